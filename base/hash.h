@@ -1,0 +1,22 @@
+/* Hashes of contents (XXH3). They are the same on every machine, so they may be stored. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct kp_digest {
+    uint64_t low, high;
+} kp_digest;
+
+uint64_t kp_hash(const void *bytes, size_t size);
+kp_digest kp_digest_of(const void *bytes, size_t size);
+
+/* Folds one more field into a running digest. Order and field boundaries both count. */
+void kp_digest_add(kp_digest *digest, const void *bytes, size_t size);
+void kp_digest_add_string(kp_digest *digest, const char *text);
+
+static inline bool kp_same_digest(kp_digest a, kp_digest b)
+{
+    return a.low == b.low && a.high == b.high;
+}

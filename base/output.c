@@ -1,0 +1,176 @@
+#include "base/output.h"
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool kp_make_folders(const char *path, kp_diag *diag)
+{
+    if (!path[0] || kp_look(path, NULL) == KP_FOLDER)
+        return true;
+    kp_buffer partial = {0};
+    bool ok = true;
+    for (const char *rest = path; ok && *rest;) {
+        size_t length = 1 + strcspn(rest + 1, "/");
+        kp_append(&partial, rest, length);
+        rest += length;
+        if (mkdir(partial.data, 0777) != 0) {
+            int cause = errno == EEXIST ? ENOTDIR : errno;
+            ok = kp_look(partial.data, NULL) == KP_FOLDER;
+            errno = cause;
+        }
+    }
+    if (!ok)
+        kp_fail_errno(diag, partial.data, "make the folder");
+    kp_buffer_free(&partial);
+    return ok;
+}
+
+bool kp_remove_file(const char *path, kp_diag *diag)
+{
+    return unlink(path) == 0 || errno == ENOENT || kp_fail_errno(diag, path, "remove");
+}
+
+/* The run that held the lock may have renamed or removed the file, so look again once locked. */
+static int open_locked(const char *path)
+{
+    for (;;) {
+        int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (descriptor < 0)
+            return -1;
+        struct stat held, named;
+        bool locked = flock(descriptor, LOCK_EX) == 0 && fstat(descriptor, &held) == 0;
+        if (locked && lstat(path, &named) == 0 && named.st_ino == held.st_ino)
+            return descriptor;
+        int cause = errno;
+        close(descriptor);
+        errno = cause;
+        if (!locked && cause != EINTR)
+            return -1;
+    }
+}
+
+static void release(kp_output *output)
+{
+    if (output->descriptor >= 0)
+        close(output->descriptor);
+    output->descriptor = -1;
+    kp_arena_free(&output->arena);
+}
+
+bool kp_output_open(kp_output *output, const char *path, kp_diag *diag)
+{
+    *output = (kp_output){.descriptor = -1};
+    kp_file_kind kind = kp_look(path, NULL);
+    if (kind == KP_FOLDER || kind == KP_SPECIAL) {
+        kp_fail(diag, KP_IN(path), "cannot write: this is not a regular file");
+        return kp_cure(diag, "name a file to write");
+    }
+    const char *folder = kp_path_folder(&output->arena, path), *leaf = kp_path_leaf(path);
+    output->path = kp_arena_string(&output->arena, path);
+    output->temporary = kp_arena_format(&output->arena, "%s/.keapack-%016" PRIx64 ".tmp", folder,
+                                        kp_hash(leaf, strlen(leaf)));
+    if (kp_make_folders(folder, diag)) {
+        output->descriptor = open_locked(output->temporary);
+        if (output->descriptor < 0)
+            kp_fail_errno(diag, path, "write");
+        else if (kp_output_truncate(output, 0, diag))
+            return true;
+    }
+    kp_output_abandon(output);
+    return false;
+}
+
+bool kp_output_write_at(const kp_output *output, uint64_t offset, const void *bytes, size_t size,
+                        kp_diag *diag)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t put = pwrite(output->descriptor, (const char *)bytes + done, size - done,
+                             (off_t)(offset + done));
+        if (put >= 0)
+            done += (size_t)put;
+        else if (errno != EINTR)
+            return kp_fail_errno(diag, output->path, "write");
+    }
+    return true;
+}
+
+bool kp_output_truncate(const kp_output *output, uint64_t size, kp_diag *diag)
+{
+    return ftruncate(output->descriptor, (off_t)size) == 0 ||
+           kp_fail_errno(diag, output->path, "write");
+}
+
+/* Any trouble in reading counts as a difference, so the file is simply replaced. */
+static bool matches_old_file(const kp_output *output)
+{
+    enum { CHUNK = 1 << 16 };
+    kp_diag ignored = {0};
+    kp_input old, fresh = {.path = output->path, .descriptor = output->descriptor};
+    bool same = kp_input_open(&old, output->path, &ignored) &&
+                (uint64_t)lseek(output->descriptor, 0, SEEK_END) == old.stamp.size;
+    for (uint64_t at = 0; same && at < old.stamp.size; at += CHUNK) {
+        char a[CHUNK], b[CHUNK];
+        size_t size = old.stamp.size - at < CHUNK ? (size_t)(old.stamp.size - at) : CHUNK;
+        same = kp_input_read_at(&old, at, a, size, &ignored) &&
+               kp_input_read_at(&fresh, at, b, size, &ignored) && memcmp(a, b, size) == 0;
+    }
+    kp_input_close(&old);
+    kp_diag_free(&ignored);
+    return same;
+}
+
+static bool sync_folder(kp_output *output, kp_diag *diag)
+{
+    const char *folder = kp_path_folder(&output->arena, output->path);
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return true; /* a drop-box folder can be written but not opened */
+    bool ok = fsync(descriptor) == 0 || errno == EINVAL || kp_fail_errno(diag, folder, "sync");
+    close(descriptor);
+    return ok;
+}
+
+bool kp_output_commit(kp_output *output, kp_diag *diag)
+{
+    bool same = matches_old_file(output);
+    if (!same && output->durable && fsync(output->descriptor) != 0) {
+        kp_fail_errno(diag, output->path, "sync");
+    } else if (!same && rename(output->temporary, output->path) != 0) {
+        kp_fail_errno(diag, output->path, "replace");
+    } else if (!same) {
+        output->changed = true;
+        bool ok = !output->durable || sync_folder(output, diag);
+        release(output);
+        return ok;
+    }
+    kp_output_abandon(output);
+    return same;
+}
+
+void kp_output_abandon(kp_output *output)
+{
+    if (output->descriptor >= 0)
+        unlink(output->temporary);
+    release(output);
+}
+
+bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag)
+{
+    kp_output output;
+    if (!kp_output_open(&output, path, diag))
+        return false;
+    if (kp_output_write_at(&output, 0, bytes, size, diag))
+        return kp_output_commit(&output, diag);
+    kp_output_abandon(&output);
+    return false;
+}

@@ -1,0 +1,36 @@
+/* Writing a file so that readers, and whoever comes after a crash, see the old one or the new
+ * one whole.
+ *
+ * The bytes go to a hidden file beside the target, whose name depends only on the target's. It is
+ * locked, so two runs take turns, and the next run reuses what a killed one left behind. */
+#pragma once
+
+#include "base/diag.h"
+
+typedef struct kp_output {
+    kp_arena arena;
+    const char *path, *temporary;
+    int descriptor;
+    bool durable; /* set it to have the file synced to the disk before it takes its place */
+    bool changed; /* after kp_output_commit: false if the old file had the same bytes and stayed */
+} kp_output;
+
+/* Makes the folders on the way. Once open, it must be committed or abandoned. */
+bool kp_output_open(kp_output *output, const char *path, kp_diag *diag);
+
+/* Gaps read as zeros. Threads may share the output. */
+bool kp_output_write_at(const kp_output *output, uint64_t offset, const void *bytes, size_t size,
+                        kp_diag *diag);
+bool kp_output_truncate(const kp_output *output, uint64_t size, kp_diag *diag);
+
+/* Both close the output, whatever happens. */
+bool kp_output_commit(kp_output *output, kp_diag *diag);
+void kp_output_abandon(kp_output *output);
+
+/* All of the above at once, for a file that can be made again and so need not be durable. */
+bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag);
+
+bool kp_make_folders(const char *path, kp_diag *diag);
+
+/* A file that is already gone is no error. */
+bool kp_remove_file(const char *path, kp_diag *diag);

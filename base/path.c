@@ -1,0 +1,55 @@
+#include "base/path.h"
+
+#include "base/text.h"
+
+const char *kp_path_join(kp_arena *arena, const char *folder, const char *path)
+{
+    if (path[0] == '/' || !folder[0] || kp_equal(folder, "."))
+        return kp_arena_string(arena, path);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    return kp_arena_format(arena, "%s%s%s", folder, slash, path);
+}
+
+const char *kp_path_folder(kp_arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : kp_arena_slice(arena, path, (size_t)(slash - path));
+}
+
+const char *kp_path_leaf(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *kp_path_extension(const char *path)
+{
+    const char *dot = strrchr(kp_path_leaf(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+size_t kp_path_tidy(char *path)
+{
+    size_t root = path[0] == '/';
+    size_t kept = root, removable = 0; /* parts that a ".." can take back */
+    for (const char *part = path; *part;) {
+        size_t length = strcspn(part, "/");
+        const char *next = part + length + (part[length] == '/');
+        bool climbs = length == 2 && part[0] == '.' && part[1] == '.';
+        if (climbs && removable) {
+            while (kept > root && path[--kept] != '/') {}
+            removable--;
+        } else if (length > 1 || (length == 1 && part[0] != '.')) {
+            if (kept > root)
+                path[kept++] = '/';
+            memmove(path + kept, part, length);
+            kept += length;
+            removable += !climbs;
+        }
+        part = next;
+    }
+    path[kept] = '\0';
+    return kept;
+}

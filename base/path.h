@@ -1,0 +1,20 @@
+/* File paths as text, with `/` between their parts. */
+#pragma once
+
+#include "base/arena.h"
+
+/* `path` itself where it is absolute or `folder` is "" or ".". */
+const char *kp_path_join(kp_arena *arena, const char *folder, const char *path);
+
+/* "a/b" for "a/b/c", and "." for "c". */
+const char *kp_path_folder(kp_arena *arena, const char *path);
+
+/* "c.png" for "a/b/c.png": a pointer into `path`. */
+const char *kp_path_leaf(const char *path);
+
+/* ".png" for "a/b/c.png", and "" where the leaf has no dot: a pointer into `path`. */
+const char *kp_path_extension(const char *path);
+
+/* Removes ".", "x/.." and doubled or final slashes in place, without asking the disk. What
+ * climbs above the start keeps its leading "..". Returns the new length. */
+size_t kp_path_tidy(char *path);

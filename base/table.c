@@ -1,0 +1,94 @@
+#include "base/table.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+struct kp_table_slot {
+    uint64_t key;
+    uint32_t value;
+    bool taken;
+};
+
+static struct kp_table_slot *slot_for(const kp_table *table, uint64_t key)
+{
+    size_t mask = table->capacity - 1;
+    size_t at = (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & mask;
+    while (table->slots[at].taken && table->slots[at].key != key)
+        at = (at + 1) & mask;
+    return &table->slots[at];
+}
+
+static void enlarge(kp_table *table)
+{
+    kp_table old = *table;
+    table->capacity = old.capacity ? old.capacity * 2 : 16;
+    table->slots = kp_alloc(table->capacity, sizeof *table->slots);
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i].taken)
+            *slot_for(table, old.slots[i].key) = old.slots[i];
+    free(old.slots);
+}
+
+uint32_t kp_table_get(const kp_table *table, uint64_t key)
+{
+    if (!table->slots)
+        return KP_NONE;
+    const struct kp_table_slot *slot = slot_for(table, key);
+    return slot->taken ? slot->value : KP_NONE;
+}
+
+uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
+{
+    if (table->count * 10 >= table->capacity * 7)
+        enlarge(table);
+    struct kp_table_slot *slot = slot_for(table, key);
+    if (!slot->taken) {
+        *slot = (struct kp_table_slot){key, value, true};
+        table->count++;
+    }
+    return slot->value;
+}
+
+void kp_table_free(kp_table *table)
+{
+    free(table->slots);
+    *table = (kp_table){0};
+}
+
+/* Strings with one hash take successive keys; `*key` ends as the string's, or the first free. */
+static uint32_t seek(const kp_pool *pool, const char *text, size_t length, uint64_t *key)
+{
+    for (*key = kp_hash(text, length);; ++*key) {
+        uint32_t index = kp_table_get(&pool->by_hash, *key);
+        if (index == KP_NONE)
+            return index;
+        const char *held = pool->strings.items[index];
+        if (strnlen(held, length + 1) == length && memcmp(held, text, length) == 0)
+            return index;
+    }
+}
+
+uint32_t kp_pool_find(const kp_pool *pool, const char *text, size_t length)
+{
+    uint64_t key;
+    return seek(pool, text, length, &key);
+}
+
+uint32_t kp_pool_add(kp_pool *pool, const char *text, size_t length)
+{
+    uint64_t key;
+    uint32_t index = seek(pool, text, length, &key);
+    if (index != KP_NONE)
+        return index;
+    KP_PUSH(&pool->strings, kp_arena_slice(&pool->arena, text, length));
+    return kp_table_add(&pool->by_hash, key, (uint32_t)pool->strings.count - 1);
+}
+
+void kp_pool_free(kp_pool *pool)
+{
+    kp_arena_free(&pool->arena);
+    free(pool->strings.items);
+    kp_table_free(&pool->by_hash);
+    *pool = (kp_pool){0};
+}

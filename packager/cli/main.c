@@ -1,0 +1,45 @@
+#include "base/process.h"
+#include "packager/cli/command.h"
+#include "packager/cli/console.h"
+
+#include <signal.h>
+
+static void exit_out_of_memory(void)
+{
+    fputs("keapack: error: out of memory\n", stderr);
+    _Exit(KP_EXIT_FAILED);
+}
+
+static int run(kp_cli *cli, int count, char **arguments)
+{
+    if (!kp_parse_arguments(cli, count, arguments))
+        return KP_EXIT_USAGE;
+    if (kp_has_option(cli, "--help")) {
+        kp_print_help(cli->command);
+        return KP_EXIT_OK;
+    }
+    if (kp_has_option(cli, "--version")) {
+        puts("keapack " KP_VERSION);
+        return KP_EXIT_OK;
+    }
+    const char *folder = kp_option_value(cli, "-C");
+    if (folder && !kp_change_folder(folder, &cli->diag))
+        return KP_EXIT_FAILED;
+    int status = cli->command->run(cli);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        kp_fail_errno(&cli->diag, "standard output", "write");
+    return status == KP_EXIT_OK ? kp_exit_status(kp_all_clear(cli)) : status;
+}
+
+int main(int count, char **arguments)
+{
+    kp_on_out_of_memory(exit_out_of_memory);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
+    kp_cli cli = {0};
+    int status = run(&cli, count, arguments);
+    kp_print_diag(&cli.diag);
+    free(cli.operands.items);
+    free(cli.given.items);
+    kp_arena_free(&cli.arena);
+    return status;
+}

@@ -1,0 +1,125 @@
+/* A project's keapack.lua, checked and copied out as plain structs that live as long as it. */
+#pragma once
+
+#include "base/hash.h"
+#include "packager/project/glob.h"
+
+#define KP_PROJECT_FILE "keapack.lua"
+#define KP_BUILD_FOLDER "build"
+
+/* A tag key with its values. */
+typedef struct kp_tag_values {
+    const char *key;
+    kp_strings values;
+    kp_place place;
+} kp_tag_values;
+typedef KP_ARRAY(kp_tag_values) kp_tag_list;
+
+/* Either a glob, or tags and a type. By tags, an asset needs one of the values of every key. */
+typedef struct kp_selector {
+    const char *text; /* as a message should quote it; equal selectors have equal text */
+    kp_place place;
+    const kp_glob *glob;
+    kp_tag_list tags;
+    uint32_t type; /* a KEA_TYPE_; 0 for any */
+    bool takes_back;
+    bool optional; /* may match nothing */
+} kp_selector;
+
+/* The last selector that matches decides. */
+typedef KP_ARRAY(kp_selector) kp_selection;
+
+typedef enum kp_reference_kind {
+    KP_NEEDS,     /* the first of `names` that exists */
+    KP_WEAK,      /* the same, but it ships nothing and may be missing */
+    KP_NEEDS_ALL, /* everything in `selection` */
+} kp_reference_kind;
+
+/* A reference as written, before any name is looked up. */
+typedef struct kp_reference {
+    kp_reference_kind kind;
+    kp_strings names;
+    kp_selection selection;
+    kp_place place; /* from a scanner: no file, and the line in the asset if it gave one */
+} kp_reference;
+typedef KP_ARRAY(kp_reference) kp_references;
+
+/* For fields that a later rule replaces only if it sets them. */
+typedef enum kp_switch { KP_UNSET, KP_OFF, KP_ON } kp_switch;
+
+/* One `import`. */
+typedef struct kp_rule {
+    kp_place place;
+    kp_selection selection;
+    uint32_t type; /* a KEA_TYPE_; 0 when not set */
+    kp_switch ids, scan;
+    kp_tag_list tags;
+    bool has_tag_function;
+    kp_references references; /* `needs` and `weak`; a glob in `needs` is a KP_NEEDS_ALL */
+} kp_rule;
+
+typedef struct kp_scanner {
+    kp_place place;
+    kp_selection selection;
+    bool is_stock;
+} kp_scanner;
+
+typedef enum kp_compression { KP_ZLIB, KP_ZSTD, KP_UNCOMPRESSED } kp_compression;
+
+/* One `sku`, with `game` and all that it inherits already folded in. */
+typedef struct kp_sku {
+    const char *name;
+    kp_place place;
+    bool code, names, allow_unstripped;
+    kp_compression compression;
+    kp_selection keep, exclude, omit;
+    kp_tag_list only;
+    const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
+    kp_selection sources; /* globs over paths from the project's folder */
+    kp_strings defines, cflags, ldflags, libs;
+} kp_sku;
+
+typedef struct kp_asset_folder {
+    const char *dir; /* absolute, or from the project's folder */
+    const char *at;  /* what its assets' names start with: "" or ending in a slash */
+    kp_place place;
+} kp_asset_folder;
+
+typedef struct kp_project {
+    const char *name;
+    kp_place place;
+    KP_ARRAY(kp_asset_folder) folders;
+    kp_selection ignore, allow_missing; /* globs only */
+    const char *prefix;                 /* "FILE_"; weak IDs put "WEAK_" before it */
+    const char *tag_prefix, *tagkey_prefix, *type_prefix;
+    kp_strings ignore_symbols;
+    KP_ARRAY(kp_rule) rules;
+    KP_ARRAY(kp_scanner) scanners;
+    KP_ARRAY(kp_sku) skus; /* in the order written */
+
+    kp_strings lua_files; /* keapack.lua and all that it required */
+    kp_digest digest;     /* of those files' bytes and of the -D variables */
+    kp_arena arena;
+    struct kp_lua *lua;
+} kp_project;
+
+/* Runs keapack.lua in the current folder. `vars` holds NAME=VALUE strings. NULL on failure. */
+kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag);
+void kp_free_project(kp_project *project);
+
+/* NULL, with an error that suggests the near spelling, if there is none. */
+const kp_sku *kp_find_sku(const kp_project *project, const char *name, kp_diag *diag);
+
+/* A file as the project's Lua functions are given it. */
+typedef struct kp_script_input {
+    const char *name; /* the asset's */
+    const char *path; /* for messages */
+    const char *bytes;
+    size_t size;
+} kp_script_input;
+
+/* These append to `out`, a heap array whose elements point into `arena`. One thread at a time. */
+bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *input,
+                    kp_arena *arena, kp_references *out, kp_diag *diag);
+bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input *input,
+                         kp_arena *arena, kp_tag_list *out, kp_diag *diag);

@@ -1,0 +1,63 @@
+-- Runs one test file, Lua or cmocka, and prints its report in one piece, then a COUNTS line for
+-- scripts/test to add up.
+local check = require "support.check"
+local shell = require "support.shell"
+
+local path = arg[1]
+local counts = { passed = 0, failed = 0, skipped = 0 }
+local lines = {}
+
+local function record(outcome, name, text)
+  counts[outcome] = counts[outcome] + 1
+  if outcome ~= "passed" then
+    local word = outcome == "failed" and "FAIL" or "skip"
+    lines[#lines + 1] = ("%s  %s: %s: %s"):format(word, path, name, (text:gsub("\n", "\n      ")))
+  end
+end
+
+local function run_lua()
+  local loaded, problem = xpcall(dofile, debug.traceback, path)
+  if not loaded then
+    return record("failed", "loading", tostring(problem))
+  end
+  for _, case in ipairs(check.cases) do
+    if case.name:find(os.getenv "ONLY" or "", 1, true) then
+      local passed, reason = xpcall(case.body, debug.traceback)
+      if passed then
+        record("passed")
+      elseif type(reason) == "table" then
+        record("skipped", case.name, reason.skip)
+      else
+        record("failed", case.name, (reason:gsub("\n%s*%[C%]: in function 'xpcall'.*", "")))
+      end
+    end
+  end
+end
+
+local function run_cmocka()
+  local program = os.getenv("KEAPACK"):gsub("keapack$", "") .. path:gsub("%.c$", "")
+  local result = shell.run({ program }, { env = { CMOCKA_MESSAGE_OUTPUT = "TAP" } })
+  for line in result.out:gmatch "[^\n]+" do
+    if line:find "^%l[%l ]* %d+ # SKIP" then
+      record("skipped", line:match "SKIP (.*)", "not possible here")
+    elseif line:find "^ok %d" then
+      record("passed")
+    elseif line:find "^not ok %d" then
+      record("failed", line:match "%- (.*)", result.out .. result.err)
+    end
+  end
+  if result.status ~= 0 and counts.failed == 0 then
+    record("failed", "exit status " .. result.status, result.out .. result.err)
+  end
+end
+
+local start = os.time()
+if path:find "%.c$" then run_cmocka() else run_lua() end
+if counts.passed + counts.failed + counts.skipped == 0 and not os.getenv "ONLY" then
+  record("failed", "loading", "the file has no tests")
+end
+if counts.failed == 0 then
+  lines[#lines + 1] = ("ok    %s (%d in %d s)"):format(path, counts.passed, os.time() - start)
+end
+lines[#lines + 1] = ("COUNTS %d %d %d\n"):format(counts.passed, counts.failed, counts.skipped)
+io.write(table.concat(lines, "\n"))
