@@ -19,6 +19,7 @@ typedef struct kp_link {
     kp_strings maps, executables; /* paths; a map may be "-" */
     bool trust_map;               /* do without an executable */
     bool allow_unstripped;
+    bool allow_no_ids; /* for a caller that only lists them */
 } kp_link;
 
 typedef struct kp_live_id {

@@ -1,0 +1,10 @@
+/* Turning one map or executable into a testimony about a project's IDs. Both functions refuse an
+ * ID that the project no longer has, unless it is weak, and that they leave out. */
+#pragma once
+
+#include "mapparse/testimony.h"
+
+bool kp_hear_map(const char *path, const kp_id_names *names, kp_testimony *testimony,
+                 kp_diag *diag);
+bool kp_hear_executable(const char *path, const kp_id_names *names, kp_testimony *testimony,
+                        kp_diag *diag);

@@ -1,0 +1,89 @@
+#include "mapparse/scan.h"
+
+#include <string.h>
+
+enum { BLOCK = 256 * 1024, WORD = 8 };
+
+int kp_compare_ids(const void *a, const void *b)
+{
+    const kp_id *left = a, *right = b;
+    return left->kind != right->kind ? KP_ORDER(left->kind, right->kind)
+                                     : KP_ORDER(left->guid, right->guid);
+}
+
+bool kp_ids_have(const kp_ids *ids, kp_id id)
+{
+    return ids->count > 0 && bsearch(&id, ids->items, ids->count, sizeof id, kp_compare_ids);
+}
+
+bool kp_decode_record(const unsigned char *bytes, kp_id *id)
+{
+    struct {
+        uint64_t magic, guid, kind, check;
+    } record;
+    _Static_assert(sizeof record == KP_RECORD_SIZE, "a record is four words");
+    memcpy(&record, bytes, sizeof record);
+    if (record.magic != KP_RECORD_MAGIC) {
+        record.magic = __builtin_bswap64(record.magic);
+        record.guid = __builtin_bswap64(record.guid);
+        record.kind = __builtin_bswap64(record.kind);
+        record.check = __builtin_bswap64(record.check);
+    }
+    *id = (kp_id){.guid = record.guid, .kind = (kp_id_kind)record.kind};
+    return record.magic == KP_RECORD_MAGIC &&
+           record.check == kp_record_check(record.guid, record.kind);
+}
+
+static void scan_block(const unsigned char *block, size_t size, uint64_t magic, kp_ids *ids)
+{
+    const unsigned char *end = block + size;
+    for (const unsigned char *at = block; (at = memmem(at, (size_t)(end - at), &magic, WORD));
+         at++) {
+        kp_id id;
+        if (end - at >= KP_RECORD_SIZE && kp_decode_record(at, &id))
+            KP_PUSH(ids, id);
+    }
+}
+
+static bool all_kinds_known(const kp_ids *ids, const char *path, kp_diag *diag)
+{
+    KP_EACH (id, ids) {
+        if (id->kind < KP_ID_STRONG || id->kind > KP_ID_CANARY) {
+            kp_fail(diag, KP_IN(path), "this holds a kind of ID that this keapack does not know");
+            return kp_cure(diag, "use the version of keapack that generated its IDs");
+        }
+    }
+    return true;
+}
+
+bool kp_scan_executable(const kp_executable *executable, kp_ids *ids, kp_diag *diag)
+{
+    const kp_input *input = &executable->input;
+    /* Blocks overlap, so that every record lies whole in one. */
+    const size_t capacity = BLOCK + KP_RECORD_SIZE - 1;
+    unsigned char *block = kp_alloc(capacity, 1);
+    bool ok = true;
+    for (uint64_t offset = 0; ok && offset < input->stamp.size; offset += BLOCK) {
+        uint64_t left = input->stamp.size - offset;
+        size_t size = left < capacity ? (size_t)left : capacity;
+        ok = kp_input_read_at(input, offset, block, size, diag);
+        if (ok) {
+            scan_block(block, size, KP_RECORD_MAGIC, ids);
+            scan_block(block, size, __builtin_bswap64(KP_RECORD_MAGIC), ids);
+        }
+    }
+    free(block);
+    KP_SORT_UNIQUE(ids, kp_compare_ids);
+    return ok && kp_input_unchanged(input, input->stamp, diag) &&
+           all_kinds_known(ids, input->path, diag);
+}
+
+bool kp_scan_records(const char *path, kp_ids *ids, kp_diag *diag)
+{
+    kp_executable executable;
+    if (!kp_executable_open(&executable, path, diag))
+        return false;
+    bool ok = kp_scan_executable(&executable, ids, diag);
+    kp_executable_close(&executable);
+    return ok;
+}

@@ -1,0 +1,76 @@
+#include "mapparse/sieve.h"
+
+#include "base/text.h"
+
+kp_sieve kp_sieve_for(kp_strings prefixes)
+{
+    kp_sieve sieve = {.prefixes = prefixes};
+    KP_EACH (prefix, &prefixes) {
+        if (**prefix)
+            sieve.may_start[(unsigned char)**prefix] = true;
+        else
+            memset(sieve.may_start, true, sizeof sieve.may_start);
+    }
+    return sieve;
+}
+
+static bool has_prefix(const kp_sieve *sieve, kp_span name)
+{
+    if (name.start == name.end || !sieve->may_start[(unsigned char)*name.start])
+        return false;
+    KP_EACH (prefix, &sieve->prefixes)
+        if (kp_span_starts(name, *prefix))
+            return true;
+    return false;
+}
+
+bool kp_sift_symbol(const kp_sieve *sieve, kp_span *name)
+{
+    if (!has_prefix(sieve, *name))
+        return false;
+    const char *suffix = name->end;
+    for (const char *c = name->end; c-- > name->start;) {
+        if (*c == '.')
+            suffix = c;
+        else if (!kp_is_alphanumeric(*c) && *c != '_')
+            return false;
+    }
+    /* GCC names the pooled constants of a function or table after it. */
+    kp_span added = {suffix, name->end};
+    if (suffix == name->start || kp_span_starts(added, ".str") || kp_span_starts(added, ".cst"))
+        return false;
+    name->end = suffix;
+    return true;
+}
+
+static bool skip(kp_span *name, const char *text)
+{
+    bool found = kp_span_starts(*name, text);
+    if (found)
+        name->start += strlen(text);
+    return found;
+}
+
+/* Only sections of data count. In particular not ".rela.data.NAME", which GNU ld names after
+ * whichever section it met first, dead or alive. */
+static bool skip_section_kind(kp_span *name)
+{
+    if (skip(name, ".data.")) {
+        if (skip(name, "rel.")) {
+            skip(name, "ro.");
+            skip(name, "local.");
+        }
+        return true;
+    }
+    if (skip(name, ".rodata.") || skip(name, ".bss."))
+        return true;
+    /* Small, large and thread-local data. */
+    if (!skip(name, ".s") && !skip(name, ".l") && !skip(name, ".t"))
+        return false;
+    return skip(name, "data.") || skip(name, "rodata.") || skip(name, "bss.");
+}
+
+bool kp_sift_section(const kp_sieve *sieve, kp_span *name)
+{
+    return skip_section_kind(name) && kp_sift_symbol(sieve, name);
+}

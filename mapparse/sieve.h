@@ -1,0 +1,18 @@
+/* Telling the names of IDs from all the other symbols and sections of a program. */
+#pragma once
+
+#include "mapparse/fields.h"
+
+typedef struct kp_sieve {
+    kp_strings prefixes; /* borrowed */
+    bool may_start[256]; /* turns most names away at their first byte */
+} kp_sieve;
+
+kp_sieve kp_sieve_for(kp_strings prefixes);
+
+/* Whether `*name` is a C identifier with one of the prefixes. If so, it loses any suffix that the
+ * compiler added, such as ".lto_priv.0". */
+bool kp_sift_symbol(const kp_sieve *sieve, kp_span *name);
+
+/* The same for a variable's own section: ".rodata.FILE_A" becomes "FILE_A". */
+bool kp_sift_section(const kp_sieve *sieve, kp_span *name);

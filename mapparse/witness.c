@@ -1,0 +1,125 @@
+#include "mapparse/witness.h"
+
+#include "mapparse/hearing.h"
+#include "mapparse/libraries.h"
+#include "mapparse/scan.h"
+
+static bool has_witnesses(const kp_link *link, kp_diag *diag)
+{
+    if (link->executables.count > 0 || (link->trust_map && link->maps.count > 0))
+        return true;
+    if (link->maps.count == 0) {
+        kp_fail(diag, KP_NOWHERE, "no executable was given, so the roots are unknown");
+        return kp_cure(diag, "add --exe FILE, or set code = false in a SKU that has no program");
+    }
+    kp_fail(diag, KP_NOWHERE, "no executable was given, and an old map looks just like a new one");
+    return kp_cure(diag, "add --exe FILE, or --trust-map if the map is surely from the last link");
+}
+
+typedef bool hearer(const char *, const kp_id_names *, kp_testimony *, kp_diag *);
+
+static bool hear_all(const kp_strings *paths, hearer *hear, const kp_id_names *names,
+                     kp_testimonies *heard, kp_diag *diag)
+{
+    bool ok = true;
+    KP_EACH (path, paths) {
+        kp_testimony testimony;
+        ok = hear(*path, names, &testimony, diag) && ok;
+        KP_PUSH(heard, testimony);
+    }
+    return ok;
+}
+
+/* NULL when no map tells. */
+static const kp_dialect *linker_of(const kp_testimony *module, const kp_testimonies *maps)
+{
+    KP_EACH (map, maps)
+        if (map == module || (!module->dialect && kp_same_ids(&map->ids, &module->ids)))
+            return map->dialect;
+    return NULL;
+}
+
+static bool refuse_unstripped(const kp_testimony *module, const kp_dialect *dialect, kp_diag *diag)
+{
+    kp_fail(diag, KP_IN(module->path),
+            "%s did not strip unused data, so every asset looks live and would ship",
+            dialect ? dialect->linker : "the linker");
+    return kp_cure(diag,
+                   "compile with -ffunction-sections -fdata-sections and link with %s; or set "
+                   "allow_unstripped = true in the SKU",
+                   dialect ? dialect->strip_flags
+                           : "-Wl,--gc-sections (Apple: -Wl,-dead_strip; Microsoft: /OPT:REF)");
+}
+
+static void warn_wasteful(const kp_testimony *module, kp_diag *diag)
+{
+    bool functions = module->canaries[KP_CANARY_FUNCTION];
+    bool tables = module->canaries[KP_CANARY_TABLE];
+    if (!functions && !tables)
+        return;
+    kp_warn(diag, KP_IN(module->path),
+            "the link is sound but wasteful: it keeps unused %s%s%s, so the assets that they "
+            "name ship too",
+            functions ? "functions" : "", functions && tables ? " and " : "",
+            tables ? "tables" : "");
+    kp_set_cure(diag, "compile with -ffunction-sections -fdata-sections -fvisibility=hidden, and "
+                      "without -rdynamic or -fsanitize=address");
+}
+
+static bool check_stripping(const kp_link *link, const kp_testimonies *modules,
+                            const kp_testimonies *maps, kp_diag *diag)
+{
+    bool ok = true;
+    KP_EACH (module, modules) {
+        if (!module->canaries[KP_CANARY_UNUSED])
+            warn_wasteful(module, diag);
+        else if (!link->allow_unstripped)
+            ok = refuse_unstripped(module, linker_of(module, maps), diag);
+    }
+    return ok;
+}
+
+static bool check_some_id(const kp_testimonies *modules, kp_diag *diag)
+{
+    const char *path = NULL;
+    KP_EACH (module, modules) {
+        if (module->ids.count > 0 || module->had_stale_weak)
+            return true;
+        path = module->path;
+    }
+    kp_fail(diag, KP_IN(modules->count == 1 ? path : NULL), "the link has no live ID at all");
+    return kp_cure(diag, "give the program that uses the IDs from keapack ids, as the linker wrote "
+                         "it (not compressed or encrypted); or set code = false in the SKU");
+}
+
+static uint32_t first_holder(const kp_testimonies *executables, kp_id id)
+{
+    for (uint32_t i = 0; i < executables->count; i++)
+        if (kp_ids_have(&executables->items[i].ids, id))
+            return i;
+    return KP_NONE;
+}
+
+bool kp_witness(const kp_link *link, const kp_id_names *names, kp_live_ids *live, kp_diag *diag)
+{
+    kp_testimonies maps = {0}, executables = {0};
+    /* Agreement leaves nothing in the maps that the executables lack. */
+    const kp_testimonies *modules = link->executables.count > 0 ? &executables : &maps;
+    bool ok = has_witnesses(link, diag) &&
+              hear_all(&link->executables, kp_hear_executable, names, &executables, diag) &&
+              hear_all(&link->maps, kp_hear_map, names, &maps, diag) &&
+              kp_check_libraries(&link->executables, diag) &&
+              kp_check_agreement(&maps, &executables, names, diag) &&
+              check_stripping(link, modules, &maps, diag) &&
+              (link->allow_no_ids || check_some_id(modules, diag));
+    if (ok) {
+        kp_ids all = {0};
+        kp_unite_testimonies(modules, &all);
+        KP_EACH (id, &all)
+            KP_PUSH(live, (kp_live_id){.id = *id, .module = first_holder(&executables, *id)});
+        free(all.items);
+    }
+    kp_free_testimonies(&maps);
+    kp_free_testimonies(&executables);
+    return ok;
+}
