@@ -32,6 +32,23 @@ uint64_t kea_pair_guid(const char *key, const char *value)
     return kea_hash_folded(kea_key_guid(key) * KEA_FNV_PRIME, value, '\\');
 }
 
+/* Word 1 of an ID's record. The read is volatile so that link-time optimisation cannot fold it to
+ * a constant and drop the record, which is the evidence that the asset is used. */
+static uint64_t kea_id_guid(const void *id)
+{
+    return ((const volatile uint64_t *)id)[1];
+}
+
+uint64_t kea_guid(const AssetID *id)
+{
+    return kea_id_guid(id);
+}
+
+uint64_t kea_weak_guid(const WeakAssetID *id)
+{
+    return kea_id_guid(id);
+}
+
 const char *kea_type_name(uint32_t type)
 {
     static const char *const names[] = {NULL,      "bitmap", "sound", "spritesheet", "sprite",

@@ -1,4 +1,8 @@
-/* libkea: finds assets in a KEA pack. C11, callable from C++. */
+/* libkea: finds assets in a KEA pack. C11, callable from C++.
+ *
+ * There is no global state. Any number of threads may use one open pack at once; only kea_close
+ * must run alone. Strings belong to the pack and live until kea_close. Pointer arguments must not
+ * be NULL unless their function says so. Fields called `reserved` are zero and not yours to use. */
 #ifndef KEA_H
 #define KEA_H
 
@@ -42,6 +46,159 @@ const char *kea_type_name(uint32_t type);
 uint64_t kea_name_guid(const char *name);
 uint64_t kea_key_guid(const char *key);
 uint64_t kea_pair_guid(const char *key, const char *value);
+
+/* The GUID that an ID stands for. */
+uint64_t kea_guid(const AssetID *id);
+uint64_t kea_weak_guid(const WeakAssetID *id);
+
+typedef enum kea_status {
+    KEA_OK = 0,
+    KEA_NOT_FOUND = 1,     /* the pack has no such asset */
+    KEA_BAD_ARGUMENT = 2,  /* a mistake of the caller's, such as a range past an asset's end */
+    KEA_IO_ERROR = 3,      /* the file could not be opened or read */
+    KEA_OUT_OF_MEMORY = 4, /* the allocator returned NULL, or the address space is too small */
+    KEA_NOT_A_PACK = 5,
+    KEA_DAMAGED = 6,    /* cut off, or a checksum or offset is wrong */
+    KEA_TOO_NEW = 7,    /* the pack needs a later libkea */
+    KEA_NEEDS_ZLIB = 8, /* libkea was compiled with KEA_NO_ZLIB */
+    KEA_NEEDS_ZSTD = 9  /* libkea was compiled without KEA_WITH_ZSTD */
+} kea_status;
+
+/* A short English phrase for any value. Never NULL. */
+const char *kea_status_text(kea_status status);
+
+/* ---- Opening and closing ---- */
+
+typedef struct kea_pack kea_pack;
+
+typedef enum kea_lookup_kind {
+    KEA_LOOKUP_GET = 1,
+    KEA_LOOKUP_PROBE = 2,
+    KEA_LOOKUP_NAME = 3,
+    KEA_LOOKUP_GUID = 4
+} kea_lookup_kind;
+
+/* Valid during the callback. Later versions may add fields at the end. */
+typedef struct kea_lookup {
+    uint64_t guid;
+    const char *name; /* the pack's on a hit, else the one asked for; NULL if there is neither */
+    kea_lookup_kind kind;
+    kea_status status;
+} kea_lookup;
+
+/* Zero it, set `size`, then set what you need. Every thread that uses the pack may call these. */
+typedef struct kea_options {
+    size_t size;   /* sizeof(kea_options) */
+    void *context; /* passed to the functions below */
+    /* Both or neither. Memory must be aligned as malloc's is. `release` is never given NULL. */
+    void *(*allocate)(void *context, size_t size);
+    void (*release)(void *context, void *memory);
+    /* Called after each kea_get, kea_probe, kea_find_name and kea_find_guid, hit or miss. */
+    void (*on_lookup)(void *context, const kea_lookup *lookup);
+} kea_options;
+
+/* The caller's own way to read a pack. Zero it first. */
+typedef struct kea_io {
+    uint64_t size; /* of the pack, in bytes */
+    void *context;
+    /* Reads exactly that range and returns KEA_OK, or a status for libkea to pass on. Threads that
+     * share the pack call it at the same time. */
+    kea_status (*read)(void *context, uint64_t offset, void *buffer, size_t length);
+    void (*close)(void *context); /* may be NULL; called by kea_close, never by a failed open */
+    void *reserved[4];
+} kea_io;
+
+/* Opens the file at `path` (UTF-8, on Windows too). The file is mapped and only its header is
+ * checked, so the time does not depend on its size. It may be replaced while open where the system
+ * allows that, but not rewritten in place. `options` may be NULL, and is copied.
+ * On failure `*out` is NULL. A pack that needs a codec left out of this build fails here. */
+kea_status kea_open(const char *path, const kea_options *options, kea_pack **out);
+
+/* The same for a pack in memory, at any alignment. The bytes must stay until kea_close. */
+kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *options,
+                           kea_pack **out);
+
+/* The same through `io`, which is copied. Reads the index into memory; after that only kea_read
+ * calls `io`. */
+kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out);
+
+/* `pack` may be NULL. */
+void kea_close(kea_pack *pack);
+
+typedef struct kea_pack_info {
+    uint64_t size;                      /* of the file */
+    uint64_t kesa_version, ket_version; /* of the assets.kesa and tags.ket it was built from */
+    uint8_t fingerprint[16];            /* of the contents; the same for any compression */
+    uint32_t format_version;
+    uint32_t asset_count;
+    uint32_t block_size; /* see kea_read */
+    uint32_t has_names;  /* 0 or 1 */
+    uint64_t reserved[8];
+} kea_pack_info;
+
+void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out);
+
+/* ---- Finding assets ----
+ *
+ * None of these allocates. Each fills `*out` and returns KEA_OK, or zeroes it and returns
+ * KEA_NOT_FOUND or KEA_DAMAGED. */
+
+/* A plain value: copy it freely, and use it with the pack that it came from. */
+typedef struct kea_asset {
+    uint64_t guid;
+    uint64_t size;        /* of what kea_read gives */
+    uint64_t stored_size; /* after compression; never more than `size` */
+    const char *name;     /* NULL in a pack without names */
+    uint32_t type;        /* a KEA_TYPE_ */
+    uint32_t index;       /* for kea_asset_at */
+    uint64_t reserved[3];
+} kea_asset;
+
+/* Live code that names `id` ships the asset, so it is missing only where a SKU omits it. */
+kea_status kea_get(const kea_pack *pack, const AssetID *id, kea_asset *out);
+
+/* These three ship nothing: they find an asset only if something else put it in the pack. Names
+ * work in a pack without names too. */
+kea_status kea_probe(const kea_pack *pack, const WeakAssetID *id, kea_asset *out);
+kea_status kea_find_name(const kea_pack *pack, const char *name, kea_asset *out);
+kea_status kea_find_guid(const kea_pack *pack, uint64_t guid, kea_asset *out);
+
+/* Every asset, in GUID order, for `index` from 0 to below kea_asset_count. */
+size_t kea_asset_count(const kea_pack *pack);
+kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
+
+/* ---- Reading ---- */
+
+/* Copies `length` bytes of the asset, from `offset`. A range that passes the end is
+ * KEA_BAD_ARGUMENT. After a failure the buffer's contents are undefined.
+ * Every block that the range touches is checked and decompressed whole, so stream in multiples of
+ * the pack's block_size. What it allocates, it releases before it returns. */
+kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
+                    size_t length);
+
+/* ---- Lists ----
+ *
+ * Each sets `*count` to the length of the whole list and fills `out` with its first `capacity`
+ * items. With a capacity of 0, `out` may be NULL. On failure `*count` is 0. None allocates. */
+
+/* An asset's footer: the GUIDs of its strong and of its weak references, each list ascending. */
+kea_status kea_asset_needs(const kea_pack *pack, const kea_asset *asset, uint64_t *out,
+                           size_t capacity, size_t *count);
+kea_status kea_asset_weak(const kea_pack *pack, const kea_asset *asset, uint64_t *out,
+                          size_t capacity, size_t *count);
+
+/* The GUIDs that something names strongly but the SKU left out on purpose, ascending. */
+kea_status kea_holes(const kea_pack *pack, uint64_t *out, size_t capacity, size_t *count);
+
+typedef struct kea_tag {
+    const char *key, *value; /* present in a pack without names too */
+    uint64_t key_guid, pair_guid;
+    uint64_t reserved[2];
+} kea_tag;
+
+/* An asset's tags, by the key's GUID and then the pair's. A key may have several values. */
+kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag *out,
+                          size_t capacity, size_t *count);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,104 @@
+#include "base/threads.h"
+
+#include "base/memory.h"
+
+#include <pthread.h>
+
+enum { SLOTS_PER_JOB = 8 };
+
+typedef struct shared_state {
+    const kp_pipeline *pipeline;
+    size_t slots;
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t slot_freed, item_ready;
+    bool *ready; /* by slot */
+    size_t claimed, consumed;
+    unsigned workers;
+    bool stopped;
+} shared_state;
+
+size_t kp_pipeline_slots(unsigned jobs)
+{
+    return (size_t)jobs * SLOTS_PER_JOB;
+}
+
+static void *work(void *argument)
+{
+    shared_state *shared = argument;
+    const kp_pipeline *pipeline = shared->pipeline;
+    pthread_mutex_lock(&shared->lock);
+    unsigned worker = shared->workers++;
+    while (!shared->stopped && shared->claimed < pipeline->count) {
+        if (shared->claimed - shared->consumed == shared->slots) {
+            pthread_cond_wait(&shared->slot_freed, &shared->lock);
+            continue;
+        }
+        size_t item = shared->claimed++, slot = item % shared->slots;
+        pthread_mutex_unlock(&shared->lock);
+        pipeline->produce(pipeline->context, item, slot, worker);
+        pthread_mutex_lock(&shared->lock);
+        shared->ready[slot] = true;
+        if (item == shared->consumed)
+            pthread_cond_signal(&shared->item_ready);
+    }
+    pthread_mutex_unlock(&shared->lock);
+    return NULL;
+}
+
+static bool consume_all(shared_state *shared)
+{
+    const kp_pipeline *pipeline = shared->pipeline;
+    bool ok = true;
+    pthread_mutex_lock(&shared->lock);
+    for (size_t item = 0; ok && item < pipeline->count; item++) {
+        size_t slot = item % shared->slots;
+        while (!shared->ready[slot])
+            pthread_cond_wait(&shared->item_ready, &shared->lock);
+        pthread_mutex_unlock(&shared->lock);
+        ok = pipeline->consume(pipeline->context, item, slot);
+        pthread_mutex_lock(&shared->lock);
+        shared->ready[slot] = false;
+        shared->consumed++;
+        pthread_cond_signal(&shared->slot_freed);
+    }
+    shared->stopped = true;
+    pthread_cond_broadcast(&shared->slot_freed);
+    pthread_mutex_unlock(&shared->lock);
+    return ok;
+}
+
+static bool run_alone(const kp_pipeline *pipeline)
+{
+    for (size_t item = 0; item < pipeline->count; item++) {
+        pipeline->produce(pipeline->context, item, 0, 0);
+        if (!pipeline->consume(pipeline->context, item, 0))
+            return false;
+    }
+    return true;
+}
+
+bool kp_run_pipeline(const kp_pipeline *pipeline)
+{
+    size_t wanted = pipeline->jobs < pipeline->count ? pipeline->jobs : pipeline->count;
+    if (wanted < 2)
+        return run_alone(pipeline);
+    shared_state shared = {.pipeline = pipeline,
+                           .slots = kp_pipeline_slots(pipeline->jobs),
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .slot_freed = PTHREAD_COND_INITIALIZER,
+                           .item_ready = PTHREAD_COND_INITIALIZER};
+    shared.ready = kp_alloc(shared.slots, sizeof *shared.ready);
+    pthread_t *threads = kp_alloc(wanted, sizeof *threads);
+    size_t started = 0;
+    while (started < wanted && pthread_create(&threads[started], NULL, work, &shared) == 0)
+        started++;
+    bool ok = started ? consume_all(&shared) : run_alone(pipeline);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    pthread_cond_destroy(&shared.slot_freed);
+    pthread_cond_destroy(&shared.item_ready);
+    pthread_mutex_destroy(&shared.lock);
+    free(threads);
+    free(shared.ready);
+    return ok;
+}

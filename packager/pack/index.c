@@ -1,0 +1,137 @@
+#include "packager/pack/index.h"
+
+#include "runtime/kea.h"
+
+enum { TYPE_COUNT = KEA_TYPE_SSWM + 1 };
+
+typedef struct keyed_entry {
+    uint64_t guid;
+    uint32_t entry;
+} keyed_entry;
+
+static int compare_keyed(const void *left, const void *right)
+{
+    const keyed_entry *a = left, *b = right;
+    return a->guid != b->guid ? KP_ORDER(a->guid, b->guid) : KP_ORDER(a->entry, b->entry);
+}
+
+static bool order_by_guid(kp_index *index, const kp_pack_entry *entries, kp_diag *diag)
+{
+    keyed_entry *keyed = kp_alloc(index->count, sizeof *keyed);
+    for (size_t i = 0; i < index->count; i++)
+        keyed[i] = (keyed_entry){entries[i].guid, (uint32_t)i};
+    kp_sort(keyed, index->count, sizeof *keyed, compare_keyed);
+    index->entries = kp_alloc(index->count, sizeof *index->entries);
+    bool ok = true;
+    for (size_t i = 0; i < index->count; i++) {
+        index->entries[i] = keyed[i].entry;
+        if (i > 0 && keyed[i].guid == keyed[i - 1].guid) {
+            kp_fail(diag, KP_NOWHERE, "'%s' and '%s' have the same GUID",
+                    entries[keyed[i - 1].entry].name, entries[keyed[i].entry].name);
+            ok = kp_cure(diag, "rename one of them");
+        }
+    }
+    free(keyed);
+    return ok;
+}
+
+static void append_guids(kp_buffer *section, const kp_guids *guids)
+{
+    KP_EACH (guid, guids)
+        kp_append64(section, *guid);
+}
+
+static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
+{
+    unsigned char *record = kp_append_zeros(&index->sections[KEA_ASSETS], KEA_ASSET_SIZE);
+    kp_store64(record + KEA_ASSET_GUID, entry->guid);
+    kp_store32(record + KEA_ASSET_NAME,
+               names ? kp_append_terminated(&index->sections[KEA_NAMES], entry->name) : KEA_ABSENT);
+    kp_store32(record + KEA_ASSET_INFO, KEA_ABSENT);
+    kp_store32(record + KEA_ASSET_FOOTER, kp_index_count(index, KEA_FOOTERS));
+    kp_store32(record + KEA_ASSET_NEED_COUNT, entry->needs.count);
+    kp_store32(record + KEA_ASSET_WEAK_COUNT, entry->weak.count);
+    append_guids(&index->sections[KEA_FOOTERS], &entry->needs);
+    append_guids(&index->sections[KEA_FOOTERS], &entry->weak);
+}
+
+static void add_buckets(kp_index *index)
+{
+    while (index->bucket_bits < KEA_MOST_BUCKET_BITS &&
+           (size_t)1 << index->bucket_bits < index->count)
+        index->bucket_bits++;
+    size_t asset = 0;
+    for (size_t bucket = 0; bucket <= (size_t)1 << index->bucket_bits; bucket++) {
+        while (asset < index->count &&
+               kea_bucket_of(kea_load64(kp_index_item(index, KEA_ASSETS, asset) + KEA_ASSET_GUID),
+                             index->bucket_bits) < bucket)
+            asset++;
+        kp_append32(&index->sections[KEA_BUCKETS], asset);
+    }
+}
+
+static bool check_limits(const kp_index *index, kp_diag *diag)
+{
+    for (kea_section_id id = 0; id < KEA_KNOWN_SECTIONS; id++) {
+        if (kp_index_count(index, id) >= UINT32_MAX) {
+            kp_fail(diag, KP_NOWHERE, "too many names, tags or references for one pack");
+            return kp_cure(diag, "divide the assets among several SKUs");
+        }
+    }
+    return true;
+}
+
+bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, bool names, kp_diag *diag)
+{
+    index->count = contents->entries.count;
+    if (!order_by_guid(index, contents->entries.items, diag))
+        return false;
+    for (size_t i = 0; i < index->count; i++)
+        add_record(index, &contents->entries.items[index->entries[i]], names);
+    add_buckets(index);
+    append_guids(&index->sections[KEA_HOLES], &contents->holes);
+    if (!kp_index_tags(index, contents, diag))
+        return false;
+    kp_append_zeros(&index->sections[KEA_INDICES], index->count * kea_item_size(KEA_INDICES));
+    kp_append_zeros(&index->sections[KEA_TYPES], TYPE_COUNT * KEA_RANGE_SIZE);
+    kp_append_zeros(&index->sections[KEA_DIGESTS], index->count * KEA_DIGEST_SIZE);
+    return check_limits(index, diag);
+}
+
+/* The types' ranges take the end of the array of indices. */
+static void fill_types(kp_index *index)
+{
+    size_t next = kp_index_count(index, KEA_INDICES) - index->count;
+    for (size_t type = 0; type < TYPE_COUNT; type++) {
+        size_t first = next;
+        for (size_t i = 0; i < index->count; i++)
+            if (kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_TYPE] == type)
+                kp_store32(kp_index_item(index, KEA_INDICES, next++), i);
+        unsigned char *range = kp_index_item(index, KEA_TYPES, type);
+        kp_store32(range + KEA_RANGE_FIRST, first);
+        kp_store32(range + KEA_RANGE_COUNT, next - first);
+    }
+}
+
+void kp_complete_index(kp_index *index, const kp_placement *placements)
+{
+    for (size_t i = 0; i < index->count; i++) {
+        const kp_placement *placed = &placements[index->entries[i]];
+        unsigned char *record = kp_index_item(index, KEA_ASSETS, i);
+        kp_store64(record + KEA_ASSET_OFFSET, placed->offset);
+        kp_store64(record + KEA_ASSET_LENGTH, placed->payload.size);
+        kp_store64(record + KEA_ASSET_STORED, placed->payload.stored);
+        record[KEA_ASSET_TYPE] = (unsigned char)placed->type;
+        record[KEA_ASSET_CODEC] = placed->payload.codec;
+        kp_store32(record + KEA_ASSET_CHECK, kea_asset_check(record));
+        kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed->payload.digest);
+    }
+    fill_types(index);
+}
+
+void kp_index_free(kp_index *index)
+{
+    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++)
+        kp_buffer_free(&index->sections[id]);
+    free(index->entries);
+}

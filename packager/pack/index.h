@@ -1,0 +1,32 @@
+/* The index of a pack: all that comes before the data. Its size does not depend on the payloads,
+ * so it is planned first, and completed once they are in place. */
+#pragma once
+
+#include "packager/pack/bytes.h"
+#include "packager/pack/data.h"
+#include "packager/pack/writer.h"
+
+typedef struct kp_index {
+    kp_buffer sections[KEA_KNOWN_SECTIONS];
+    uint32_t *entries; /* for each asset in GUID order, its place in the contents */
+    size_t count;
+    uint32_t bucket_bits;
+} kp_index;
+
+/* `index` starts zeroed, and is to be freed whatever happens. */
+bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, bool names, kp_diag *diag);
+void kp_complete_index(kp_index *index, const kp_placement *placements);
+void kp_index_free(kp_index *index);
+
+/* The tags' share of kp_plan_index, once the assets' records exist. */
+bool kp_index_tags(kp_index *index, const kp_pack_contents *contents, kp_diag *diag);
+
+static inline unsigned char *kp_index_item(const kp_index *index, kea_section_id section, size_t at)
+{
+    return (unsigned char *)index->sections[section].data + at * kea_item_size(section);
+}
+
+static inline size_t kp_index_count(const kp_index *index, kea_section_id section)
+{
+    return index->sections[section].size / kea_item_size(section);
+}

@@ -1,0 +1,103 @@
+#include "packager/pack/payload.h"
+
+#include "packager/pack/bytes.h"
+
+#include <libdeflate.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum { ZLIB_LEVEL = 6, ZSTD_LEVEL = 3 };
+
+/* Both have `size` bytes of room, and set `*stored` only if the result fits. */
+static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, void *out,
+                          size_t *stored)
+{
+    if (!encoder->zlib)
+        encoder->zlib = libdeflate_alloc_compressor(ZLIB_LEVEL);
+    if (!encoder->zlib)
+        return false;
+    size_t result = libdeflate_zlib_compress(encoder->zlib, bytes, size, out, size);
+    if (result)
+        *stored = result;
+    return true;
+}
+
+static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, void *out,
+                          size_t *stored)
+{
+    if (!encoder->zstd)
+        encoder->zstd = ZSTD_createCCtx();
+    if (!encoder->zstd)
+        return false;
+    size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, ZSTD_LEVEL);
+    if (ZSTD_isError(result))
+        return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
+    *stored = result;
+    return true;
+}
+
+bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buffer *out,
+                     kp_block *block)
+{
+    size_t start = out->size, stored = size;
+    char *room = kp_extend(out, size);
+    bool zstd = encoder->compression == KP_ZSTD;
+    if (encoder->compression != KP_UNCOMPRESSED &&
+        !(zstd ? compress_zstd : compress_zlib)(encoder, bytes, size, room, &stored))
+        return false;
+    *block = (kp_block){
+        .size = (uint32_t)size, .stored = (uint32_t)stored, .digest = kp_digest_of(bytes, size)};
+    if (stored == size)
+        memcpy(room, bytes, size);
+    else
+        block->codec = zstd ? KEA_CODEC_ZSTD : KEA_CODEC_ZLIB;
+    block->check = libdeflate_crc32(0, room, stored);
+    kp_truncate(out, start + stored);
+    return true;
+}
+
+void kp_encoder_free(kp_encoder *encoder)
+{
+    libdeflate_free_compressor(encoder->zlib);
+    ZSTD_freeCCtx(encoder->zstd);
+}
+
+void kp_append_block_digest(kp_buffer *digests, kp_digest digest)
+{
+    kp_store_digest(kp_append_zeros(digests, KEA_DIGEST_SIZE), digest);
+}
+
+kp_digest kp_content_digest(const kp_buffer *digests)
+{
+    return kp_digest_of(kp_buffer_text(digests), digests->size);
+}
+
+void kp_add_block(kp_payload_builder *builder, const kp_block *block)
+{
+    kp_payload *payload = &builder->payload;
+    payload->size += block->size;
+    payload->stored += block->stored;
+    if (block->codec != KEA_CODEC_NONE)
+        payload->codec = block->codec;
+    unsigned char *row = kp_append_zeros(&builder->table, KEA_BLOCK_ROW_SIZE);
+    kp_store64(row + KEA_BLOCK_END, payload->stored);
+    kp_store32(row + KEA_BLOCK_CHECK, block->check);
+    kp_append_block_digest(&builder->digests, block->digest);
+}
+
+kp_payload kp_finish_payload(kp_payload_builder *builder, kp_buffer *out)
+{
+    kp_payload payload = builder->payload;
+    payload.digest = kp_content_digest(&builder->digests);
+    kp_append(out, kp_buffer_text(&builder->table), builder->table.size);
+    builder->payload = (kp_payload){0};
+    kp_truncate(&builder->table, 0);
+    kp_truncate(&builder->digests, 0);
+    return payload;
+}
+
+void kp_payload_builder_free(kp_payload_builder *builder)
+{
+    kp_buffer_free(&builder->table);
+    kp_buffer_free(&builder->digests);
+}

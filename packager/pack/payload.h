@@ -1,0 +1,51 @@
+/* An asset's bytes as a pack stores them: its blocks, then a table of them. Nothing in a payload
+ * depends on where it lies or on where its bytes came from. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/hash.h"
+#include "packager/project/project.h"
+
+enum { KP_BLOCK_SIZE = 256 * 1024 };
+
+/* One thread's compressor. Set `compression` and zero the rest. */
+typedef struct kp_encoder {
+    kp_compression compression;
+    struct libdeflate_compressor *zlib;
+    struct ZSTD_CCtx_s *zstd;
+} kp_encoder;
+
+typedef struct kp_block {
+    uint32_t size, stored;
+    uint32_t check;   /* of the stored bytes */
+    uint8_t codec;    /* a KEA_CODEC_ */
+    kp_digest digest; /* of the plain bytes */
+} kp_block;
+
+/* Appends the stored form of 1 to KP_BLOCK_SIZE bytes. Fails only for want of memory. */
+bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buffer *out,
+                     kp_block *block);
+void kp_encoder_free(kp_encoder *encoder);
+
+/* What the index says about a payload. */
+typedef struct kp_payload {
+    uint64_t size, stored; /* `stored` leaves out the table */
+    kp_digest digest;      /* the same for any codec */
+    uint8_t codec;
+} kp_payload;
+
+/* Gathers one payload's blocks, in order. A zeroed builder is ready. */
+typedef struct kp_payload_builder {
+    kp_payload payload;
+    kp_buffer table, digests;
+} kp_payload_builder;
+
+void kp_add_block(kp_payload_builder *builder, const kp_block *block);
+
+/* Appends the table, and leaves the builder ready for the next payload. */
+kp_payload kp_finish_payload(kp_payload_builder *builder, kp_buffer *out);
+void kp_payload_builder_free(kp_payload_builder *builder);
+
+/* An asset's digest is that of its blocks' digests, so the blocks can be hashed in parallel. */
+void kp_append_block_digest(kp_buffer *digests, kp_digest digest);
+kp_digest kp_content_digest(const kp_buffer *digests);

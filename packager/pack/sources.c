@@ -1,0 +1,177 @@
+#include "packager/pack/sources.h"
+
+#include "base/encoding.h"
+#include "base/threads.h"
+#include "runtime/kea.h"
+
+/* A batch ends at a block's worth of bytes or at this many pieces, so that neither a huge file nor
+ * a million tiny ones cost much memory or many hand-overs between threads. */
+enum { BATCH_PIECES = 64 };
+
+/* One block of an entry's file. An empty file is one piece of no bytes. */
+typedef struct piece {
+    size_t entry;
+    uint64_t offset;
+} piece;
+
+typedef struct batch {
+    piece first;
+    size_t count;
+} batch;
+
+typedef struct batch_result {
+    kp_block blocks[BATCH_PIECES];
+    uint32_t types[BATCH_PIECES]; /* set for the first piece of an entry */
+    kp_buffer stored;
+    kp_diag diag;
+} batch_result;
+
+typedef struct worker_scratch {
+    kp_encoder encoder;
+    kp_buffer plain;
+} worker_scratch;
+
+typedef struct packing {
+    const kp_pack_entry *entries;
+    size_t entry_count;
+    KP_ARRAY(batch) batches;
+    batch_result *results;
+    worker_scratch *workers;
+    kp_data_area *area;
+    kp_placement *placements;
+    kp_progress progress;
+    kp_diag *diag;
+} packing;
+
+static size_t piece_size(const packing *run, piece at)
+{
+    uint64_t rest = run->entries[at.entry].stamp.size - at.offset;
+    return rest < KP_BLOCK_SIZE ? (size_t)rest : KP_BLOCK_SIZE;
+}
+
+static piece next_piece(const packing *run, piece at)
+{
+    if (run->entries[at.entry].stamp.size - at.offset > KP_BLOCK_SIZE)
+        return (piece){at.entry, at.offset + KP_BLOCK_SIZE};
+    return (piece){at.entry + 1, 0};
+}
+
+static void plan_batches(packing *run)
+{
+    for (piece at = {0}; at.entry < run->entry_count;) {
+        batch next = {.first = at};
+        size_t bytes = 0;
+        while (at.entry < run->entry_count && next.count < BATCH_PIECES && bytes < KP_BLOCK_SIZE) {
+            bytes += piece_size(run, at);
+            next.count++;
+            at = next_piece(run, at);
+        }
+        KP_PUSH(&run->batches, next);
+    }
+}
+
+/* The stamp is tested after every piece, so all of them come from one version of the file. */
+static bool read_piece(const kp_pack_entry *entry, uint64_t offset, void *bytes, size_t size,
+                       kp_diag *diag)
+{
+    kp_input input;
+    if (!kp_input_open(&input, entry->path, diag))
+        return false;
+    bool ok = kp_input_read_at(&input, offset, bytes, size, diag) &&
+              kp_input_unchanged(&input, entry->stamp, diag);
+    kp_input_close(&input);
+    return ok;
+}
+
+static uint32_t type_of(const kp_pack_entry *entry, const void *start, size_t size)
+{
+    if (entry->type != KEA_TYPE_NONE)
+        return entry->type;
+    return kp_looks_like_text(start, size) ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
+}
+
+static void encode_batch(void *context, size_t item, size_t slot, unsigned worker)
+{
+    const packing *run = context;
+    batch_result *result = &run->results[slot];
+    worker_scratch *scratch = &run->workers[worker];
+    kp_truncate(&result->stored, 0);
+    piece at = run->batches.items[item].first;
+    for (size_t i = 0; i < run->batches.items[item].count; i++, at = next_piece(run, at)) {
+        const kp_pack_entry *entry = &run->entries[at.entry];
+        size_t size = piece_size(run, at);
+        kp_truncate(&scratch->plain, 0);
+        char *plain = kp_extend(&scratch->plain, size);
+        if (!read_piece(entry, at.offset, plain, size, &result->diag))
+            return;
+        if (at.offset == 0)
+            result->types[i] = type_of(entry, plain, size);
+        if (size > 0 &&
+            !kp_encode_block(&scratch->encoder, plain, size, &result->stored, &result->blocks[i])) {
+            kp_fail(&result->diag, KP_IN(entry->path), "cannot compress: out of memory");
+            return;
+        }
+    }
+}
+
+static bool place_batch(void *context, size_t item, size_t slot)
+{
+    packing *run = context;
+    batch_result *result = &run->results[slot];
+    if (result->diag.errors) {
+        kp_diag_merge(run->diag, &result->diag);
+        return false;
+    }
+    const char *stored = kp_buffer_text(&result->stored);
+    piece at = run->batches.items[item].first;
+    for (size_t i = 0; i < run->batches.items[item].count; i++) {
+        kp_placement *placement = &run->placements[at.entry];
+        if (at.offset == 0)
+            placement->type = result->types[i];
+        if (piece_size(run, at) > 0) {
+            if (!kp_place_block(run->area, &result->blocks[i], stored, run->diag))
+                return false;
+            stored += result->blocks[i].stored;
+        }
+        at = next_piece(run, at);
+        if (at.offset == 0)
+            *placement = kp_end_payload(run->area, placement->type);
+    }
+    kp_report_progress(run->progress, "packing", at.entry, run->entry_count);
+    return true;
+}
+
+bool kp_place_sources(const kp_pack_contents *contents, const kp_pack_options *options,
+                      kp_data_area *area, kp_placement *placements, kp_diag *diag)
+{
+    unsigned jobs = options->jobs ? options->jobs : 1;
+    size_t slots = kp_pipeline_slots(jobs);
+    packing run = {.entries = contents->entries.items,
+                   .entry_count = contents->entries.count,
+                   .results = kp_alloc(slots, sizeof *run.results),
+                   .workers = kp_alloc(jobs, sizeof *run.workers),
+                   .area = area,
+                   .placements = placements,
+                   .progress = options->progress,
+                   .diag = diag};
+    for (unsigned i = 0; i < jobs; i++)
+        run.workers[i].encoder.compression = options->compression;
+    plan_batches(&run);
+    bool ok = kp_run_pipeline(&(kp_pipeline){.count = run.batches.count,
+                                             .jobs = jobs,
+                                             .context = &run,
+                                             .produce = encode_batch,
+                                             .consume = place_batch});
+    for (size_t i = 0; i < slots; i++) {
+        kp_buffer_free(&run.results[i].stored);
+        kp_diag_free(&run.results[i].diag);
+    }
+    for (unsigned i = 0; i < jobs; i++) {
+        kp_encoder_free(&run.workers[i].encoder);
+        kp_buffer_free(&run.workers[i].plain);
+    }
+    free(run.results);
+    free(run.workers);
+    free(run.batches.items);
+    return ok;
+}

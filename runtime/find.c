@@ -1,0 +1,102 @@
+/* Finding an asset's record. */
+#include "kea_private.h"
+
+#include <string.h>
+
+static int kea_record_is_whole(const unsigned char *record)
+{
+    return kea_load32(record + KEA_ASSET_CHECK) == kea_asset_check(record);
+}
+
+size_t kea_asset_count(const kea_pack *pack)
+{
+    return pack->sections[KEA_ASSETS].count;
+}
+
+kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
+{
+    const unsigned char *record;
+    uint32_t name;
+    memset(out, 0, sizeof *out);
+    if (index >= pack->sections[KEA_ASSETS].count)
+        return KEA_NOT_FOUND;
+    record = kea_item(pack, KEA_ASSETS, index);
+    if (!kea_record_is_whole(record))
+        return KEA_DAMAGED;
+    name = kea_load32(record + KEA_ASSET_NAME);
+    out->name = kea_string(pack, KEA_NAMES, name);
+    if (!out->name && name != KEA_ABSENT)
+        return KEA_DAMAGED;
+    out->guid = kea_load64(record + KEA_ASSET_GUID);
+    out->size = kea_load64(record + KEA_ASSET_LENGTH);
+    out->stored_size = kea_load64(record + KEA_ASSET_STORED);
+    out->type = record[KEA_ASSET_TYPE];
+    out->index = (uint32_t)index;
+    return KEA_OK;
+}
+
+kea_status kea_record_of(const kea_pack *pack, const kea_asset *asset, const unsigned char **record)
+{
+    if (asset->index >= pack->sections[KEA_ASSETS].count)
+        return KEA_BAD_ARGUMENT;
+    *record = kea_item(pack, KEA_ASSETS, asset->index);
+    if (!kea_record_is_whole(*record))
+        return KEA_DAMAGED;
+    return kea_load64(*record + KEA_ASSET_GUID) == asset->guid ? KEA_OK : KEA_BAD_ARGUMENT;
+}
+
+/* Most buckets hold one record or none. Halving keeps a crowded one cheap as well. */
+static kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
+{
+    size_t bucket = kea_bucket_of(guid, pack->bucket_bits);
+    size_t low = kea_load32(kea_item(pack, KEA_BUCKETS, bucket));
+    size_t high = kea_load32(kea_item(pack, KEA_BUCKETS, bucket + 1));
+    int in_range = low <= high && high <= pack->sections[KEA_ASSETS].count;
+    while (in_range && low < high) {
+        size_t middle = low + (high - low) / 2;
+        uint64_t found = kea_load64(kea_item(pack, KEA_ASSETS, middle) + KEA_ASSET_GUID);
+        if (found == guid)
+            return kea_asset_at(pack, middle, out);
+        if (found < guid)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    memset(out, 0, sizeof *out);
+    return in_range ? KEA_NOT_FOUND : KEA_DAMAGED;
+}
+
+static kea_status kea_look_up(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid,
+                              const char *name, kea_asset *out)
+{
+    kea_status status = kea_search(pack, guid, out);
+    if (pack->options.on_lookup) {
+        kea_lookup lookup;
+        lookup.guid = guid;
+        lookup.name = out->name ? out->name : name;
+        lookup.kind = kind;
+        lookup.status = status;
+        pack->options.on_lookup(pack->options.context, &lookup);
+    }
+    return status;
+}
+
+kea_status kea_get(const kea_pack *pack, const AssetID *id, kea_asset *out)
+{
+    return kea_look_up(pack, KEA_LOOKUP_GET, kea_guid(id), NULL, out);
+}
+
+kea_status kea_probe(const kea_pack *pack, const WeakAssetID *id, kea_asset *out)
+{
+    return kea_look_up(pack, KEA_LOOKUP_PROBE, kea_weak_guid(id), NULL, out);
+}
+
+kea_status kea_find_name(const kea_pack *pack, const char *name, kea_asset *out)
+{
+    return kea_look_up(pack, KEA_LOOKUP_NAME, kea_name_guid(name), name, out);
+}
+
+kea_status kea_find_guid(const kea_pack *pack, uint64_t guid, kea_asset *out)
+{
+    return kea_look_up(pack, KEA_LOOKUP_GUID, guid, NULL, out);
+}

@@ -1,0 +1,180 @@
+/* Opening a pack. Only the header is checked here; all else is checked where it is used. */
+#include "kea_private.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *kea_default_allocate(void *context, size_t size)
+{
+    (void)context;
+    return malloc(size);
+}
+
+static void kea_default_release(void *context, void *memory)
+{
+    (void)context;
+    free(memory);
+}
+
+static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
+{
+    kea_options options;
+    *out = NULL;
+    memset(&options, 0, sizeof options);
+    if (given && given->size < offsetof(kea_options, on_lookup) + sizeof given->on_lookup)
+        return KEA_BAD_ARGUMENT;
+    if (given)
+        memcpy(&options, given, given->size < sizeof options ? given->size : sizeof options);
+    if (!options.allocate != !options.release)
+        return KEA_BAD_ARGUMENT;
+    if (!options.allocate) {
+        options.allocate = kea_default_allocate;
+        options.release = kea_default_release;
+    }
+    *out = (kea_pack *)options.allocate(options.context, sizeof **out);
+    if (!*out)
+        return KEA_OUT_OF_MEMORY;
+    memset(*out, 0, sizeof **out);
+    (*out)->options = options;
+    return KEA_OK;
+}
+
+/* `header` holds as much of the header as the file does. */
+static kea_status kea_take_header(kea_pack *pack, const unsigned char *header)
+{
+    kea_status status;
+    if (pack->size < KEA_MAGIC_SIZE || memcmp(header, KEA_MAGIC, KEA_MAGIC_SIZE) != 0)
+        return KEA_NOT_A_PACK;
+    if (pack->size < KEA_HEADER_SIZE ||
+        kea_load32(header + KEA_HEADER_CHECK) !=
+            kea_crc32(header + KEA_HEADER_VERSION, KEA_HEADER_SIZE - KEA_HEADER_VERSION))
+        return KEA_DAMAGED;
+    if (kea_load32(header + KEA_HEADER_VERSION) != KEA_FORMAT_VERSION)
+        return KEA_TOO_NEW;
+    status = kea_supports(kea_load32(header + KEA_HEADER_FEATURES));
+    if (status != KEA_OK)
+        return status;
+    pack->data_offset = kea_load64(header + KEA_HEADER_DATA);
+    pack->block_size = kea_load32(header + KEA_HEADER_BLOCK_SIZE);
+    pack->bucket_bits = kea_load32(header + KEA_HEADER_BUCKET_BITS);
+    if (kea_load64(header + KEA_HEADER_FILE_SIZE) != pack->size ||
+        pack->data_offset < KEA_HEADER_SIZE || pack->data_offset > pack->size ||
+        pack->block_size < KEA_LEAST_BLOCK_SIZE || pack->block_size > KEA_MOST_BLOCK_SIZE ||
+        pack->bucket_bits > KEA_MOST_BUCKET_BITS)
+        return KEA_DAMAGED;
+    return KEA_OK;
+}
+
+static kea_status kea_fetch_index(kea_pack *pack)
+{
+    unsigned char header[KEA_HEADER_SIZE], *index;
+    size_t size = pack->size < sizeof header ? (size_t)pack->size : sizeof header;
+    kea_status status = size ? pack->io.read(pack->io.context, 0, header, size) : KEA_NOT_A_PACK;
+    if (status == KEA_OK)
+        status = kea_take_header(pack, header);
+    if (status != KEA_OK)
+        return status;
+    size = (size_t)pack->data_offset;
+    index = size == pack->data_offset ? (unsigned char *)kea_allocate(pack, size) : NULL;
+    if (!index)
+        return KEA_OUT_OF_MEMORY;
+    memcpy(index, header, sizeof header);
+    pack->bytes = index;
+    pack->owned = index;
+    return pack->io.read(pack->io.context, sizeof header, index + sizeof header,
+                         size - sizeof header);
+}
+
+static kea_status kea_take_sections(kea_pack *pack)
+{
+    size_t id;
+    for (id = 0; id < KEA_KNOWN_SECTIONS; id++) {
+        const unsigned char *slot = pack->bytes + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
+        uint64_t offset = kea_load64(slot + KEA_SLOT_OFFSET);
+        uint64_t length = kea_load64(slot + KEA_SLOT_LENGTH);
+        size_t item_size = kea_item_size((kea_section_id)id);
+        if (!kea_within(offset, length, pack->data_offset) || length % item_size != 0 ||
+            length / item_size > UINT32_MAX)
+            return KEA_DAMAGED;
+        pack->sections[id].items = pack->bytes + (size_t)offset;
+        pack->sections[id].count = (size_t)(length / item_size);
+    }
+    if (pack->sections[KEA_BUCKETS].count != ((size_t)1 << pack->bucket_bits) + 1)
+        return KEA_DAMAGED;
+    return KEA_OK;
+}
+
+static kea_status kea_load_index(kea_pack *pack)
+{
+    kea_status status = pack->io.read ? kea_fetch_index(pack) : kea_take_header(pack, pack->bytes);
+    return status == KEA_OK ? kea_take_sections(pack) : status;
+}
+
+static kea_status kea_close_on_failure(kea_status status, kea_pack **pack)
+{
+    if (status != KEA_OK) {
+        kea_close(*pack);
+        *pack = NULL;
+    }
+    return status;
+}
+
+kea_status kea_open(const char *path, const kea_options *options, kea_pack **out)
+{
+    kea_status status = kea_new_pack(options, out);
+    if (status == KEA_OK)
+        status = path ? kea_attach_file(*out, path) : KEA_BAD_ARGUMENT;
+    if (status == KEA_OK)
+        status = kea_load_index(*out);
+    return kea_close_on_failure(status, out);
+}
+
+kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *options,
+                           kea_pack **out)
+{
+    kea_status status = kea_new_pack(options, out);
+    if (status != KEA_OK)
+        return status;
+    (*out)->bytes = (const unsigned char *)bytes;
+    (*out)->size = size;
+    return kea_close_on_failure(bytes ? kea_load_index(*out) : KEA_BAD_ARGUMENT, out);
+}
+
+kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out)
+{
+    kea_status status = kea_new_pack(options, out);
+    if (status != KEA_OK)
+        return status;
+    (*out)->io = *io;
+    (*out)->size = io->size;
+    status = io->read ? kea_load_index(*out) : KEA_BAD_ARGUMENT;
+    if (status != KEA_OK)
+        (*out)->io.close = NULL; /* the stream is still the caller's */
+    return kea_close_on_failure(status, out);
+}
+
+void kea_close(kea_pack *pack)
+{
+    if (!pack)
+        return;
+    if (pack->io.read)
+        kea_release(pack, pack->owned);
+    else if (pack->owned)
+        kea_unmap_file(pack);
+    if (pack->io.close)
+        pack->io.close(pack->io.context);
+    kea_release(pack, pack);
+}
+
+void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out)
+{
+    memset(out, 0, sizeof *out);
+    out->size = pack->size;
+    out->kesa_version = kea_load64(pack->bytes + KEA_HEADER_KESA);
+    out->ket_version = kea_load64(pack->bytes + KEA_HEADER_KET);
+    memcpy(out->fingerprint, pack->bytes + KEA_HEADER_FINGERPRINT, sizeof out->fingerprint);
+    out->format_version = kea_load32(pack->bytes + KEA_HEADER_VERSION);
+    out->asset_count = (uint32_t)kea_asset_count(pack);
+    out->block_size = pack->block_size;
+    out->has_names = (kea_load32(pack->bytes + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES) != 0;
+}

@@ -1,0 +1,129 @@
+/* Reading an asset's bytes, a checked block at a time. */
+#include "kea_private.h"
+
+#include <string.h>
+
+typedef struct kea_reader {
+    const kea_pack *pack;
+    uint64_t start, size, stored; /* the payload and its block table lie inside the file */
+    unsigned codec;
+    /* Room for a block each, allocated when first needed. */
+    unsigned char *fetched, *decoded;
+} kea_reader;
+
+static kea_status kea_start_reader(kea_reader *reader, const kea_pack *pack,
+                                   const unsigned char *record)
+{
+    uint64_t offset = kea_load64(record + KEA_ASSET_OFFSET), table_size;
+    uint64_t data_size = pack->size - pack->data_offset;
+    memset(reader, 0, sizeof *reader);
+    reader->pack = pack;
+    reader->start = pack->data_offset + offset;
+    reader->size = kea_load64(record + KEA_ASSET_LENGTH);
+    reader->stored = kea_load64(record + KEA_ASSET_STORED);
+    reader->codec = record[KEA_ASSET_CODEC];
+    table_size = kea_block_count(reader->size, pack->block_size) * KEA_BLOCK_ROW_SIZE;
+    if (!kea_within(offset, reader->stored, data_size) ||
+        !kea_within(offset + reader->stored, table_size, data_size))
+        return KEA_DAMAGED;
+    return KEA_OK;
+}
+
+static kea_status kea_make_room(const kea_reader *reader, unsigned char **room)
+{
+    uint32_t block_size = reader->pack->block_size;
+    size_t size = reader->size < block_size ? (size_t)reader->size : block_size;
+    if (!*room)
+        *room = (unsigned char *)kea_allocate(reader->pack, size);
+    return *room ? KEA_OK : KEA_OUT_OF_MEMORY;
+}
+
+/* Points `*bytes` at a range of the payload: in place, or else after reading it into `room`. */
+static kea_status kea_fetch(const kea_reader *reader, uint64_t offset, size_t length,
+                            unsigned char *room, const unsigned char **bytes)
+{
+    const kea_pack *pack = reader->pack;
+    if (!pack->io.read) {
+        *bytes = pack->bytes + (size_t)(reader->start + offset);
+        return KEA_OK;
+    }
+    *bytes = room;
+    return pack->io.read(pack->io.context, reader->start + offset, room, length);
+}
+
+/* The stored bytes of a block that decodes to `size`, with their checksum tested. */
+static kea_status kea_stored_block(kea_reader *reader, uint64_t block, size_t size,
+                                   const unsigned char **stored, size_t *stored_size)
+{
+    unsigned char room[2 * KEA_BLOCK_ROW_SIZE];
+    const unsigned char *rows;
+    size_t before = block ? KEA_BLOCK_ROW_SIZE : 0; /* a block starts where the last one ends */
+    uint64_t begin, end;
+    kea_status status = kea_fetch(reader, reader->stored + block * KEA_BLOCK_ROW_SIZE - before,
+                                  before + KEA_BLOCK_ROW_SIZE, room, &rows);
+    if (status != KEA_OK)
+        return status;
+    begin = block ? kea_load64(rows + KEA_BLOCK_END) : 0;
+    end = kea_load64(rows + before + KEA_BLOCK_END);
+    if (begin >= end || end > reader->stored || end - begin > size)
+        return KEA_DAMAGED;
+    *stored_size = (size_t)(end - begin);
+    if (reader->pack->io.read)
+        status = kea_make_room(reader, &reader->fetched);
+    if (status == KEA_OK)
+        status = kea_fetch(reader, begin, *stored_size, reader->fetched, stored);
+    if (status != KEA_OK)
+        return status;
+    return kea_crc32(*stored, *stored_size) == kea_load32(rows + before + KEA_BLOCK_CHECK)
+               ? KEA_OK
+               : KEA_DAMAGED;
+}
+
+/* The range lies within one block. */
+static kea_status kea_read_block(kea_reader *reader, uint64_t offset, unsigned char *out,
+                                 size_t length)
+{
+    const kea_pack *pack = reader->pack;
+    size_t skip = (size_t)(offset % pack->block_size), stored_size = 0;
+    uint64_t rest = reader->size - (offset - skip);
+    size_t size = rest < pack->block_size ? (size_t)rest : pack->block_size;
+    const unsigned char *bytes = NULL;
+    kea_status status =
+        kea_stored_block(reader, offset / pack->block_size, size, &bytes, &stored_size);
+    if (status == KEA_OK && stored_size < size) {
+        if (length == size)
+            return kea_decode(pack, reader->codec, bytes, stored_size, out, size);
+        status = kea_make_room(reader, &reader->decoded);
+        if (status == KEA_OK)
+            status = kea_decode(pack, reader->codec, bytes, stored_size, reader->decoded, size);
+        bytes = reader->decoded;
+    }
+    if (status == KEA_OK)
+        memcpy(out, bytes + skip, length);
+    return status;
+}
+
+kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
+                    size_t length)
+{
+    const unsigned char *record = NULL;
+    kea_reader reader;
+    size_t done = 0;
+    kea_status status = kea_record_of(pack, asset, &record);
+    if (status == KEA_OK)
+        status = kea_start_reader(&reader, pack, record);
+    if (status != KEA_OK)
+        return status;
+    if (!kea_within(offset, length, reader.size) || (length && !buffer))
+        return KEA_BAD_ARGUMENT;
+    while (status == KEA_OK && done < length) {
+        size_t step = pack->block_size - (size_t)((offset + done) % pack->block_size);
+        if (step > length - done)
+            step = length - done;
+        status = kea_read_block(&reader, offset + done, (unsigned char *)buffer + done, step);
+        done += step;
+    }
+    kea_release(pack, reader.fetched);
+    kea_release(pack, reader.decoded);
+    return status;
+}

@@ -1,0 +1,29 @@
+/* Statuses as text. */
+#include "kea.h"
+
+const char *kea_status_text(kea_status status)
+{
+    switch (status) {
+    case KEA_OK:
+        return "no error";
+    case KEA_NOT_FOUND:
+        return "the pack has no such asset";
+    case KEA_BAD_ARGUMENT:
+        return "an argument is not valid";
+    case KEA_IO_ERROR:
+        return "the file could not be opened or read";
+    case KEA_OUT_OF_MEMORY:
+        return "out of memory";
+    case KEA_NOT_A_PACK:
+        return "this is not a KEA pack";
+    case KEA_DAMAGED:
+        return "the pack is damaged or cut off";
+    case KEA_TOO_NEW:
+        return "the pack needs a later version of libkea";
+    case KEA_NEEDS_ZLIB:
+        return "the pack uses zlib, but libkea was compiled with KEA_NO_ZLIB";
+    case KEA_NEEDS_ZSTD:
+        return "the pack uses zstd, but libkea was compiled without KEA_WITH_ZSTD";
+    }
+    return "unknown status";
+}
