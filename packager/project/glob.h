@@ -1,7 +1,8 @@
 /* Patterns over asset names. They ignore ASCII case and take `\` for `/`.
  *
  * One star and {capture} (not empty, shortest first) stay inside a folder. Two stars cross
- * folders; followed by a slash they also match no folder at all. */
+ * folders; followed by a slash they also match no folder at all. {*}, {{} and {!} stand for the
+ * character between the braces. */
 #pragma once
 
 #include "base/diag.h"

@@ -1,0 +1,16 @@
+---@meta host
+-- For editors only: the functions are in packager/project/host.c.
+
+---@class Host
+---@field report fun(is_error: boolean, file: string?, line: integer?, cause: string, cure: string?)
+---@field nearest fun(word: string, candidates: string[]): string? the likeliest intended spelling
+---@field decode fun(bytes: string): string? clean UTF-8, or nil if they are not text
+---@field compose fun(text: string): string? NFC, or nil if it is not UTF-8
+---@field check_glob fun(glob: string): (only_match: string?, problem: string?, cure: string?)
+---@field exists fun(path: string): boolean
+---@field read_source fun(path: string): string? adds it to the digest; reports its own failure
+---@field add_to_digest fun(text: string)
+---@field types table<string, integer> each KEA_TYPE_ by name
+local host = {}
+
+return host

@@ -1,0 +1,168 @@
+-- project, import, scanner, game and sku: each checks what it is given and adds it to the project.
+local check = require "language.check"
+local fields = require "language.fields"
+local fold_skus = require "language.inheritance"
+local report = require "report"
+local selectors = require "language.selectors"
+
+---@class Rule
+---@field place Place
+---@field selection Selector[]
+---@field references Reference[]
+---@field tags Tag[]?
+---@field tag_function function?
+
+---@class Scanner
+---@field place Place
+---@field selection Selector[]
+---@field run function
+
+---Has the fields of `project` too.
+---@class Project
+---@field place Place
+---@field rules Rule[]
+---@field scanners Scanner[]
+---@field skus table[]
+
+local words = { optional = selectors.optional }
+local declarations = { words = words }
+
+local project, game = {}, {}
+local rules = {} ---@type Rule[]
+local scanners = {} ---@type Scanner[]
+local skus = {} ---@type DeclaredSku[]
+local first_places = {} ---@type table<string, Place> of what may be declared only once
+local halves = {} ---@type { place: Place, what: string, needs: string, is_whole: boolean? }[]
+
+---@param word string
+---@param extra integer how many arguments came after the last that it takes
+---@return Place
+local function begin(word, extra)
+  if report.in_script() then
+    report.fatal(("'%s' cannot be declared from a scanner or a tag function"):format(word))
+  elseif extra > 0 then
+    report.fatal(("'%s' is given too many arguments"):format(word), "put a list in braces")
+  end
+  return report.here()
+end
+
+local function is_first(key, what, place)
+  local first = first_places[key]
+  if first then
+    report.error(place, ("%s is declared twice, first at %s"):format(what, report.where(first)))
+  end
+  first_places[key] = first or place
+  return not first
+end
+
+---Lets the last argument come in a call of its own, as in `sku "demo" { }`.
+---@param half { word: string, place: Place, what: string, needs: string, is_whole: boolean? }
+---@param finish fun(body: any)
+local function with_body(half, body, finish)
+  if body ~= nil then return finish(body) end
+  halves[#halves + 1] = half
+  return function(late_body, ...)
+    begin(half.word, select("#", ...))
+    half.is_whole = true
+    finish(late_body)
+  end
+end
+
+local function name_selection(word, selection)
+  local text = selection[1] and selection[1].text
+  return text and word .. (selection[1].glob and ' "' .. text .. '"' or " " .. text) or word
+end
+
+local PREFIXES = { "prefix", "tag_prefix", "tagkey_prefix", "type_prefix" }
+
+local function check_prefixes(places)
+  local owners = {}
+  for _, key in ipairs(PREFIXES) do
+    local other = owners[project[key]]
+    if other then
+      report.error(places[key] or places[other], ("'%s' and '%s' must differ"):format(other, key))
+    end
+    owners[project[key]] = key
+  end
+end
+
+function words.project(body, ...)
+  local place = begin("project", select("#", ...))
+  local values, places = check.record(fields.project, body, place, "project")
+  if type(body) ~= "table" then report.stop() end
+  if not is_first("project", "project", place) then return end
+  project = check.fill_defaults(fields.project, values)
+  project.place = place
+  project.folders = project.assets or { { dir = "assets", at = "", place = place } }
+  check_prefixes(places)
+end
+
+function words.game(body, ...)
+  local place = begin("game", select("#", ...))
+  local values = check.record(fields.game, body, place, "game")
+  if type(body) ~= "table" then report.stop() end
+  if is_first("game", "game", place) then game = values end
+end
+
+function words.import(selector, body, ...)
+  local place = begin("import", select("#", ...))
+  local selection = selectors.whole(selector, place, "the selector of import")
+  local what = name_selection("import", selection)
+  local half = { word = "import", place = place, what = what, needs = "table" }
+  return with_body(half, body, function(given)
+    local rule = check.record(fields.import, given, place, what)
+    local needs, weak = rule.needs or {}, rule.weak or {}
+    rule.place, rule.selection = place, selection
+    rule.references = table.move(weak, 1, #weak, #needs + 1, needs)
+    if type(rule.tags) == "function" then rule.tag_function, rule.tags = rule.tags, nil end
+    rules[#rules + 1] = rule
+  end)
+end
+
+function words.scanner(selector, run, ...)
+  local place = begin("scanner", select("#", ...))
+  local selection = selectors.whole(selector, place, "the selector of scanner")
+  local what = name_selection("scanner", selection)
+  local half = { word = "scanner", place = place, what = what, needs = "function" }
+  return with_body(half, run, function(given)
+    if type(given) ~= "function" then
+      check.wrong_type(given, place, "what follows " .. what, "a function(text, asset)")
+    end
+    scanners[#scanners + 1] = { place = place, selection = selection, run = given }
+  end)
+end
+
+function words.sku(given_name, body, ...)
+  local place = begin("sku", select("#", ...))
+  if type(given_name) ~= "string" then
+    check.wrong_type(given_name, place, "a SKU's name", "a string", 'write sku "name" { }')
+    report.stop()
+  end
+  local name = check.file_name(given_name, place, "the SKU name")
+  local what = ('sku "%s"'):format(given_name)
+  local half = { word = "sku", place = place, what = what, needs = "table" }
+  return with_body(half, body, function(given)
+    local values, places = check.record(fields.sku, given, place, what)
+    if name and is_first("sku " .. name:lower(), what, place) then
+      skus[#skus + 1] = { name = name, place = place, values = values, places = places }
+    end
+  end)
+end
+
+---Checks what can be judged only when all has been declared.
+---@return Project
+function declarations.finish()
+  for _, half in ipairs(halves) do
+    if not half.is_whole then
+      report.error(half.place, ("%s is never given its %s"):format(half.what, half.needs),
+        half.needs == "table" and "follow it with { }" or "write scanner(selector, function)")
+    end
+  end
+  if not project.place then
+    report.error(report.here(), "there is no project declaration", 'add project { name = "game" }')
+  end
+  project.rules, project.scanners, project.skus = rules, scanners, fold_skus(skus, game)
+  return project
+end
+
+return declarations

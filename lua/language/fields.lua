@@ -1,0 +1,138 @@
+-- The fields of each declaration. A new one is a row here, a line in packager/project/copy.c and a
+-- row in docs/lua.md.
+local check = require "language.check"
+local host = require "host"
+local references = require "language.references"
+local report = require "report"
+local selectors = require "language.selectors"
+local tags = require "language.tags"
+
+---@type table<string, table<string, Field>>
+local fields = {}
+
+local identifier = check.matching("^[%a_][%w_]*$", "made of letters, digits and '_', as in C")
+local strings = check.list_of(check.string)
+
+local function define(value, place, what)
+  if not check.string(value, place, what) then return nil end
+  if value:find "^[%a_][%w_]*$" or value:find "^[%a_][%w_]*[=(]" then return value end
+  return check.wrong_type(value, place, what, "NAME or NAME=VALUE",
+    value:find "^%-D" and "leave out the -D" or nil)
+end
+
+---@param names string[]
+local function asset_type(names)
+  local check_name = check.one_of(names)
+  return function(value, place, what)
+    return host.types[check_name(value, place, what)]
+  end
+end
+
+local function tags_or_function(value, place, what)
+  return type(value) == "function" and value or tags.given(value, place, what)
+end
+
+-- A folder on disk keeps its bytes: NFC could make it another folder.
+local function folder_path(value, place, what)
+  return check.string(value, place, what) and (value:gsub("\\", "/"):gsub("(.)/+$", "%1"))
+end
+
+local function name_prefix(value, place, what)
+  local path = value == "" and "" or check.path(value, place, what)
+  local prefix = ""
+  for part in (path or ""):gmatch "[^/]+" do
+    if part == ".." then
+      return report.error(place, what .. " starts the names of assets, so it cannot hold '..'")
+    end
+    if part ~= "." then prefix = prefix .. part .. "/" end
+  end
+  return prefix
+end
+
+fields.folder = {
+  dir = { check = folder_path, required = true },
+  at = { check = name_prefix, default = "" },
+}
+
+local function folder(value, place, what)
+  local result = type(value) == "table" and check.record(fields.folder, value, place, what)
+    or { dir = folder_path(value, place, what) }
+  result.place = place
+  return check.fill_defaults(fields.folder, result)
+end
+
+local function folders(value, place, what)
+  local list = check.list_of(folder, check.is_record)(value, place, what)
+  return #list > 0 and list or report.error(place, what .. " names no folder")
+end
+
+---A list of globs that nothing is added to later.
+---@param read Check
+local function closed(read)
+  return function(value, place, what)
+    local selection = read(value, place, what)
+    selectors.check_take_backs(selection, what)
+    return selection
+  end
+end
+
+local function append(parent, own)
+  return table.move(own, 1, #own, #parent + 1, table.move(parent, 1, #parent, 1, {}))
+end
+
+---@param parent Tag[]
+---@param own Tag[]
+local function replace_by_key(parent, own)
+  local replaced, kept = {}, {}
+  for _, tag in ipairs(own) do replaced[tag.key] = true end
+  for _, tag in ipairs(parent) do
+    if not replaced[tag.key] then kept[#kept + 1] = tag end
+  end
+  return append(kept, own)
+end
+
+fields.project = {
+  name = { check = check.file_name, required = true },
+  assets = { check = folders },
+  ignore = { check = closed(selectors.names) },
+  allow_missing = { check = closed(selectors.paths) },
+  prefix = { check = identifier, default = "FILE_" },
+  tag_prefix = { check = identifier, default = "TAG_" },
+  tagkey_prefix = { check = identifier, default = "TAGKEY_" },
+  type_prefix = { check = identifier, default = "ASSETTYPE_" },
+  ignore_symbols = { check = check.list_of(identifier) },
+}
+
+fields.import = {
+  type = { check = asset_type { "text", "binary" } },
+  needs = { check = references.needs },
+  weak = { check = references.weak },
+  ids = { check = check.boolean },
+  scan = { check = check.boolean },
+  tags = { check = tags_or_function },
+}
+
+fields.game = {
+  sources = { check = selectors.paths, inherit = append, selects = true },
+  defines = { check = check.list_of(define), inherit = append },
+  cflags = { check = strings, inherit = append },
+  ldflags = { check = strings, inherit = append },
+  libs = { check = strings, inherit = append },
+  cc = { check = check.string },
+  cxx = { check = check.string },
+}
+
+fields.sku = {
+  inherits = { check = check.text, bars = true },
+  compression = { check = check.one_of { "zlib", "zstd", "none" }, default = "zlib" },
+  names = { check = check.boolean, default = true },
+  code = { check = check.boolean, default = true },
+  allow_unstripped = { check = check.boolean, default = false },
+  keep = { check = selectors.assets, inherit = append, selects = true },
+  exclude = { check = selectors.assets, inherit = append, selects = true, bars = true },
+  omit = { check = selectors.assets, inherit = append, selects = true, bars = true },
+  only = { check = tags.allowed, inherit = replace_by_key, bars = true },
+}
+for name, field in next, fields.game do fields.sku[name] = field end
+
+return fields

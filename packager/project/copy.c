@@ -1,0 +1,208 @@
+#include "packager/project/copy.h"
+
+typedef struct reader {
+    lua_State *state;
+    kp_arena *arena;
+    kp_diag *diag;
+} reader;
+
+/* Fills `out` from the value on top of the stack. */
+typedef void item_reader(const reader *r, void *out);
+
+static const char *string_at(const reader *r, const char *field)
+{
+    const char *text = NULL;
+    if (lua_getfield(r->state, -1, field) == LUA_TSTRING)
+        text = kp_arena_string(r->arena, lua_tostring(r->state, -1));
+    lua_pop(r->state, 1);
+    return text;
+}
+
+static uint32_t number_at(const reader *r, const char *field)
+{
+    lua_getfield(r->state, -1, field);
+    uint32_t number = (uint32_t)lua_tointeger(r->state, -1);
+    lua_pop(r->state, 1);
+    return number;
+}
+
+static kp_switch switch_at(const reader *r, const char *field)
+{
+    bool is_set = lua_getfield(r->state, -1, field) != LUA_TNIL;
+    bool is_on = lua_toboolean(r->state, -1);
+    lua_pop(r->state, 1);
+    return is_on ? KP_ON : is_set ? KP_OFF : KP_UNSET;
+}
+
+static bool flag_at(const reader *r, const char *field)
+{
+    return switch_at(r, field) == KP_ON;
+}
+
+static kp_place place_of(const reader *r)
+{
+    kp_place place = KP_NOWHERE;
+    if (lua_getfield(r->state, -1, "place") == LUA_TTABLE)
+        place = KP_AT(string_at(r, "file"), number_at(r, "line"));
+    lua_pop(r->state, 1);
+    return place;
+}
+
+/* An absent list is empty. */
+static void *list_at(const reader *r, const char *field, size_t *count, size_t size,
+                     item_reader *read_item)
+{
+    *count = lua_getfield(r->state, -1, field) == LUA_TTABLE ? lua_rawlen(r->state, -1) : 0;
+    char *items = *count ? kp_arena_alloc(r->arena, *count, size) : NULL;
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(r->state, -1, (lua_Integer)i + 1);
+        read_item(r, items + i * size);
+        lua_pop(r->state, 1);
+    }
+    lua_pop(r->state, 1);
+    return items;
+}
+
+/* Fills the array `owner->field` from the Lua field of the same name. */
+#define READ_LIST(r, owner, field, read_item)                                                      \
+    ((owner)->field.items = list_at(r, #field, &(owner)->field.count,                              \
+                                    sizeof(__typeof__(*(owner)->field.items)), read_item))
+
+static void read_string(const reader *r, void *out)
+{
+    *(const char **)out = kp_arena_string(r->arena, luaL_checkstring(r->state, -1));
+}
+
+static void read_tag(const reader *r, void *out)
+{
+    kp_tag_values *tag = out;
+    tag->key = string_at(r, "key");
+    tag->place = place_of(r);
+    READ_LIST(r, tag, values, read_string);
+}
+
+static void read_selector(const reader *r, void *out)
+{
+    kp_selector *selector = out;
+    selector->text = string_at(r, "text");
+    selector->place = place_of(r);
+    const char *pattern = string_at(r, "glob");
+    if (pattern)
+        selector->glob = kp_compile_glob(r->arena, pattern, selector->place, r->diag);
+    READ_LIST(r, selector, tags, read_tag);
+    selector->type = number_at(r, "type");
+    selector->takes_back = flag_at(r, "takes_back");
+    selector->optional = flag_at(r, "optional");
+}
+
+static void read_reference(const reader *r, void *out)
+{
+    kp_reference *reference = out;
+    READ_LIST(r, reference, names, read_string);
+    READ_LIST(r, reference, selection, read_selector);
+    reference->kind = !reference->names.count ? KP_NEEDS_ALL
+                      : flag_at(r, "weak")    ? KP_WEAK
+                                              : KP_NEEDS;
+    reference->place = place_of(r);
+}
+
+static void read_rule(const reader *r, void *out)
+{
+    kp_rule *rule = out;
+    rule->place = place_of(r);
+    rule->type = number_at(r, "type");
+    rule->ids = switch_at(r, "ids");
+    rule->scan = switch_at(r, "scan");
+    rule->has_tag_function = flag_at(r, "tag_function");
+    READ_LIST(r, rule, selection, read_selector);
+    READ_LIST(r, rule, tags, read_tag);
+    READ_LIST(r, rule, references, read_reference);
+}
+
+static void read_scanner(const reader *r, void *out)
+{
+    kp_scanner *scanner = out;
+    scanner->place = place_of(r);
+    scanner->is_stock = flag_at(r, "is_stock");
+    READ_LIST(r, scanner, selection, read_selector);
+}
+
+static kp_compression compression_of(const reader *r)
+{
+    static const char *const names[] = {
+        [KP_ZLIB] = "zlib", [KP_ZSTD] = "zstd", [KP_UNCOMPRESSED] = "none", NULL};
+    lua_getfield(r->state, -1, "compression");
+    int choice = luaL_checkoption(r->state, -1, NULL, names);
+    lua_pop(r->state, 1);
+    return (kp_compression)choice;
+}
+
+static void read_sku(const reader *r, void *out)
+{
+    kp_sku *sku = out;
+    sku->name = string_at(r, "name");
+    sku->place = place_of(r);
+    sku->code = flag_at(r, "code");
+    sku->names = flag_at(r, "names");
+    sku->allow_unstripped = flag_at(r, "allow_unstripped");
+    sku->compression = compression_of(r);
+    sku->cc = string_at(r, "cc");
+    sku->cxx = string_at(r, "cxx");
+    READ_LIST(r, sku, keep, read_selector);
+    READ_LIST(r, sku, exclude, read_selector);
+    READ_LIST(r, sku, omit, read_selector);
+    READ_LIST(r, sku, only, read_tag);
+    READ_LIST(r, sku, sources, read_selector);
+    READ_LIST(r, sku, defines, read_string);
+    READ_LIST(r, sku, cflags, read_string);
+    READ_LIST(r, sku, ldflags, read_string);
+    READ_LIST(r, sku, libs, read_string);
+}
+
+static void read_folder(const reader *r, void *out)
+{
+    kp_asset_folder *folder = out;
+    folder->dir = string_at(r, "dir");
+    folder->at = string_at(r, "at");
+    folder->place = place_of(r);
+}
+
+void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
+{
+    const reader *r = &(reader){lua->state, arena, lua->diag};
+    out->name = string_at(r, "name");
+    out->place = place_of(r);
+    out->prefix = string_at(r, "prefix");
+    out->tag_prefix = string_at(r, "tag_prefix");
+    out->tagkey_prefix = string_at(r, "tagkey_prefix");
+    out->type_prefix = string_at(r, "type_prefix");
+    READ_LIST(r, out, folders, read_folder);
+    READ_LIST(r, out, ignore, read_selector);
+    READ_LIST(r, out, allow_missing, read_selector);
+    READ_LIST(r, out, ignore_symbols, read_string);
+    READ_LIST(r, out, rules, read_rule);
+    READ_LIST(r, out, scanners, read_scanner);
+    READ_LIST(r, out, skus, read_sku);
+}
+
+void kp_copy_references(kp_lua *lua, kp_arena *arena, kp_references *out)
+{
+    for (lua_Integer i = 1; lua_rawgeti(lua->state, -1, i) != LUA_TNIL; i++) {
+        kp_reference reference = {0};
+        read_reference(&(reader){lua->state, arena, lua->diag}, &reference);
+        KP_PUSH(out, reference);
+        lua_pop(lua->state, 1);
+    }
+    lua_pop(lua->state, 1);
+}
+
+void kp_copy_tags(kp_lua *lua, kp_arena *arena, kp_tag_list *out)
+{
+    for (lua_Integer i = 1; lua_rawgeti(lua->state, -1, i) != LUA_TNIL; i++) {
+        kp_tag_values tag = {0};
+        read_tag(&(reader){lua->state, arena, lua->diag}, &tag);
+        KP_PUSH(out, tag);
+        lua_pop(lua->state, 1);
+    }
+    lua_pop(lua->state, 1);
+}

@@ -1,0 +1,34 @@
+/* The Lua state that runs lua/, and the C functions that it finds in the module "host".
+ *
+ * A Lua error jumps out of any C function that uses the state. So those functions own nothing:
+ * what they allocate belongs to an arena or to the kp_lua. */
+#pragma once
+
+#include "base/buffer.h"
+#include "packager/project/project.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+typedef struct kp_lua {
+    lua_State *state;
+    kp_project *project;
+    kp_diag *diag; /* of the call in progress */
+    kp_buffer bytes, text;
+    kp_diag scratch;
+} kp_lua;
+
+/* NULL, with an error, if there is no memory for it. */
+kp_lua *kp_open_lua(kp_project *project, kp_diag *diag);
+void kp_close_lua(kp_lua *lua);
+
+/* Runs `work` in protected mode. Returns whether it finished without adding an error to `diag`. */
+bool kp_with_lua(kp_lua *lua, void (*work)(kp_lua *, void *), void *context, kp_diag *diag);
+
+/* The rest may be called only from such work. */
+
+/* Pushes a function of lua/main.lua. */
+void kp_push_entry(kp_lua *lua, const char *name);
+
+/* Pushes the bytes as clean UTF-8, or nil if they are not text. */
+void kp_push_decoded(kp_lua *lua, const char *bytes, size_t size);

@@ -1,0 +1,112 @@
+#include "packager/project/project.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "packager/project/copy.h"
+
+static void load(kp_lua *lua, void *context)
+{
+    const kp_strings *vars = context;
+    kp_push_entry(lua, "load");
+    lua_pushstring(lua->state, KP_PROJECT_FILE);
+    lua_newtable(lua->state);
+    for (size_t i = 0; i < vars->count; i++) {
+        lua_pushstring(lua->state, vars->items[i]);
+        lua_rawseti(lua->state, -2, (lua_Integer)i + 1);
+    }
+    lua_call(lua->state, 2, 1);
+    if (lua_istable(lua->state, -1))
+        kp_copy_project(lua, &lua->project->arena, lua->project);
+}
+
+kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag)
+{
+    if (kp_look(KP_PROJECT_FILE, NULL) == KP_ABSENT) {
+        kp_fail(diag, KP_NOWHERE, "there is no " KP_PROJECT_FILE " in this folder");
+        kp_cure(diag, "name the project's folder with -C, or start one with 'keapack init'");
+        return NULL;
+    }
+    kp_strings given = vars ? *vars : (kp_strings){0};
+    kp_project *project = kp_alloc(1, sizeof *project);
+    project->lua = kp_open_lua(project, diag);
+    if (project->lua && kp_with_lua(project->lua, load, &given, diag))
+        return project;
+    kp_free_project(project);
+    return NULL;
+}
+
+void kp_free_project(kp_project *project)
+{
+    if (!project)
+        return;
+    kp_close_lua(project->lua);
+    free(project->lua_files.items);
+    kp_arena_free(&project->arena);
+    free(project);
+}
+
+const kp_sku *kp_find_sku(const kp_project *project, const char *name, kp_diag *diag)
+{
+    KP_EACH (sku, &project->skus)
+        if (kp_equal(sku->name, name))
+            return sku;
+
+    kp_spelling near = {.word = name};
+    kp_buffer names = {0};
+    KP_EACH (sku, &project->skus) {
+        kp_consider(&near, sku->name);
+        kp_append_format(&names, "%s%s", names.size ? ", " : "", sku->name);
+    }
+    kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU '%s'", name);
+    if (near.best)
+        kp_cure(diag, "did you mean '%s'?", near.best);
+    else if (names.size)
+        kp_cure(diag, "the SKUs are: %s", kp_buffer_text(&names));
+    else
+        kp_cure(diag, "declare it: sku \"%s\" {}", name);
+    kp_buffer_free(&names);
+    return NULL;
+}
+
+/* One run of a scanner, which fills `references`, or of a tag function, which fills `tags`. */
+typedef struct script_call {
+    size_t index;
+    const kp_script_input *input;
+    kp_arena *arena;
+    kp_references *references;
+    kp_tag_list *tags;
+} script_call;
+
+static void run_script(kp_lua *lua, void *context)
+{
+    const script_call *call = context;
+    const kp_script_input *input = call->input;
+    const char *bytes = input->size ? input->bytes : "";
+    kp_push_entry(lua, call->references ? "scan" : "tag");
+    lua_pushinteger(lua->state, (lua_Integer)call->index + 1);
+    lua_pushstring(lua->state, input->name);
+    lua_pushstring(lua->state, input->path ? input->path : input->name);
+    lua_pushlstring(lua->state, bytes, input->size);
+    kp_push_decoded(lua, bytes, input->size);
+    lua_call(lua->state, 5, 1);
+    if (!lua_istable(lua->state, -1))
+        return;
+    if (call->references)
+        kp_copy_references(lua, call->arena, call->references);
+    else
+        kp_copy_tags(lua, call->arena, call->tags);
+}
+
+bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *input,
+                    kp_arena *arena, kp_references *out, kp_diag *diag)
+{
+    script_call call = {scanner, input, arena, .references = out};
+    return kp_with_lua(project->lua, run_script, &call, diag);
+}
+
+bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input *input,
+                         kp_arena *arena, kp_tag_list *out, kp_diag *diag)
+{
+    script_call call = {rule, input, arena, .tags = out};
+    return kp_with_lua(project->lua, run_script, &call, diag);
+}
