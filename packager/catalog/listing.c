@@ -1,0 +1,213 @@
+/* Finds the files of the asset folders, and names them. */
+#include "base/encoding.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/tree.h"
+#include "kea.h"
+#include "packager/catalog/select.h"
+#include "packager/catalog/stages.h"
+
+#include <inttypes.h>
+
+/* One of keapack's own files, which lie among the assets when those are the project's folder. */
+typedef struct own_file {
+    const char *leaf;
+    uint64_t inode;
+} own_file;
+
+typedef struct listing {
+    kp_catalog *catalog;
+    const kp_project *project;
+    const kp_asset_folder *folder;
+    kp_diag *diag;
+    KP_ARRAY(own_file) own;
+    kp_buffer name;
+} listing;
+
+static bool is_litter(const char *leaf)
+{
+    static const char *const endings[] = {"~", ".bak", ".swp", ".blend1", ".kea"};
+    for (size_t i = 0; i < KP_COUNT(endings); i++)
+        if (kp_ends_with_folded(leaf, endings[i]))
+            return true;
+    return kp_equal_folded(leaf, "Thumbs.db") || kp_equal_folded(leaf, "desktop.ini") ||
+           kp_equal(leaf, "Icon\r") || (leaf[0] == '#' && leaf[strlen(leaf) - 1] == '#');
+}
+
+static void note_own_file(listing *l, const char *path)
+{
+    kp_stamp stamp;
+    if (kp_look(path, &stamp) != KP_ABSENT)
+        KP_PUSH(&l->own, (own_file){kp_path_leaf(path), stamp.inode});
+}
+
+static bool is_own_file(const listing *l, const kp_tree_entry *entry)
+{
+    KP_EACH (own, &l->own)
+        if (own->inode == entry->stamp.inode && kp_equal(own->leaf, entry->leaf))
+            return true;
+    return false;
+}
+
+/* Whether `ignore` covers all that could be below the folder `name`, which ends in a slash. */
+static bool ignores_folder(const kp_selection *ignore, const char *name)
+{
+    bool covered = false;
+    KP_EACH (selector, ignore)
+        covered =
+            !selector->takes_back && (covered || (kp_ends_with_folded(selector->text, "**") &&
+                                                  kp_glob_matches(selector->glob, name, NULL)));
+    return covered;
+}
+
+static const char *name_fault(const char *name, bool is_utf8)
+{
+    if (!is_utf8)
+        return "is not UTF-8";
+    for (const char *c = name; *c; c++) {
+        if (*c == '\\')
+            return "has a backslash, which look-ups would take for a slash";
+        if ((unsigned char)*c < ' ' || *c == 0x7f)
+            return "has a control character";
+    }
+    return NULL;
+}
+
+static void add_file(listing *l, const kp_tree_entry *entry, bool is_utf8)
+{
+    kp_catalog *catalog = l->catalog;
+    const char *path = kp_path_join(&catalog->arena, l->folder->dir, entry->path);
+    const char *fault = name_fault(l->name.data, is_utf8);
+    if (entry->kind == KP_SPECIAL) {
+        kp_warn(l->diag, KP_IN(path), "this is not a regular file, so it is no asset");
+        kp_cure(l->diag, "remove it, or add it to the project's `ignore`");
+    } else if (fault) {
+        kp_fail(l->diag, KP_IN(path), "the file's name %s", fault);
+        kp_cure(l->diag, "rename it, or add it to the project's `ignore`");
+    } else if (l->name.size > KP_LONGEST_NAME) {
+        kp_fail(l->diag, KP_IN(path), "the name is past the limit of %d bytes", KP_LONGEST_NAME);
+        kp_cure(l->diag, "shorten it, or the folders above it");
+    } else {
+        /* The name is nearly always the end of the path, and can share its bytes. */
+        size_t length = strlen(path);
+        const char *name = path + (length > l->name.size ? length - l->name.size : 0);
+        if (!kp_equal(name, l->name.data))
+            name = kp_arena_string(&catalog->arena, l->name.data);
+        KP_PUSH(&catalog->assets, (kp_asset){.name = name,
+                                             .path = path,
+                                             .guid = kea_name_guid(name),
+                                             .stamp = entry->stamp,
+                                             .has_ids = true,
+                                             .is_scanned = true});
+    }
+}
+
+static bool visit(void *context, const kp_tree_entry *entry)
+{
+    listing *l = context;
+    kp_catalog *catalog = l->catalog;
+    if (is_own_file(l, entry) || catalog->assets.count > KP_MOST_ASSETS)
+        return false;
+    kp_truncate(&l->name, 0);
+    kp_append_string(&l->name, l->folder->at);
+    bool is_utf8 = kp_append_nfc(&l->name, entry->path);
+    if (!is_utf8)
+        kp_append_printable(&l->name, entry->path);
+
+    if (entry->kind == KP_FOLDER) {
+        kp_append_char(&l->name, '/');
+        if (ignores_folder(&l->project->ignore, l->name.data))
+            return false;
+        KP_PUSH(&catalog->folders, kp_path_join(&catalog->arena, l->folder->dir, entry->path));
+    } else if (is_litter(entry->leaf) || kp_globs_select(&l->project->ignore, l->name.data)) {
+        return false;
+    } else if (entry->kind == KP_ABSENT) {
+        KP_PUSH(&catalog->dangling, kp_arena_string(&catalog->arena, l->name.data));
+    } else {
+        add_file(l, entry, is_utf8);
+    }
+    return true;
+}
+
+typedef struct folder_guess {
+    kp_spelling near;
+    kp_arena arena;
+} folder_guess;
+
+static bool consider_folder(void *context, const kp_tree_entry *entry)
+{
+    folder_guess *guess = context;
+    if (entry->kind == KP_FOLDER)
+        kp_consider(&guess->near, kp_arena_string(&guess->arena, entry->leaf));
+    return false;
+}
+
+static void report_no_folder(const kp_asset_folder *folder, kp_diag *diag)
+{
+    folder_guess guess = {.near.word = kp_path_leaf(folder->dir)};
+    const char *above = kp_path_folder(&guess.arena, folder->dir);
+    kp_diag ignored = {0};
+    kp_walk_tree(above, consider_folder, &guess, &ignored);
+    kp_diag_free(&ignored);
+    kp_fail(diag, folder->place, "there is no asset folder '%s'", folder->dir);
+    if (guess.near.best)
+        kp_cure(diag, "did you mean '%s'?", kp_path_join(&guess.arena, above, guess.near.best));
+    else
+        kp_cure(diag, "make it, or set `assets` in `project` to the folder that has them");
+    kp_arena_free(&guess.arena);
+}
+
+static int compare_assets(const void *left, const void *right)
+{
+    const kp_asset *a = left, *b = right;
+    int order = kp_compare_folded(a->name, b->name, SIZE_MAX);
+    return order ? order : strcmp(a->path, b->path);
+}
+
+static void report_clash(const kp_asset *a, const kp_asset *b, kp_place place, kp_diag *diag)
+{
+    if (kp_equal(a->name, b->name))
+        kp_fail(diag, place, "two files have the name '%s'", a->name);
+    else
+        kp_fail(diag, place, "'%s' and '%s' have one GUID, %016" PRIx64 "%s", a->name, b->name,
+                a->guid, kp_equal_folded(a->name, b->name) ? ", since case is ignored" : "");
+    kp_detail(diag, "%s", a->path);
+    kp_detail(diag, "%s", b->path);
+    kp_cure(diag, "rename or remove one; two asset folders can be kept apart with `at`");
+}
+
+bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    listing l = {.catalog = catalog, .project = project, .diag = diag};
+    note_own_file(&l, KP_BUILD_FOLDER);
+    note_own_file(&l, "assets.kesa");
+    note_own_file(&l, "tags.ket");
+    KP_EACH (file, &project->lua_files)
+        note_own_file(&l, *file);
+    KP_EACH (folder, &project->folders) {
+        l.folder = folder;
+        KP_PUSH(&catalog->folders, folder->dir);
+        if (kp_look(folder->dir, NULL) == KP_FOLDER)
+            kp_walk_tree(folder->dir, visit, &l, diag);
+        else
+            report_no_folder(folder, diag);
+    }
+    free(l.own.items);
+    kp_buffer_free(&l.name);
+    if (catalog->assets.count > KP_MOST_ASSETS) {
+        kp_fail(diag, project->place, "the project is past the limit of %d assets", KP_MOST_ASSETS);
+        return kp_cure(diag, "check that `assets` names the right folders");
+    }
+
+    KP_SORT(&catalog->assets, compare_assets);
+    KP_SORT(&catalog->dangling, kp_compare_strings);
+    KP_SORT(&catalog->folders, kp_compare_strings);
+    for (uint32_t i = 0; i < catalog->assets.count; i++) {
+        const kp_asset *asset = &catalog->assets.items[i];
+        uint32_t first = kp_table_add(&catalog->asset_by_guid, asset->guid, i);
+        if (first != i)
+            report_clash(&catalog->assets.items[first], asset, project->place, diag);
+    }
+    return diag->errors == errors;
+}

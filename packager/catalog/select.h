@@ -1,0 +1,25 @@
+/* Which assets a list of selectors picks. Selecting by type may read files, hence the kp_diag. */
+#pragma once
+
+#include "packager/catalog/catalog.h"
+
+/* For a selection of globs alone, and any name. */
+bool kp_globs_select(const kp_selection *selection, const char *name);
+
+/* The selector that picks the asset, or NULL if none does or the last to match takes it back. */
+const kp_selector *kp_picked_by(kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
+                                kp_diag *diag);
+
+/* Replaces the contents of `assets` by those picked, ascending. */
+void kp_select(kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
+               kp_diag *diag);
+
+/* Whether the selector matches any asset, be it to pick or to take back. */
+bool kp_matches_any(kp_catalog *catalog, const kp_selector *selector, kp_diag *diag);
+
+/* Whether the asset has the key at all, and whether with one of the values. */
+bool kp_has_key(const kp_catalog *catalog, uint32_t asset, const char *key);
+bool kp_has_value(const kp_catalog *catalog, uint32_t asset, const kp_tag_values *wanted);
+
+/* The assets whose names start with `prefix` are those from `*first` up to `*end`. */
+void kp_prefix_range(const kp_catalog *catalog, const char *prefix, uint32_t *first, uint32_t *end);

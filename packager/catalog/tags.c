@@ -1,0 +1,90 @@
+/* The catalog's tags: each distinct key and pair once, whatever its letter case. */
+#include "base/text.h"
+#include "kea.h"
+#include "packager/catalog/stages.h"
+
+uint32_t kp_find_key(const kp_catalog *catalog, const char *key)
+{
+    uint32_t index = kp_table_get(&catalog->key_by_guid, kea_key_guid(key));
+    bool found = index != KP_NONE && kp_equal_folded(catalog->keys.items[index].name, key);
+    return found ? index : KP_NONE;
+}
+
+uint32_t kp_find_tag(const kp_catalog *catalog, const char *key, const char *value)
+{
+    uint32_t index = kp_table_get(&catalog->tag_by_guid, kea_pair_guid(key, value));
+    if (index == KP_NONE)
+        return KP_NONE;
+    const kp_tag *tag = &catalog->tags.items[index];
+    bool found = kp_equal_folded(catalog->keys.items[tag->key].name, key) &&
+                 kp_equal_folded(tag->value, value);
+    return found ? index : KP_NONE;
+}
+
+/* These two give KP_NONE when a different text already has the GUID. */
+static uint32_t add_key(kp_catalog *catalog, const char *key)
+{
+    uint64_t guid = kea_key_guid(key);
+    uint32_t next = (uint32_t)catalog->keys.count;
+    if (kp_table_add(&catalog->key_by_guid, guid, next) == next)
+        KP_PUSH(&catalog->keys, (kp_tag_key){guid, kp_arena_string(&catalog->arena, key)});
+    return kp_find_key(catalog, key);
+}
+
+static uint32_t add_tag(kp_catalog *catalog, uint32_t key, const char *value)
+{
+    const char *name = catalog->keys.items[key].name;
+    uint64_t guid = kea_pair_guid(name, value);
+    uint32_t next = (uint32_t)catalog->tags.count;
+    if (kp_table_add(&catalog->tag_by_guid, guid, next) == next)
+        KP_PUSH(&catalog->tags, (kp_tag){guid, key, kp_arena_string(&catalog->arena, value)});
+    return kp_find_tag(catalog, name, value);
+}
+
+static void drop_key(const kp_catalog *catalog, kp_indices *tags, uint32_t key)
+{
+    size_t kept = 0;
+    KP_EACH (tag, tags)
+        if (catalog->tags.items[*tag].key != key)
+            tags->items[kept++] = *tag;
+    tags->count = kept;
+}
+
+static bool fail_clash(const kp_tag_values *entry, const char *text, kp_diag *diag)
+{
+    kp_fail(diag, entry->place, "'%s' has the same GUID as a different tag", text);
+    return kp_cure(diag, "spell it another way");
+}
+
+bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, kp_diag *diag)
+{
+    kp_indices *held = &catalog->assets.items[asset].tags;
+    KP_EACH (entry, tags) {
+        uint32_t key = add_key(catalog, entry->key);
+        if (key == KP_NONE)
+            return fail_clash(entry, entry->key, diag);
+        drop_key(catalog, held, key);
+        KP_EACH (value, &entry->values) {
+            uint32_t tag = add_tag(catalog, key, *value);
+            if (tag == KP_NONE)
+                return fail_clash(entry, *value, diag);
+            KP_PUSH(held, tag);
+        }
+    }
+    return true;
+}
+
+void kp_index_tags(kp_catalog *catalog)
+{
+    for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
+        kp_indices *held = &catalog->assets.items[asset].tags;
+        KP_SORT_UNIQUE(held, kp_compare_indices);
+        KP_EACH (index, held) {
+            kp_tag *tag = &catalog->tags.items[*index];
+            if (!tag->assets.count)
+                KP_PUSH(&catalog->keys.items[tag->key].tags, *index);
+            KP_PUSH(&tag->assets, asset);
+        }
+    }
+    catalog->tags_are_indexed = true;
+}
