@@ -1,0 +1,19 @@
+/* The first stages, which most commands start with: the project and its catalog. */
+#pragma once
+
+#include "packager/cli/command.h"
+#include "packager/ids/symbols.h"
+
+typedef struct kp_workspace {
+    kp_project *project;
+    kp_catalog catalog;
+    kp_symbols symbols; /* empty until kp_workspace_symbols */
+} kp_workspace;
+
+/* It may be closed whether or not this succeeds, and must be if it does. */
+bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace);
+void kp_close_workspace(kp_workspace *workspace);
+
+/* Names the IDs on the first call. NULL on failure. */
+const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag);
+bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag *diag);

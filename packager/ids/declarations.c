@@ -1,0 +1,69 @@
+/* The text of a header of IDs. */
+#include "packager/ids/generate.h"
+
+/* The types are incomplete so that an ID cannot be copied: the optimiser could then fold the copy
+ * and remove the variable. They are hidden so that a shared library does not keep them all. */
+static const char opening[] = "#pragma once\n"
+                              "\n"
+                              "#ifndef KEA_ID_TYPES\n"
+                              "#define KEA_ID_TYPES\n"
+                              "typedef struct AssetID AssetID;\n"
+                              "typedef struct WeakAssetID WeakAssetID;\n"
+                              "typedef struct TagID TagID;\n"
+                              "typedef struct TagKeyID TagKeyID;\n"
+                              "typedef struct AssetTypeID AssetTypeID;\n"
+                              "#endif\n"
+                              "\n"
+                              "#ifdef __cplusplus\n"
+                              "extern \"C\" {\n"
+                              "#endif\n"
+                              "#if defined __GNUC__ && !defined _WIN32\n"
+                              "#pragma GCC visibility push(hidden)\n"
+                              "#endif\n"
+                              "\n";
+
+static const char closing[] = "\n"
+                              "#if defined __GNUC__ && !defined _WIN32\n"
+                              "#pragma GCC visibility pop\n"
+                              "#endif\n"
+                              "#ifdef __cplusplus\n"
+                              "}\n"
+                              "#endif\n";
+
+const char *kp_id_type_name(kp_id_kind kind)
+{
+    static const char *const names[] = {
+        [KP_ID_STRONG] = "AssetID", [KP_ID_WEAK] = "WeakAssetID", [KP_ID_TAG] = "TagID",
+        [KP_ID_KEY] = "TagKeyID",   [KP_ID_TYPE] = "AssetTypeID", [KP_ID_CANARY] = "AssetID",
+    };
+    return names[kind];
+}
+
+/* Escapes what could end the comment, open another, or form a trigraph. */
+static void append_comment(kp_buffer *out, const char *text)
+{
+    kp_append_string(out, " /* ");
+    for (; *text; text++) {
+        if (*text == '*' || *text == '?' || *text == '\\' || (unsigned char)*text < ' ')
+            kp_append_format(out, "\\x%02x", (unsigned)*text);
+        else
+            kp_append_char(out, *text);
+    }
+    kp_append_string(out, " */");
+}
+
+void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members)
+{
+    kp_append_string(out, opening);
+    KP_EACH (index, members) {
+        const kp_symbol *symbol = &symbols->all.items[*index];
+        kp_append_format(out, "extern const %s %s;", kp_id_type_name(symbol->id.kind),
+                         symbol->text);
+        if (symbol->guid_digits) /* the symbol alone no longer says which it is */
+            append_comment(out, symbol->meaning);
+        if (symbol->id.kind == KP_ID_STRONG)
+            kp_append_format(out, "\nextern const WeakAssetID " KP_WEAK_PREFIX "%s;", symbol->text);
+        kp_append_char(out, '\n');
+    }
+    kp_append_string(out, closing);
+}

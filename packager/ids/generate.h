@@ -1,0 +1,18 @@
+/* Writes the C files that declare and define a project's IDs. */
+#pragma once
+
+#include "packager/ids/symbols.h"
+
+enum { KP_MOST_SHARDS = 65536 };
+
+/* Writes assets.h and assets_0.c onwards into `folder`, and removes those of an earlier run that
+ * are no longer wanted. Files that would not change are left alone. */
+bool kp_generate_ids(const kp_symbols *symbols, const char *folder, unsigned shards, kp_diag *diag);
+
+/* The text of each. `members` are indices into symbols->all. */
+void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members);
+void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members,
+                           unsigned shard);
+
+/* The C type of an ID of that kind. */
+const char *kp_id_type_name(kp_id_kind kind);
