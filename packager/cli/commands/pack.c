@@ -1,0 +1,142 @@
+#include "base/text.h"
+#include "packager/cli/console.h"
+#include "packager/cli/workspace.h"
+#include "packager/plan/contents.h"
+#include "packager/plan/depfile.h"
+#include "packager/plan/record.h"
+
+#include <inttypes.h>
+
+static bool find_live_ids(kp_cli *cli, kp_workspace *workspace, const kp_link *link, kp_plan *plan)
+{
+    if (plan->sku->code) {
+        plan->symbols = kp_workspace_symbols(workspace, &cli->diag);
+        return plan->symbols && kp_witness(link, &plan->symbols->names, &plan->live, &cli->diag);
+    }
+    if (!link->maps.count && !link->executables.count)
+        return true;
+    kp_fail(&cli->diag, plan->sku->place, "SKU '%s' has `code = false`, but a link was given",
+            plan->sku->name);
+    return kp_cure(&cli->diag, "leave out --map and --exe, or pack a SKU that has code");
+}
+
+static json_t *holes_as_json(const kp_plan *plan)
+{
+    json_t *holes = json_array();
+    KP_EACH (gap, &plan->gaps) {
+        const char *from =
+            gap->from == KP_NONE ? NULL : plan->catalog->assets.items[gap->from].name;
+        json_array_append_new(
+            holes,
+            json_pack("{so ss so}", "name", kp_json_text(gap->name ? gap->name : gap->written),
+                      "reason", gap->kind == KP_GAP_OMITTED ? "omit" : "allow_missing", "from",
+                      kp_json_text(from)));
+    }
+    return holes;
+}
+
+static void list_holes(const kp_plan *plan)
+{
+    enum { MOST_LISTED = 10 };
+    for (size_t i = 0; i < plan->gaps.count && i < MOST_LISTED; i++) {
+        const kp_gap *gap = &plan->gaps.items[i];
+        const char *root = gap->root.live ? "the code" : "keep";
+        kp_print_line("  hole (%s): %s, named by %s",
+                      gap->kind == KP_GAP_OMITTED ? "omit" : "allow_missing", gap->written,
+                      gap->from == KP_NONE ? root : plan->catalog->assets.items[gap->from].name);
+    }
+    if (plan->gaps.count > MOST_LISTED)
+        kp_print_line("  and %zu more; --json lists them all", plan->gaps.count - MOST_LISTED);
+}
+
+static void print_result(kp_cli *cli, const kp_plan *plan, const char *path, kp_pack_result result)
+{
+    kp_plan_totals totals = kp_total_plan(plan);
+    kp_print_diag(&cli->diag);
+    if (cli->json) {
+        kp_print_json(json_pack(
+            "{so so sb sI sI sI sI sI so}", "sku", kp_json_text(plan->sku->name), "path",
+            kp_json_text(path), "changed", result.changed, "assets", (json_int_t)totals.assets,
+            "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)result.size,
+            "left_out_assets", (json_int_t)totals.left_out_assets, "left_out_bytes",
+            (json_int_t)totals.left_out_bytes, "holes", holes_as_json(plan)));
+        return;
+    }
+    kp_print_line("%s: %" PRIu64 " asset%s, %s; left out %" PRIu64 " (%s)%s", path, totals.assets,
+                  kp_plural(totals.assets), kp_format_size(result.size).text,
+                  totals.left_out_assets, kp_format_size(totals.left_out_bytes).text,
+                  result.changed ? "" : "; unchanged");
+    list_holes(plan);
+}
+
+static bool write_outputs(kp_cli *cli, kp_plan *plan, const kp_link *link, kp_record *record)
+{
+    const kp_sku *sku = plan->sku;
+    const char *path = kp_option_value(cli, "-o"), *depfile = kp_option_value(cli, "--depfile");
+    if (!path)
+        path = kp_arena_format(&cli->arena, KP_BUILD_FOLDER "/%s/%s.kea", sku->name,
+                               plan->project->name);
+    if (!plan->graph.reached.count)
+        kp_warn(&cli->diag, sku->place, "SKU '%s' ships no asset at all", sku->name);
+    kp_pack_contents contents = kp_plan_contents(plan);
+    kp_pack_options options = {sku->compression, sku->names, cli->jobs, plan->progress};
+    kp_pack_result result;
+    if (!kp_all_clear(cli) || !kp_write_pack(path, &contents, &options, &result, &cli->diag) ||
+        !kp_write_record(record, plan, path, &cli->diag) ||
+        (depfile && !kp_write_depfile(depfile, path, plan, link, &cli->diag)))
+        return false;
+    print_result(cli, plan, path, result);
+    return true;
+}
+
+static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
+{
+    kp_link link = {.maps = kp_option_values(cli, "--map"),
+                    .executables = kp_option_values(cli, "--exe"),
+                    .trust_map = kp_has_option(cli, "--trust-map"),
+                    .allow_unstripped = sku->allow_unstripped};
+    kp_plan plan = {.project = workspace->project,
+                    .catalog = &workspace->catalog,
+                    .sku = sku,
+                    .progress = kp_console_progress()};
+    kp_record record = kp_begin_record(&link, &cli->vars);
+    bool ok = find_live_ids(cli, workspace, &link, &plan) && kp_make_plan(&plan, &cli->diag) &&
+              kp_check_plan(&plan, &cli->diag) && write_outputs(cli, &plan, &link, &record);
+    kp_free_record(&record);
+    kp_free_plan(&plan);
+    return ok;
+}
+
+static int run(kp_cli *cli)
+{
+    kp_workspace workspace;
+    if (!kp_open_workspace(cli, &workspace))
+        return KP_EXIT_FAILED;
+    const kp_sku *sku = kp_find_sku(workspace.project, cli->operands.items[0], &cli->diag);
+    bool ok = sku && pack(cli, &workspace, sku);
+    kp_close_workspace(&workspace);
+    return kp_exit_status(ok);
+}
+
+const kp_command kp_command_pack = {
+    .name = "pack",
+    .group = KP_BUILDING,
+    .operands = "SKU",
+    .fewest = 1,
+    .most = 1,
+    .summary = "pack one SKU from another build system's link",
+    .details = "Give the executable, and every shared library or plug-in that uses IDs. A linker\n"
+               "map is a second witness: the two must agree.",
+    .example = "keapack pack demo --exe out/game --map out/game.map -o out/game.kea",
+    .options =
+        (const kp_option[]){
+            {"--exe", "FILE", "an executable, shared library or plug-in", true},
+            {"--map", "FILE", "a linker map; - is standard input", true},
+            {"--trust-map", NULL, "do without --exe, at the risk of an old map"},
+            {"-o", "FILE", "the pack to write (default: build/SKU/NAME.kea)"},
+            {"--depfile", "FILE", "also list the inputs, for Make or Ninja"},
+            {0},
+        },
+    .reports = true,
+    .run = run,
+};

@@ -1,0 +1,95 @@
+/* Puts a plan's gaps into words. */
+#include "base/text.h"
+#include "packager/catalog/select.h"
+#include "packager/catalog/similar.h"
+#include "packager/plan/bars.h"
+
+/* Of a longer chain, the root and this many of the last links are shown. */
+enum { LONGEST_SHOWN_CHAIN = 32 };
+
+static void detail_root(kp_plan *plan, const kp_root *root, kp_diag *diag)
+{
+    if (root->live)
+        kp_detail(diag, "%s, live in the code",
+                  kp_symbol_of(plan->symbols, root->live->id, &plan->arena));
+    else if (root->keep)
+        kp_detail(diag, "keep '%s' (%s:%u)", root->keep->text, root->keep->place.file,
+                  root->keep->place.line);
+    else
+        kp_detail(diag, "keep");
+}
+
+static void detail_link(const char *name, kp_place place, kp_diag *diag)
+{
+    if (!place.file)
+        kp_detail(diag, "> %s", name);
+    else if (!place.line)
+        kp_detail(diag, "> %s (%s)", name, place.file);
+    else
+        kp_detail(diag, "> %s (%s:%u)", name, place.file, place.line);
+}
+
+static void detail_chain(kp_plan *plan, const kp_gap *gap, kp_diag *diag)
+{
+    if (gap->from == KP_NONE) {
+        detail_root(plan, &gap->root, diag);
+    } else {
+        const kp_node *nodes = plan->graph.nodes;
+        detail_root(plan, &plan->roots.items[nodes[nodes[gap->from].root].label], diag);
+        kp_indices chain = {0};
+        kp_chain_to(&plan->graph, gap->from, LONGEST_SHOWN_CHAIN, &chain);
+        if (nodes[chain.items[0]].depth)
+            kp_detail(diag, "> ... %u more ...", nodes[chain.items[0]].depth);
+        KP_EACH (asset, &chain)
+            detail_link(plan->catalog->assets.items[*asset].name,
+                        nodes[*asset].depth ? plan->places.items[nodes[*asset].label] : KP_NOWHERE,
+                        diag);
+        free(chain.items);
+    }
+    detail_link(gap->written, gap->place, diag);
+}
+
+static void report_barred(kp_plan *plan, const kp_gap *gap, kp_diag *diag)
+{
+    const char *rule = kp_describe_bar(plan, gap->asset, diag);
+    kp_fail(diag, gap->place, "SKU '%s' needs '%s', which is barred by %s", plan->sku->name,
+            gap->name, rule);
+    detail_chain(plan, gap, diag);
+    kp_cure(diag, "remove the reference or make it weak; or, if the game copes without the asset, "
+                  "bar it with `omit` instead");
+}
+
+static void report_missing(kp_plan *plan, const kp_gap *gap, kp_guesser *guesser, kp_diag *diag)
+{
+    const char *what = "does not exist";
+    if (!gap->name)
+        what = "matches no asset";
+    else if (kp_starts_with(gap->name, "../"))
+        what = "is outside the asset folder";
+    else if (kp_strings_have(&plan->catalog->dangling, gap->name))
+        what = "is a link that leads nowhere";
+    else if (kp_globs_select(&plan->project->ignore, gap->name))
+        what = "is no asset, because of the project's `ignore`";
+    kp_fail(diag, gap->place, "SKU '%s' needs '%s', which %s", plan->sku->name, gap->written, what);
+    detail_chain(plan, gap, diag);
+    const char *similar = gap->name ? kp_similar_name(guesser, gap->name) : NULL;
+    if (similar)
+        kp_cure(diag, "did you mean '%s'?", similar);
+    else
+        kp_cure(diag, "add the file or remove the reference; if it is known to dangle, list it in "
+                      "the project's `allow_missing`");
+}
+
+bool kp_check_plan(kp_plan *plan, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    kp_guesser guesser = {.catalog = plan->catalog};
+    KP_EACH (gap, &plan->gaps) {
+        if (gap->kind == KP_GAP_BARRED)
+            report_barred(plan, gap, diag);
+        else if (gap->kind == KP_GAP_MISSING)
+            report_missing(plan, gap, &guesser, diag);
+    }
+    kp_free_guesser(&guesser);
+    return diag->errors == errors;
+}

@@ -1,0 +1,46 @@
+#include "packager/plan/contents.h"
+
+#include "kea.h"
+
+kp_pack_contents kp_plan_contents(kp_plan *plan)
+{
+    const kp_catalog *catalog = plan->catalog;
+    kp_pack_contents contents = {0};
+    contents.entries.items =
+        kp_arena_alloc(&plan->arena, plan->graph.reached.count, sizeof(kp_pack_entry));
+    for (uint32_t i = 0; i < catalog->assets.count; i++) {
+        const kp_asset *asset = &catalog->assets.items[i];
+        if (kp_ships(plan, i))
+            contents.entries.items[contents.entries.count++] = (kp_pack_entry){
+                .name = asset->name,
+                .guid = asset->guid,
+                .type = asset->type,
+                .path = asset->path,
+                .stamp = asset->stamp,
+                .tags = asset->tags,
+                .needs = plan->footers[i].needs,
+                .weak = plan->footers[i].weak,
+            };
+    }
+    KP_EACH (tag, &catalog->tags)
+        KP_PUSH(&contents.tags, (kp_pack_tag){catalog->keys.items[tag->key].name, tag->value});
+    KP_SETTLE(&plan->arena, &contents.tags);
+    KP_EACH (gap, &plan->gaps)
+        if (gap->name)
+            KP_PUSH(&contents.holes, kea_name_guid(gap->name));
+    KP_SORT_UNIQUE(&contents.holes, kp_compare_guids);
+    KP_SETTLE(&plan->arena, &contents.holes);
+    return contents;
+}
+
+kp_plan_totals kp_total_plan(const kp_plan *plan)
+{
+    kp_plan_totals totals = {0};
+    for (uint32_t i = 0; i < plan->catalog->assets.count; i++) {
+        bool ships = kp_ships(plan, i);
+        *(ships ? &totals.assets : &totals.left_out_assets) += 1;
+        *(ships ? &totals.bytes : &totals.left_out_bytes) +=
+            plan->catalog->assets.items[i].stamp.size;
+    }
+    return totals;
+}

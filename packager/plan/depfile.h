@@ -1,0 +1,9 @@
+/* Tells Make or Ninja when a pack must be made again. */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+/* Lists the Lua files, the link, every file that was read, and the asset folders, whose times
+ * change when a file comes or goes. */
+bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
+                      const kp_link *link, kp_diag *diag);

@@ -1,0 +1,150 @@
+/* Scans each asset that the walk reaches, and turns its references into edges, a footer and gaps.
+ */
+#include "kea.h"
+#include "packager/catalog/select.h"
+#include "packager/plan/steps.h"
+#include "packager/scan/resolve.h"
+#include "packager/scan/scan.h"
+
+#include <string.h>
+
+/* A scanner with a bug fails on every file, and a few of those say enough. */
+enum { MOST_FAILED_SCANS = 20 };
+
+typedef struct follower {
+    kp_plan *plan;
+    kp_diag *diag;
+    size_t visited, failed_scans;
+    kp_pool set_texts; /* many assets ask for the same set, so each is selected once */
+    KP_ARRAY(kp_indices) sets;
+    kp_pool warned; /* one rule gives many assets the same misspelt reference */
+
+    /* Of the asset in hand. */
+    uint32_t from;
+    kp_edges *edges;
+    kp_references references;
+    kp_footer footer;
+    kp_arena scratch;
+} follower;
+
+static uint32_t add_place(follower *f, kp_place place)
+{
+    KP_PUSH(&f->plan->places, place);
+    return (uint32_t)f->plan->places.count - 1;
+}
+
+static void add_edge(follower *f, uint32_t to, uint32_t label)
+{
+    KP_PUSH(f->edges, (kp_edge){to, label});
+    KP_PUSH(&f->footer.needs, f->plan->catalog->assets.items[to].guid);
+}
+
+static uint32_t select_once(follower *f, const kp_selection *selection)
+{
+    kp_buffer text = {0};
+    KP_EACH (selector, selection)
+        kp_append_format(&text, "%s%s%s", text.size ? ", " : "",
+                         selector->takes_back && selector->text[0] != '!' ? "!" : "",
+                         selector->text);
+    uint32_t number = kp_pool_add(&f->set_texts, kp_buffer_text(&text), text.size);
+    kp_buffer_free(&text);
+    if (number == f->sets.count) {
+        KP_PUSH(&f->sets, (kp_indices){0});
+        kp_select(f->plan->catalog, selection, &f->sets.items[number], f->diag);
+    }
+    return number;
+}
+
+static bool may_be_empty(const kp_selection *selection)
+{
+    KP_EACH (selector, selection)
+        if (!selector->optional && !selector->takes_back)
+            return false;
+    return true;
+}
+
+static void follow_set(follower *f, const kp_selection *selection, kp_place place)
+{
+    kp_plan *plan = f->plan;
+    uint32_t number = select_once(f, selection), label = add_place(f, place);
+    const kp_indices *set = &f->sets.items[number];
+    kp_gap gap = {.written = f->set_texts.strings.items[number], .from = f->from, .place = place};
+    if (!set->count && !may_be_empty(selection))
+        kp_add_missing_gap(plan, gap, kp_is_waived(plan, gap.written));
+    kp_add_dangling_gaps(plan, selection, gap);
+    KP_EACH (asset, set)
+        if (plan->bars[*asset] == KP_UNBARRED)
+            add_edge(f, *asset, label);
+}
+
+static void warn_of_case(follower *f, const kp_resolution *found, kp_place place)
+{
+    const char *key = kp_arena_format(&f->scratch, "%s:%s", place.file, found->written);
+    size_t seen = f->warned.strings.count;
+    if (kp_pool_add(&f->warned, key, strlen(key)) != seen)
+        return;
+    kp_warn(f->diag, place, "'%s' differs in letter case from the file '%s'", found->written,
+            f->plan->catalog->assets.items[found->asset].name);
+    kp_cure(f->diag, "spell them alike: keapack ignores case, but other tools may not");
+}
+
+static void follow_name(follower *f, const kp_reference *reference, kp_place place)
+{
+    kp_plan *plan = f->plan;
+    kp_resolution found = kp_resolve(plan->catalog, f->from, reference, &f->scratch);
+    kp_gap gap = {.written = found.written,
+                  .name = found.name,
+                  .asset = found.asset,
+                  .from = f->from,
+                  .place = place};
+    if (found.wrong_case)
+        warn_of_case(f, &found, place);
+    if (reference->kind == KP_NEEDS && found.asset == KP_NONE) {
+        bool waived = false;
+        KP_EACH (candidate, &reference->names)
+            waived = waived || kp_is_waived(plan, *candidate);
+        kp_add_missing_gap(plan, gap, waived);
+    } else if (reference->kind == KP_NEEDS && !kp_add_gap_if_barred(plan, gap)) {
+        add_edge(f, found.asset, add_place(f, place));
+        return;
+    }
+    KP_PUSH(&f->footer.weak, kea_name_guid(found.name));
+}
+
+static bool expand(void *context, uint32_t asset, kp_edges *edges)
+{
+    follower *f = context;
+    kp_plan *plan = f->plan;
+    kp_report_progress(plan->progress, "scanning", f->visited++, plan->graph.reached.count);
+    f->from = asset;
+    f->edges = edges;
+    f->references.count = f->footer.needs.count = f->footer.weak.count = 0;
+    if (!kp_scan_asset(plan->project, plan->catalog, asset, &f->scratch, &f->references, f->diag))
+        f->failed_scans++;
+    KP_EACH (reference, &f->references) {
+        kp_place place = kp_place_of(plan->catalog, asset, reference);
+        if (reference->kind == KP_NEEDS_ALL)
+            follow_set(f, &reference->selection, place);
+        else
+            follow_name(f, reference, place);
+    }
+    uint64_t guid = plan->catalog->assets.items[asset].guid;
+    plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
+    kp_arena_free(&f->scratch);
+    return f->failed_scans < MOST_FAILED_SCANS;
+}
+
+bool kp_follow_references(kp_plan *plan, kp_diag *diag)
+{
+    follower f = {.plan = plan, .diag = diag};
+    kp_walk(&plan->graph, expand, &f);
+    KP_EACH (set, &f.sets)
+        free(set->items);
+    free(f.sets.items);
+    kp_pool_free(&f.set_texts);
+    kp_pool_free(&f.warned);
+    free(f.references.items);
+    free(f.footer.needs.items);
+    free(f.footer.weak.items);
+    return f.failed_scans == 0;
+}

@@ -1,0 +1,73 @@
+#include "packager/plan/plan.h"
+
+#include "base/path.h"
+#include "packager/catalog/select.h"
+#include "packager/plan/bars.h"
+#include "packager/plan/steps.h"
+
+#include <string.h>
+
+bool kp_make_plan(kp_plan *plan, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    kp_init_graph(&plan->graph, plan->catalog->assets.count);
+    plan->footers = kp_alloc(plan->catalog->assets.count, sizeof(kp_footer));
+    kp_mark_bars(plan, diag);
+    kp_find_roots(plan, diag);
+    return kp_follow_references(plan, diag) && diag->errors == errors;
+}
+
+void kp_free_plan(kp_plan *plan)
+{
+    free(plan->live.items);
+    free(plan->bars);
+    free(plan->roots.items);
+    kp_free_graph(&plan->graph);
+    free(plan->places.items);
+    free(plan->footers);
+    free(plan->gaps.items);
+    kp_arena_free(&plan->arena);
+    *plan = (kp_plan){0};
+}
+
+bool kp_add_gap_if_barred(kp_plan *plan, kp_gap gap)
+{
+    kp_bar bar = plan->bars[gap.asset];
+    if (bar == KP_UNBARRED)
+        return false;
+    gap.kind = bar == KP_BY_OMIT ? KP_GAP_OMITTED : KP_GAP_BARRED;
+    gap.written = gap.name = plan->catalog->assets.items[gap.asset].name;
+    KP_PUSH(&plan->gaps, gap);
+    return true;
+}
+
+void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
+{
+    gap.kind = waived ? KP_GAP_WAIVED : KP_GAP_MISSING;
+    gap.asset = KP_NONE;
+    gap.written = kp_arena_string(&plan->arena, gap.written);
+    gap.name = gap.name ? kp_arena_string(&plan->arena, gap.name) : NULL;
+    KP_PUSH(&plan->gaps, gap);
+}
+
+void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap gap)
+{
+    KP_EACH (name, &plan->catalog->dangling) {
+        if (!kp_globs_select(selection, *name) || kp_globs_select(&plan->sku->exclude, *name) ||
+            kp_globs_select(&plan->sku->omit, *name))
+            continue;
+        gap.written = gap.name = *name;
+        kp_add_missing_gap(plan, gap, kp_is_waived(plan, *name));
+    }
+}
+
+bool kp_is_waived(const kp_plan *plan, const char *written)
+{
+    const kp_selection *waivers = &plan->project->allow_missing;
+    kp_buffer tidy = {0};
+    kp_append_string(&tidy, written + strspn(written, "/"));
+    kp_path_tidy(tidy.data);
+    bool waived = kp_globs_select(waivers, written) || kp_globs_select(waivers, tidy.data);
+    kp_buffer_free(&tidy);
+    return waived;
+}

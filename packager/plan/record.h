@@ -1,0 +1,21 @@
+/* What `pack` leaves under build/SKU/ so that the plan can be made again and explained: the live
+ * IDs, and enough about the inputs to tell that one has changed. */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+typedef struct kp_recorded_file {
+    const char *path;
+    kp_stamp stamp;
+    bool is_executable;
+} kp_recorded_file;
+
+typedef struct kp_record {
+    kp_strings vars;
+    KP_ARRAY(kp_recorded_file) link; /* executables first, in module order */
+} kp_record;
+
+/* Call it before reading the link, so that a change made meanwhile is not missed later. */
+kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
+bool kp_write_record(const kp_record *record, const kp_plan *plan, const char *pack, kp_diag *diag);
+void kp_free_record(kp_record *record);

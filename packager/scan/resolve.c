@@ -1,0 +1,54 @@
+#include "packager/scan/resolve.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+/* `written` seen from the first `folder_length` bytes of `folder`. */
+static const char *name_from(kp_arena *arena, const char *folder, size_t folder_length,
+                             const char *written)
+{
+    written += strspn(written, "/");
+    char *name = kp_arena_format(arena, "%.*s%s", (int)folder_length, folder, written);
+    kp_path_tidy(name);
+    return name;
+}
+
+static bool try_name(const kp_catalog *catalog, const char *written, const char *name,
+                     kp_resolution *result)
+{
+    uint32_t asset = kp_find_asset(catalog, name);
+    if (asset != KP_NONE)
+        *result = (kp_resolution){asset, written, name,
+                                  !kp_equal(name, catalog->assets.items[asset].name)};
+    return asset != KP_NONE;
+}
+
+kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
+                         kp_arena *arena)
+{
+    const char *owner = catalog->assets.items[from].name;
+    size_t folder_length = reference->place.file ? 0 : (size_t)(kp_path_leaf(owner) - owner);
+    kp_resolution result = {.asset = KP_NONE, .written = "", .name = ""};
+    KP_EACH (candidate, &reference->names) {
+        const char *written = *candidate;
+        const char *beside =
+            name_from(arena, owner, written[0] == '/' ? 0 : folder_length, written);
+        if (try_name(catalog, written, beside, &result))
+            break;
+        const char *from_top = name_from(arena, "", 0, written);
+        if (try_name(catalog, written, from_top, &result))
+            break;
+        if (candidate == reference->names.items) {
+            result.written = written;
+            result.name = written[0] == '.' || !strchr(written, '/') ? beside : from_top;
+        }
+    }
+    return result;
+}
+
+kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference)
+{
+    if (reference->place.file)
+        return reference->place;
+    return KP_AT(catalog->assets.items[from].path, reference->place.line);
+}

@@ -1,0 +1,18 @@
+/* Which asset a reference means. Done afresh in every walk, since files come and go. */
+#pragma once
+
+#include "packager/catalog/catalog.h"
+
+typedef struct kp_resolution {
+    uint32_t asset;      /* KP_NONE if missing */
+    const char *written; /* the candidate that was found, or else the first */
+    const char *name;    /* that, as an asset's name; if missing, the likelier place for it */
+    bool wrong_case;
+} kp_resolution;
+
+/* For a KP_NEEDS or KP_WEAK reference of the asset `from`. */
+kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
+                         kp_arena *arena);
+
+/* Where the reference is written: in a Lua file, or in the asset `from`. */
+kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);
