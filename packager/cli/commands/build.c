@@ -1,0 +1,188 @@
+#include "base/files.h"
+#include "base/lock.h"
+#include "base/output.h"
+#include "base/process.h"
+#include "base/programs.h"
+#include "base/text.h"
+#include "packager/cli/command.h"
+#include "packager/cli/console.h"
+#include "packager/cli/workspace.h"
+#include "packager/ninja/plan.h"
+
+static bool is_wanted(const kp_cli *cli, const kp_sku *sku)
+{
+    return cli->operands.count == 0 || kp_strings_have(&cli->operands, sku->name);
+}
+
+static bool check_names(kp_cli *cli, const kp_project *project)
+{
+    if (project->skus.count == 0) {
+        kp_fail(&cli->diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to build");
+        return kp_cure(&cli->diag, "add one: sku \"master\" {}");
+    }
+    bool ok = true;
+    KP_EACH (name, &cli->operands) {
+        const kp_sku *sku = kp_find_sku(project, *name, &cli->diag);
+        if (sku)
+            *name = sku->name;
+        ok &= sku != NULL;
+    }
+    return ok;
+}
+
+static bool plan_steps(kp_cli *cli, kp_strings *words)
+{
+    const char *program = kp_own_path(&cli->arena);
+    if (!program) {
+        kp_fail(&cli->diag, KP_NOWHERE, "cannot find keapack's own executable for Ninja to run");
+        return kp_cure(&cli->diag, "run it again, with /proc mounted");
+    }
+    KP_PUSH(words, program);
+    if (kp_has_option(cli, "-j"))
+        KP_PUSH(words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
+    KP_EACH (var, &cli->vars) {
+        KP_PUSH(words, "-D");
+        KP_PUSH(words, *var);
+    }
+    if (cli->strict)
+        KP_PUSH(words, "--strict");
+    return true;
+}
+
+/* The other SKUs are in the file too, so that it stays the same whichever is asked for. One that
+ * cannot be built here, say for want of its compiler, is in nobody's way until it is. */
+static bool plan_skus(kp_cli *cli, const kp_project *project, kp_build_plan *plan)
+{
+    KP_EACH (sku, &project->skus) {
+        kp_diag unheard = {0};
+        kp_sku_plan planned;
+        bool wanted = is_wanted(cli, sku);
+        if (kp_plan_sku(&cli->arena, project, sku, &planned, wanted ? &cli->diag : &unheard))
+            KP_PUSH(&plan->skus, planned);
+        else if (wanted)
+            return false;
+        kp_diag_free(&unheard);
+    }
+    return true;
+}
+
+static const char *find_ninja(kp_cli *cli)
+{
+    const char *ninja = kp_find_program(&cli->arena, "ninja");
+    if (!ninja)
+        ninja = kp_find_program(&cli->arena, "ninja-build");
+    if (!ninja) {
+        kp_fail(&cli->diag, KP_NOWHERE, "cannot find 'ninja', which runs the build");
+        kp_cure(&cli->diag, "install it (Debian's package is ninja-build), or add it to PATH");
+    }
+    return ninja;
+}
+
+static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
+{
+    kp_strings words = {0};
+    KP_PUSH(&words, ninja);
+    KP_PUSH(&words, "-f" KP_NINJA_FILE);
+    KP_PUSH(&words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
+    KP_EACH (sku, &plan->skus)
+        if (is_wanted(cli, sku->sku))
+            KP_PUSH(&words, sku->pack);
+    KP_PUSH(&words, NULL);
+    kp_print_diag(&cli->diag);
+    int status;
+    bool ran = kp_run_program(words.items, &status, &cli->diag);
+    free(words.items);
+    return ran && (status == 0 || kp_fail(&cli->diag, KP_NOWHERE, "the build failed; see above"));
+}
+
+static uint64_t size_of(const char *path)
+{
+    kp_stamp stamp;
+    return kp_look(path, &stamp) == KP_FILE ? stamp.size : 0;
+}
+
+static json_t *sku_json(const kp_sku_plan *sku)
+{
+    return json_pack("{s:o, s:o, s:I, s:o, s:o}", "sku", kp_json_text(sku->sku->name), "pack",
+                     kp_json_text(sku->pack), "size", (json_int_t)size_of(sku->pack), "executable",
+                     kp_json_text(sku->executable), "map", kp_json_text(sku->map));
+}
+
+static void add_row(kp_columns *rows, const kp_sku_plan *sku)
+{
+    kp_add_cell(rows, "%s", sku->sku->name);
+    kp_add_cell(rows, "%s", sku->executable ? sku->executable : "(data only)");
+    kp_add_cell(rows, "%s", sku->pack);
+    kp_add_cell(rows, "%s", kp_format_size(size_of(sku->pack)).text);
+}
+
+static void print_results(const kp_cli *cli, const kp_build_plan *plan)
+{
+    kp_columns rows = {.alignment = "lllr"};
+    size_t listed = 0;
+    KP_EACH (sku, &plan->skus) {
+        if (!is_wanted(cli, sku->sku))
+            continue;
+        if (cli->json)
+            kp_print_json_item(&listed, sku_json(sku));
+        else
+            add_row(&rows, sku);
+    }
+    if (cli->json)
+        kp_end_json_list(listed);
+    else
+        kp_print_columns(&rows);
+}
+
+static bool build(kp_cli *cli, const char *ninja)
+{
+    kp_workspace workspace;
+    if (!kp_open_workspace(cli, &workspace))
+        return false;
+    kp_build_plan plan = {.shards = kp_shard_count(workspace.catalog.assets.count)};
+    bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
+              plan_skus(cli, workspace.project, &plan) && kp_all_clear(cli) &&
+              kp_write_build_files(&plan, &cli->diag) && run_ninja(cli, ninja, &plan);
+    if (ok)
+        print_results(cli, &plan);
+    free(plan.keapack.items);
+    free(plan.skus.items);
+    kp_close_workspace(&workspace);
+    return ok;
+}
+
+static void say_waiting(void)
+{
+    kp_print_remark("waiting for another 'keapack build' in this project");
+}
+
+static int run(kp_cli *cli)
+{
+    const char *ninja = find_ninja(cli);
+    if (!ninja)
+        return KP_EXIT_FAILED;
+    /* The project is read under the lock, as it may change during the wait. Where there is none,
+     * reading it says so, and no folder is left behind. */
+    if (kp_look(KP_PROJECT_FILE, NULL) == KP_ABSENT)
+        return kp_exit_status(build(cli, ninja));
+    kp_lock lock;
+    if (!kp_make_folders(KP_BUILD_FOLDER, &cli->diag) ||
+        !kp_take_lock(&lock, KP_BUILD_FOLDER "/.lock", say_waiting, &cli->diag))
+        return KP_EXIT_FAILED;
+    bool ok = build(cli, ninja);
+    kp_release_lock(&lock);
+    return kp_exit_status(ok);
+}
+
+const kp_command kp_command_build = {
+    .name = "build",
+    .group = KP_BUILDING,
+    .operands = "[SKU...]",
+    .most = SIZE_MAX,
+    .summary = "compile, link and pack the SKUs named, or all of them",
+    .details = "Writes build/build.ninja and runs Ninja. Each SKU gets build/SKU/NAME, its\n"
+               "map NAME.map and its pack NAME.kea, where NAME is the project's.",
+    .example = "keapack build demo master",
+    .reports = true,
+    .run = run,
+};

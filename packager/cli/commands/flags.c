@@ -1,0 +1,91 @@
+#include "base/text.h"
+#include "packager/cli/command.h"
+#include "packager/cli/console.h"
+#include "packager/ninja/escape.h"
+#include "packager/ninja/toolchain.h"
+
+#include <stdio.h>
+
+static json_t *json_list(const kp_strings *words)
+{
+    json_t *list = json_array();
+    KP_EACH (word, words)
+        json_array_append_new(list, kp_json_text(*word));
+    return list;
+}
+
+static bool print_words(kp_cli *cli, const kp_sku *sku, const kp_strings *words)
+{
+    KP_EACH (word, words) {
+        if (strpbrk(*word, "\r\n")) {
+            kp_fail(&cli->diag, sku->place, "'%s' holds a line break", *word);
+            return kp_cure(&cli->diag, "remove the line break");
+        }
+    }
+    kp_buffer line = {0};
+    KP_EACH (word, words) {
+        kp_append_string(&line, line.size ? " " : "");
+        kp_append_shell_word(&line, *word);
+    }
+    puts(kp_buffer_text(&line)); /* for a shell to read, so byte for byte */
+    kp_buffer_free(&line);
+    return true;
+}
+
+static bool print_flags(kp_cli *cli, const kp_sku *sku, kp_language language)
+{
+    kp_strings cflags = kp_needed_cflags(&cli->arena, sku, language);
+    kp_strings ldflags = kp_needed_ldflags(&cli->arena);
+    if (!cli->json)
+        return print_words(cli, sku, kp_has_option(cli, "--cflags") ? &cflags : &ldflags);
+    json_t *lists = json_object();
+    if (!kp_has_option(cli, "--ldflags"))
+        json_object_set_new(lists, "cflags", json_list(&cflags));
+    if (!kp_has_option(cli, "--cflags"))
+        json_object_set_new(lists, "ldflags", json_list(&ldflags));
+    kp_print_json(lists);
+    return true;
+}
+
+static int run(kp_cli *cli)
+{
+    int asked = kp_has_option(cli, "--cflags") + kp_has_option(cli, "--ldflags");
+    if (asked == 2 || (asked == 0 && !cli->json))
+        return kp_wrong_use(cli, "give either --cflags or --ldflags");
+    const char *name = kp_option_value(cli, "--language");
+    if (name && !kp_equal(name, "c") && !kp_equal(name, "c++"))
+        return kp_wrong_use(cli, "--language takes c or c++, not '%s'", name);
+    kp_language language = KP_C_OR_CXX;
+    if (name)
+        language = kp_equal(name, "c") ? KP_C : KP_CXX;
+
+    kp_project *project = kp_load_project(&cli->vars, &cli->diag);
+    if (!project)
+        return KP_EXIT_FAILED;
+    const kp_sku *sku = kp_find_sku(project, cli->operands.items[0], &cli->diag);
+    bool ok = sku && kp_all_clear(cli) && print_flags(cli, sku, language);
+    kp_free_project(project);
+    return kp_exit_status(ok);
+}
+
+static const kp_option options[] = {
+    {"--cflags", NULL, "for compiling: the SKU's defines, and a section for each item", false},
+    {"--ldflags", NULL, "for linking: drop what no live code uses", false},
+    {"--language", "c|c++", "add the flags that only this language takes", false},
+    {0},
+};
+
+const kp_command kp_command_flags = {
+    .name = "flags",
+    .group = KP_BUILDING,
+    .operands = "SKU",
+    .fewest = 1,
+    .most = 1,
+    .summary = "print the flags that another build system needs for a SKU",
+    .details = "One line, quoted for a shell where need be. Without --language, the flags\n"
+               "suit both C and C++.",
+    .example = "keapack flags demo --cflags",
+    .options = options,
+    .reports = true,
+    .run = run,
+};

@@ -1,0 +1,18 @@
+/* All quoting for Ninja and for the shell. Users' text reaches a command only through here. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/diag.h"
+
+/* Appends one word of a shell command, in quotes where it needs them. */
+void kp_append_shell_word(kp_buffer *out, const char *word);
+
+/* Fail, naming the text, where Ninja has no way to write it. */
+bool kp_check_ninja_word(const char *word, kp_place place, kp_diag *diag);
+bool kp_check_ninja_path(const char *path, kp_place place, kp_diag *diag);
+
+/* These append a blank and then text that has passed its check: a path in a build statement, and
+ * words of a command in a variable's value. */
+void kp_append_ninja_path(kp_buffer *out, const char *path);
+void kp_append_ninja_word(kp_buffer *out, const char *word);
+void kp_append_ninja_words(kp_buffer *out, const kp_strings *words);

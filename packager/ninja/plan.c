@@ -1,0 +1,111 @@
+#include "packager/ninja/plan.h"
+
+#include "base/files.h"
+#include "base/programs.h"
+#include "base/text.h"
+#include "packager/ninja/escape.h"
+#include "packager/ninja/sources.h"
+
+#include <inttypes.h>
+
+/* Larger objects slow some linkers down badly. */
+enum { IDS_PER_SHARD = 1024, IDS_PER_ASSET = 2, MOST_SHARDS = 4096 };
+
+unsigned kp_shard_count(size_t assets)
+{
+    /* A power of two, so that the count seldom changes as assets come and go. */
+    unsigned shards = 1;
+    while (shards < MOST_SHARDS && (size_t)shards * IDS_PER_SHARD < assets * IDS_PER_ASSET)
+        shards *= 2;
+    return shards;
+}
+
+static bool find_compiler(kp_arena *arena, kp_sku_plan *plan, kp_language language, kp_diag *diag)
+{
+    const kp_sku *sku = plan->sku;
+    const char *name = kp_compiler(arena, sku, language).items[0];
+    const char *path = kp_find_program(arena, name);
+    const char *real = path ? kp_real_path(arena, path) : NULL;
+    kp_stamp stamp;
+    if (!real || kp_look(real, &stamp) != KP_FILE) {
+        bool is_c = language == KP_C;
+        kp_fail(diag, sku->place, "cannot find '%s', the %s compiler of SKU '%s'", name,
+                is_c ? "C" : "C++", sku->name);
+        return kp_cure(
+            diag,
+            "install it (Debian's usual one is the package %s), or set `%s` in " KP_PROJECT_FILE,
+            is_c ? "gcc" : "g++", is_c ? "cc" : "cxx");
+    }
+    plan->compilers = kp_arena_format(arena, "%s%s %" PRIu64 " %" PRId64 "\n", plan->compilers,
+                                      real, stamp.size, stamp.modified);
+    return true;
+}
+
+static bool check_words(const kp_strings *words, kp_place place, kp_diag *diag)
+{
+    KP_EACH (word, words)
+        if (!kp_check_ninja_word(*word, place, diag))
+            return false;
+    return true;
+}
+
+static bool check_paths(const kp_strings *paths, kp_place place, kp_diag *diag)
+{
+    bool ok = true;
+    KP_EACH (path, paths)
+        ok &= kp_check_ninja_path(*path, place, diag);
+    return ok;
+}
+
+static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
+{
+    const kp_sku *sku = plan->sku;
+    plan->c_command = kp_source_command(arena, sku, KP_C);
+    if (plan->language == KP_CXX)
+        plan->cxx_command = kp_source_command(arena, sku, KP_CXX);
+    plan->ids_command = kp_ids_command(arena, sku);
+    plan->runtime_command = kp_runtime_command(arena, sku);
+    plan->link_command = kp_link_command(arena, sku, plan->language);
+    plan->link_flags = kp_link_flags(arena, sku, plan->map);
+    plan->linked_files = kp_linked_files(arena, &plan->link_flags);
+    /* The other commands hold none of the user's words that these lack. */
+    return check_words(&plan->c_command, sku->place, diag) &&
+           check_words(&plan->cxx_command, sku->place, diag) &&
+           check_words(&plan->link_flags, sku->place, diag) &&
+           check_paths(&plan->linked_files, sku->place, diag);
+}
+
+static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
+{
+    const kp_sku *sku = plan->sku;
+    if (!kp_find_sources(arena, sku, &plan->sources, diag) ||
+        !check_paths(&plan->sources, sku->place, diag))
+        return false;
+    KP_EACH (source, &plan->sources)
+        if (kp_source_kind_of(*source) == KP_CXX_SOURCE)
+            plan->language = KP_CXX;
+    plan->compilers = "";
+    plan->compilers_file = kp_arena_format(arena, KP_OBJECTS_FOLDER "/%s/.compilers", sku->name);
+    return find_compiler(arena, plan, KP_C, diag) &&
+           (plan->language == KP_C || find_compiler(arena, plan, KP_CXX, diag)) &&
+           plan_commands(arena, plan, diag);
+}
+
+bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
+                 kp_diag *diag)
+{
+    const char *folder = kp_arena_format(arena, KP_BUILD_FOLDER "/%s", sku->name);
+    const char *stem = kp_arena_format(arena, "%s/%s", folder, project->name);
+    *plan = (kp_sku_plan){.sku = sku, .pack = kp_arena_format(arena, "%s.kea", stem)};
+    if (kp_equal_folded(folder, KP_NINJA_FILE)) {
+        kp_fail(diag, sku->place, "the folder of SKU '%s' would replace Ninja's file", sku->name);
+        return kp_cure(diag, "rename the SKU");
+    }
+    if (!kp_check_ninja_path(stem, sku->place, diag))
+        return false;
+    if (!sku->code)
+        return true;
+    plan->executable = stem;
+    plan->map = kp_arena_format(arena, "%s.map", stem);
+    return plan_code(arena, plan, diag);
+}

@@ -1,0 +1,35 @@
+/* What `build` will run for each SKU, as plain paths and words. */
+#pragma once
+
+#include "packager/ninja/toolchain.h"
+
+#define KP_NINJA_FILE KP_BUILD_FOLDER "/build.ninja"
+#define KP_OBJECTS_FOLDER KP_BUILD_FOLDER "/_objects"
+
+/* Every path and word in it is one that Ninja can write. A SKU without code has only a pack. */
+typedef struct kp_sku_plan {
+    const kp_sku *sku;
+    const char *executable, *map, *pack;
+    kp_strings sources;
+    kp_language language; /* KP_CXX if any source is */
+    kp_strings c_command, cxx_command, ids_command, runtime_command;
+    kp_strings link_command, link_flags, linked_files;
+    const char *compilers;      /* text that changes when one is replaced or upgraded */
+    const char *compilers_file; /* where that is kept, for objects to depend on */
+} kp_sku_plan;
+
+typedef struct kp_build_plan {
+    kp_strings keapack; /* this program, with the options that its steps get */
+    unsigned shards;
+    KP_ARRAY(kp_sku_plan) skus;
+} kp_build_plan;
+
+/* How many files the ID definitions of so many assets are spread over. */
+unsigned kp_shard_count(size_t assets);
+
+/* Finds the SKU's sources and compilers. The plan lives in the arena. */
+bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
+                 kp_diag *diag);
+
+/* Writes KP_NINJA_FILE and the files that it takes for granted, each only if it would change. */
+bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag);
