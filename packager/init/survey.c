@@ -121,12 +121,12 @@ static void note_asset(surveyor *s, const char *path)
 
 static void note_source(surveyor *s, const char *path)
 {
-    char *pattern = kp_arena_format(s->arena, "%.*s*%s", (int)(kp_path_leaf(path) - path), path,
-                                    kp_path_extension(path));
-    for (char *c = pattern; *c; c++) /* a glob has no other way to match these */
-        if (*c == '{' || *c == '}' || (*c == '!' && c == pattern))
-            *c = '*';
-    KP_PUSH(&s->survey->sources, pattern);
+    kp_buffer pattern = {0};
+    for (const char *c = path, *leaf = kp_path_leaf(path); c < leaf; c++)
+        kp_append_format(&pattern, strchr("*{!", *c) ? "{%c}" : "%c", *c);
+    kp_append_format(&pattern, "*%s", kp_path_extension(path));
+    KP_PUSH(&s->survey->sources, kp_arena_string(s->arena, pattern.data));
+    kp_buffer_free(&pattern);
 }
 
 /* Headers are included from a folder called "include", or else from their top folder. */
