@@ -3,10 +3,7 @@
 #include "base/text.h"
 
 static const kp_dialect *const dialects[] = {
-    &kp_gnu_ld_dialect,
-    &kp_gold_dialect,
-    &kp_lld_dialect,
-    &kp_mold_dialect,
+    &kp_gnu_ld_dialect, &kp_gold_dialect, &kp_lld_dialect, &kp_mold_dialect, NULL,
 };
 
 const char *kp_map_label(const char *path)
@@ -16,7 +13,7 @@ const char *kp_map_label(const char *path)
 
 static const kp_dialect *dialect_opened_by(kp_span line)
 {
-    for (size_t i = 0; i < KP_COUNT(dialects); i++)
+    for (size_t i = 0; dialects[i]; i++)
         if (dialects[i]->opens(line))
             return dialects[i];
     return NULL;
@@ -34,7 +31,7 @@ static void refuse_unknown(kp_place place, bool empty, kp_diag *diag)
         kp_fail(diag, place, "the map is empty");
     } else {
         kp_buffer linkers = {0};
-        for (size_t i = 0; i < KP_COUNT(dialects); i++)
+        for (size_t i = 0; dialects[i]; i++)
             kp_append_format(&linkers, "%s%s", i ? ", " : "", dialects[i]->linker);
         kp_fail(diag, place, "this is not a map that keapack knows, or it is cut off at its start");
         kp_detail(diag, "known maps: %s", kp_buffer_text(&linkers));

@@ -64,6 +64,9 @@ static bool skip_section_kind(kp_span *name)
     }
     if (skip(name, ".rodata.") || skip(name, ".bss."))
         return true;
+    /* GNU ld writes the same map for PE, where LTO may also leave only the section's row. */
+    if (skip(name, ".rdata$"))
+        return true;
     /* Small, large and thread-local data. */
     if (!skip(name, ".s") && !skip(name, ".l") && !skip(name, ".t"))
         return false;
