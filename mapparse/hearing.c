@@ -37,13 +37,13 @@ static bool look_up_symbols(const kp_strings *symbols, const kp_id_names *names,
     kp_strings unknown = {0};
     KP_EACH (symbol, symbols) {
         kp_id id;
-        if (note_canary(*symbol, testimony) || kp_strings_have(&names->ignored, *symbol))
+        if (note_canary(*symbol, testimony))
             continue;
         if (names->find(names->context, *symbol, &id))
             KP_PUSH(&testimony->ids, id);
         else if (is_weak_symbol(*symbol, names))
             testimony->had_stale_weak = true;
-        else
+        else if (!kp_strings_have(&names->ignored, *symbol))
             KP_PUSH(&unknown, *symbol);
     }
     KP_SORT_UNIQUE(&testimony->ids, kp_compare_ids);

@@ -123,6 +123,9 @@ check.test("the game's own symbols need ignore_symbols, and libc's do not", func
   with_file("keapack.lua", PROJECT:format('ignore_symbols = { "FILE_TABLE" }', "front"), function()
     check.equal(packed("--map", "own.map", "--exe", "own"), { "a.txt" })
   end)
+  with_file("keapack.lua", PROJECT:format('ignore_symbols = { "FILE_A_TXT" }', "front"), function()
+    check.equal(packed("--map", "game.map", "--trust-map"), { "a.txt" }, "a real ID still counts")
+  end)
 end)
 
 check.test("shared libraries that hold IDs must be given", function()
