@@ -30,7 +30,8 @@ end
 ---@param cure string?
 ---@return nil
 function check.wrong_type(value, place, what, expected, cure)
-  return report.error(place, ("%s must be %s, not %s"):format(what, expected, describe(value)), cure)
+  local cause = ("%s must be %s, not %s"):format(what, expected, describe(value))
+  return report.error(place, cause, cure)
 end
 
 ---@type Check
@@ -140,7 +141,8 @@ local function visit_list(list, place, what, visit, is_item, depth)
   end
   if hole then
     report.error(layout.place(list, hole, place),
-      ("%s has a hole: item %d is nil"):format(what, hole), "write {} for an item that adds nothing")
+      ("%s has a hole: item %d is nil"):format(what, hole),
+      "write {} for an item that adds nothing")
   end
 end
 

@@ -39,7 +39,8 @@ function references.weak(value, place, what)
     if selector.only_match and not selector.takes_back then
       list[#list + 1] = { names = { selector.only_match }, weak = true, place = selector.place }
     else
-      report.error(selector.place, ("%s takes names, not the glob '%s'"):format(what, selector.text),
+      report.error(selector.place,
+        ("%s takes names, not the glob '%s'"):format(what, selector.text),
         "list each name; {*}, {{} and {!} stand for those characters")
     end
   end

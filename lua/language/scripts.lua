@@ -102,7 +102,8 @@ end
 ---@return Reference[]
 function scripts.scan(scanner, name, bytes, text)
   found = {}
-  if type(run(scanner.run, name, bytes, text)) == "table" then
+  local result = run(scanner.run, name, bytes, text)
+  if type(result) == "table" then
     report.error(scanner.place, "the scanner returned a table, which would be ignored",
       "call asset:needs(name) for each reference")
   end

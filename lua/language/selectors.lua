@@ -102,7 +102,7 @@ local function collect(into, value, place, what, style, is_optional)
       selector = by_tags(item, item_place, what)
     else
       check.wrong_type(item, item_place, what,
-        style.by_tags and "a glob, a table of tags or a list of them" or "a glob or a list of globs")
+        style.by_tags and "a glob, a table of tags or a list" or "a glob or a list of globs")
     end
     if selector then
       selector.optional = is_optional

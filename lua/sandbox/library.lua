@@ -50,7 +50,9 @@ local function copy(original)
 end
 
 local function withhold(module, module_name, name, reason)
-  module[name] = function() report.fatal(module_name .. "." .. name .. " is not available", reason) end
+  module[name] = function()
+    report.fatal(module_name .. "." .. name .. " is not available", reason)
+  end
 end
 
 library.WHY = "a project's Lua must give the same result on every run; pass values in with -D"

@@ -50,7 +50,7 @@ local function find(name)
     if started[path] or host.exists(path) then return path end
   end
   report.fatal(("cannot require '%s': there is no %s.lua"):format(name, stem),
-    name:find "%.lua$" and "leave out the '.lua'" or "only the project's own Lua files can be required")
+    name:find "%.lua$" and "leave out the '.lua'" or "only the project's own files can be required")
 end
 
 local found = {} ---@type table<string, string> paths, by module name

@@ -1,4 +1,4 @@
-/* What a keapack.lua turns into. Its slips are in slips_test.lua. */
+/* What a keapack.lua turns into. Its slips are in cases/. */
 #include "packager/project/project.h"
 
 #include "base/output.h"
@@ -138,7 +138,8 @@ static void runs_scanners_and_tag_functions(void **unused)
                              "a\0\\\0\xe9\0",
                              8};
     kp_references found = {0};
-    assert_true(kp_run_scanner(project, 0, &input, &arena, &found, &diag));
+    if (!kp_run_scanner(project, 0, &input, &arena, &found, &diag))
+        fail_msg("%s", diag.messages.items[0].cause);
     assert_int_equal(found.count, 3);
     assert_string_equal(joined(found.items[0].names), "a/\xc3\xa9;");
     assert_true(found.items[0].place.line == 7 && !found.items[0].place.file);
