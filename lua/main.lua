@@ -4,7 +4,6 @@ local environment = require "sandbox.environment"
 local modules = require "sandbox.modules"
 local report = require "report"
 local scripts = require "language.scripts"
-local layout = require "source.layout"
 local vars = require "sandbox.vars"
 
 local main = {}
@@ -23,7 +22,6 @@ function main.load(path, settings)
     vars.warn_of_unread()
     return declarations.finish()
   end)
-  layout.stop_recording()
   return project
 end
 

@@ -7,7 +7,6 @@ local layout = {}
 local constructors = {} ---@type Constructor[]
 local written = setmetatable({}, { __mode = "k" }) ---@type table<table, Constructor>
 local nil_items = setmetatable({}, { __mode = "k" }) ---@type table<table, integer>
-local is_recording = true
 local spread_count = 0
 
 local function note_spread(...)
@@ -16,12 +15,10 @@ local function note_spread(...)
 end
 
 local function note(number, value)
-  if is_recording then
-    local constructor = constructors[number]
-    written[value] = constructor
-    for index = constructor.count + (constructor.spread and spread_count - 1 or 0), 1, -1 do
-      if value[index] == nil then nil_items[value] = index end
-    end
+  local constructor = constructors[number]
+  written[value] = constructor
+  for index = constructor.count + (constructor.spread and spread_count - 1 or 0), 1, -1 do
+    if value[index] == nil then nil_items[value] = index end
   end
   return value
 end
@@ -57,11 +54,6 @@ function layout.compile(file, tokens, chunk_name, globals)
     .. table.concat(pieces) .. " end"
   local outer, problem = load(source, chunk_name, "t", globals)
   return outer and outer(note, note_spread), problem
-end
-
----Scanners make tables by the million, and their slips are placed by the running line.
-function layout.stop_recording()
-  is_recording = false
 end
 
 ---@param value table

@@ -1,20 +1,13 @@
 /* What a keapack.lua turns into. Its slips are in cases/. */
 #include "packager/project/project.h"
 
-#include "base/output.h"
-#include "base/process.h"
 #include "base/text.h"
 #include "runtime/kea.h"
-#include "tests/support/unit.h"
+#include "tests/project/scratch.h"
 
 static kp_diag diag;
 static kp_arena arena;
 static kp_project *project;
-
-static void save(const char *path, const char *text)
-{
-    assert_true(kp_write_file(path, text, strlen(text), &diag));
-}
 
 static void reload(const char *setting)
 {
@@ -28,13 +21,6 @@ static void load(const char *source)
 {
     save(KP_PROJECT_FILE, source);
     reload(NULL);
-}
-
-static int enter_scratch_folder(void **unused)
-{
-    const char *parent = getenv("TMPDIR");
-    char *path = kp_arena_format(&arena, "%s/projectXXXXXX", parent ? parent : "/tmp");
-    return mkdtemp(path) && kp_change_folder(path, &diag) ? 0 : -1;
 }
 
 static int clean_up(void **unused)
