@@ -1,0 +1,143 @@
+#include "base/text.h"
+#include "packager/cli/command.h"
+#include "packager/cli/console.h"
+#include "packager/pack/reader.h"
+
+#include <inttypes.h>
+
+static const char *type_name(const kea_asset *asset)
+{
+    return kea_type_name(asset->type) ? kea_type_name(asset->type) : "unknown";
+}
+
+static int compare_tags(const void *left, const void *right)
+{
+    const kea_tag *a = left, *b = right;
+    return kp_equal(a->key, b->key) ? strcmp(a->value, b->value) : strcmp(a->key, b->key);
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    return strcmp(kp_label_text(a), kp_label_text(b));
+}
+
+static json_t *references_as_json(const kp_reader *reader, const kp_guids *guids)
+{
+    KP_ARRAY(kp_label) labels = {0};
+    KP_EACH (guid, guids)
+        KP_PUSH(&labels, kp_label_of(reader, *guid));
+    KP_SORT(&labels, compare_labels);
+    json_t *list = json_array();
+    KP_EACH (label, &labels)
+        json_array_append_new(list, kp_json_text(kp_label_text(label)));
+    free(labels.items);
+    return list;
+}
+
+static json_t *tags_as_json(const kp_asset_lists *lists)
+{
+    json_t *tags = json_object();
+    KP_EACH (tag, &lists->tags) {
+        json_t *key = kp_json_text(tag->key);
+        if (!json_object_get(tags, json_string_value(key)))
+            json_object_set_new(tags, json_string_value(key), json_array());
+        json_array_append_new(json_object_get(tags, json_string_value(key)),
+                              kp_json_text(tag->value));
+        json_decref(key);
+    }
+    return tags;
+}
+
+static json_t *asset_as_json(const kp_reader *reader, const kea_asset *asset,
+                             const kp_asset_lists *lists)
+{
+    return json_pack("{so so ss sI sI so so so}", "name", kp_json_text(asset->name), "guid",
+                     kp_json_guid(asset->guid), "type", type_name(asset), "size",
+                     (json_int_t)asset->size, "stored", (json_int_t)asset->stored_size, "tags",
+                     tags_as_json(lists), "needs", references_as_json(reader, &lists->needs),
+                     "weak", references_as_json(reader, &lists->weak));
+}
+
+static void add_row(kp_columns *table, const kea_asset *asset, const kp_asset_lists *lists)
+{
+    kp_buffer tags = {0};
+    KP_EACH (tag, &lists->tags)
+        kp_append_format(&tags, "%s%s=%s", tags.size ? " " : "", tag->key, tag->value);
+    kp_add_cell(table, "%016" PRIx64, asset->guid);
+    kp_add_cell(table, "%s", type_name(asset));
+    kp_add_cell(table, "%" PRIu64, asset->size);
+    kp_add_cell(table, "%" PRIu64, asset->stored_size);
+    kp_add_cell(table, "%zu", lists->needs.count);
+    kp_add_cell(table, "%zu", lists->weak.count);
+    kp_add_cell(table, "%s", asset->name ? asset->name : "");
+    kp_add_cell(table, "%s", kp_buffer_text(&tags));
+    kp_buffer_free(&tags);
+}
+
+static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing *listing)
+{
+    kp_columns table = {.alignment = "llrrrrll"};
+    kp_asset_lists lists = {0};
+    size_t printed = 0;
+    bool ok = true;
+    if (!cli->json)
+        kp_add_headings(&table, "GUID|TYPE|SIZE|STORED|NEEDS|WEAK|NAME|TAGS");
+    KP_EACH (asset, listing) {
+        ok = kp_read_lists(reader, asset, &lists, &cli->diag);
+        if (!ok)
+            break;
+        KP_SORT(&lists.tags, compare_tags);
+        if (cli->json)
+            kp_print_json_item(&printed, asset_as_json(reader, asset, &lists));
+        else
+            add_row(&table, asset, &lists);
+    }
+    if (cli->json)
+        kp_end_json_list(printed);
+    else
+        kp_print_columns(&table);
+    kp_asset_lists_free(&lists);
+    return ok;
+}
+
+static void print_names(const kp_reader *reader, const kp_listing *listing)
+{
+    KP_EACH (asset, listing) {
+        kp_label label = kp_label_of(reader, asset->guid);
+        kp_print_line("%s", kp_label_text(&label));
+    }
+}
+
+static int run(kp_cli *cli)
+{
+    kp_reader reader;
+    kp_listing listing = {0};
+    bool ok = kp_reader_open(&reader, cli->operands.items[0], &cli->diag) &&
+              kp_list_pack(&reader, &listing, &cli->diag);
+    if (ok && (cli->json || kp_has_option(cli, "-l")))
+        ok = print_details(cli, &reader, &listing);
+    else if (ok)
+        print_names(&reader, &listing);
+    free(listing.items);
+    kp_reader_close(&reader);
+    return kp_exit_status(ok);
+}
+
+static const kp_option options[] = {
+    {"-l", NULL, "a table with types, sizes, references and tags", false},
+    {0},
+};
+
+const kp_command kp_command_ls = {
+    .name = "ls",
+    .group = KP_READING,
+    .operands = "PACK",
+    .fewest = 1,
+    .most = 1,
+    .summary = "list the assets in a pack",
+    .details = "Prints one name a line, sorted. For a pack without names it prints GUIDs.",
+    .example = "keapack ls -l build/demo/lantern.kea",
+    .options = options,
+    .reports = true,
+    .run = run,
+};

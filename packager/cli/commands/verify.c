@@ -1,0 +1,72 @@
+#include "packager/pack/verify.h"
+#include "base/text.h"
+#include "packager/cli/command.h"
+#include "packager/cli/console.h"
+
+static json_t *errors_as_json(const kp_diag *diag)
+{
+    json_t *errors = json_array();
+    KP_EACH (message, &diag->messages) {
+        json_t *details = json_array();
+        KP_EACH (line, &message->details)
+            json_array_append_new(details, kp_json_text(*line));
+        json_array_append_new(errors,
+                              json_pack("{so so so}", "file", kp_json_text(message->place.file),
+                                        "cause", kp_json_text(message->cause), "details", details));
+    }
+    return errors;
+}
+
+static void print_success(const char *path, size_t assets, const kp_verify_result *result,
+                          bool with_executables)
+{
+    kp_buffer line = {0};
+    kp_append_format(&line, "%s: ok, %zu asset%s", path, assets, kp_plural(assets));
+    if (result->holes)
+        kp_append_format(&line, ", %zu deliberate hole%s", result->holes, kp_plural(result->holes));
+    if (with_executables)
+        kp_append_format(&line, ", %zu live ID%s", result->live_ids, kp_plural(result->live_ids));
+    kp_print_line("%s", kp_buffer_text(&line));
+    kp_buffer_free(&line);
+}
+
+static int run(kp_cli *cli)
+{
+    const char *path = cli->operands.items[0];
+    kp_verify_options wanted = {.executables = kp_option_values(cli, "--exe"),
+                                .jobs = cli->jobs,
+                                .progress = kp_console_progress()};
+    kp_verify_result result = {0};
+    kp_reader reader;
+    bool ok = kp_reader_open(&reader, path, &cli->diag) &&
+              kp_verify_pack(&reader, &wanted, &result, &cli->diag);
+    if (cli->json)
+        kp_print_json(json_pack("{so sb sI sI sI so}", "pack", kp_json_text(path), "ok", ok,
+                                "assets", (json_int_t)reader.info.asset_count, "holes",
+                                (json_int_t)result.holes, "live_ids", (json_int_t)result.live_ids,
+                                "errors", errors_as_json(&cli->diag)));
+    else if (ok)
+        print_success(path, reader.info.asset_count, &result, wanted.executables.count > 0);
+    kp_reader_close(&reader);
+    return kp_exit_status(ok);
+}
+
+static const kp_option options[] = {
+    {"--exe", "FILE", "also check the IDs in this executable or library", true},
+    {0},
+};
+
+const kp_command kp_command_verify = {
+    .name = "verify",
+    .group = KP_READING,
+    .operands = "PACK",
+    .fewest = 1,
+    .most = 1,
+    .summary = "check that a pack is whole and lacks nothing",
+    .details = "Checks every byte. Each strong reference, and with --exe each live strong ID,\n"
+               "must be in the pack or be one of its deliberate holes.",
+    .example = "keapack verify build/demo/lantern.kea --exe build/demo/lantern",
+    .options = options,
+    .reports = true,
+    .run = run,
+};

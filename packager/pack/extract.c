@@ -1,0 +1,102 @@
+#include "packager/pack/extract.h"
+
+#include "base/output.h"
+#include "base/path.h"
+#include "base/text.h"
+
+static bool is_plain_part(const char *part, size_t length)
+{
+    return length > 2 || strspn(part, ".") < length;
+}
+
+/* False for "/a", "a//b", "./a" and "a/../b". */
+static bool is_plain_name(const char *name)
+{
+    for (;; name++) {
+        size_t length = strcspn(name, "/");
+        if (!is_plain_part(name, length))
+            return false;
+        name += length;
+        if (!*name)
+            return true;
+    }
+}
+
+/* `root` has no links in it, so a path below it has none exactly if it is its own real path. A
+ * link that leads nowhere is harmless: no folder can be made there, and a file replaces it. */
+static bool check_for_links(const char *root, const char *name, kp_diag *diag)
+{
+    kp_arena arena = {0};
+    bool ok = true;
+    for (size_t length = 0; ok && name[length];) {
+        length += 1 + strcspn(name + length + 1, "/");
+        const char *path =
+            kp_arena_format(&arena, "%s/%.*s", root[1] ? root : "", (int)length, name);
+        if (kp_look(path, NULL) == KP_ABSENT)
+            break;
+        const char *real = kp_real_path(&arena, path);
+        if (!real || !kp_equal(real, path)) {
+            kp_fail(diag, KP_IN(path), "cannot extract '%s': this is a symbolic link", name);
+            ok = kp_cure(diag, "remove the link, or extract into an empty folder");
+        }
+    }
+    kp_arena_free(&arena);
+    return ok;
+}
+
+static bool check_targets(const kp_reader *reader, const kp_listing *listing, const char *folder,
+                          kp_diag *diag)
+{
+    kp_arena arena = {0};
+    const char *root = kp_real_path(&arena, folder);
+    bool ok = root || kp_fail_errno(diag, folder, "open");
+    for (size_t i = 0; ok && i < listing->count; i++) {
+        kp_label label = kp_label_of(reader, listing->items[i].guid);
+        const char *name = kp_label_text(&label);
+        if (is_plain_name(name))
+            ok = check_for_links(root, name, diag);
+        else
+            ok = kp_fail(diag, KP_IN(reader->input.path),
+                         "cannot extract '%s': the name is not a path inside the folder", name);
+    }
+    kp_arena_free(&arena);
+    return ok;
+}
+
+static bool write_block(void *output, uint64_t offset, const void *bytes, size_t size,
+                        kp_diag *diag)
+{
+    return kp_output_write_at(output, offset, bytes, size, diag);
+}
+
+/* The file is replaced, never written into, so its other hard links keep their contents. */
+static bool extract_asset(const kp_reader *reader, const kea_asset *asset, const char *folder,
+                          kp_diag *diag)
+{
+    kp_arena arena = {0};
+    kp_label label = kp_label_of(reader, asset->guid);
+    kp_output output;
+    bool opened =
+        kp_output_open(&output, kp_path_join(&arena, folder, kp_label_text(&label)), diag);
+    kp_arena_free(&arena);
+    if (!opened)
+        return false;
+    if (kp_stream_asset(reader, asset, write_block, &output, diag))
+        return kp_output_commit(&output, diag);
+    kp_output_abandon(&output);
+    return false;
+}
+
+bool kp_extract_pack(const kp_reader *reader, const char *folder, kp_progress progress,
+                     kp_diag *diag)
+{
+    kp_listing listing = {0};
+    bool ok = kp_list_pack(reader, &listing, diag) && kp_make_folders(folder, diag) &&
+              check_targets(reader, &listing, folder, diag);
+    for (size_t i = 0; ok && i < listing.count; i++) {
+        ok = extract_asset(reader, &listing.items[i], folder, diag);
+        kp_report_progress(progress, "extracting", i + 1, listing.count);
+    }
+    free(listing.items);
+    return ok;
+}

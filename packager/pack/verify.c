@@ -1,0 +1,109 @@
+#include "packager/pack/verify.h"
+
+#include "base/text.h"
+#include "mapparse/witness.h"
+
+#include <inttypes.h>
+
+enum { MOST_SHOWN = 20 };
+
+typedef struct coverage {
+    const kp_reader *reader;
+    kp_guids holes;
+} coverage;
+
+static bool is_covered(const coverage *cover, uint64_t guid)
+{
+    kea_asset asset;
+    return kea_find_guid(cover->reader->pack, guid, &asset) == KEA_OK ||
+           bsearch(&guid, cover->holes.items, cover->holes.count, sizeof guid, kp_compare_guids);
+}
+
+static void note_rest(size_t missing, kp_diag *diag)
+{
+    if (missing > MOST_SHOWN)
+        kp_detail(diag, "and %zu more", missing - MOST_SHOWN);
+}
+
+static bool check_closure(const coverage *cover, kp_diag *diag)
+{
+    const kp_reader *reader = cover->reader;
+    kp_asset_lists lists = {0};
+    kea_asset asset;
+    size_t missing = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && kea_asset_at(reader->pack, i, &asset) == KEA_OK; i++) {
+        ok = kp_read_lists(reader, &asset, &lists, diag);
+        KP_EACH (guid, &lists.needs) {
+            if (!ok || is_covered(cover, *guid) || ++missing > MOST_SHOWN)
+                continue;
+            if (missing == 1) {
+                kp_fail(diag, KP_IN(reader->input.path), "the pack lacks assets that others need");
+                kp_cure(diag, "build the pack again");
+            }
+            kp_label label = kp_label_of(reader, asset.guid);
+            kp_detail(diag, "'%s' needs %016" PRIx64, kp_label_text(&label), *guid);
+        }
+    }
+    note_rest(missing, diag);
+    kp_asset_lists_free(&lists);
+    return ok && missing == 0;
+}
+
+static bool check_ids(const coverage *cover, const char *executable, const kp_ids *ids,
+                      kp_guids *strong, kp_diag *diag)
+{
+    size_t live = 0, missing = 0;
+    KP_EACH (id, ids) {
+        live += id->kind != KP_ID_CANARY;
+        if (id->kind != KP_ID_STRONG)
+            continue;
+        KP_PUSH(strong, id->guid);
+        if (is_covered(cover, id->guid) || ++missing > MOST_SHOWN)
+            continue;
+        if (missing == 1) {
+            kp_fail(diag, KP_IN(cover->reader->input.path), "the pack lacks assets that %s uses",
+                    executable);
+            kp_cure(diag, "the two are from different builds or SKUs; pack again from this link");
+        }
+        kp_detail(diag, "GUID %016" PRIx64, id->guid);
+    }
+    note_rest(missing, diag);
+    if (live > 0)
+        return missing == 0;
+    kp_fail(diag, KP_IN(executable), "there is no asset ID in this file, so it proves nothing");
+    return kp_cure(diag, "give --exe the executables and libraries that use IDs, uncompressed");
+}
+
+static bool check_executables(const coverage *cover, const kp_strings *executables,
+                              size_t *live_ids, kp_diag *diag)
+{
+    kp_guids strong = {0};
+    bool ok = true;
+    KP_EACH (path, executables) {
+        kp_ids ids = {0};
+        ok = kp_scan_records(*path, &ids, diag) && check_ids(cover, *path, &ids, &strong, diag) &&
+             ok;
+        free(ids.items);
+    }
+    *live_ids = KP_SORT_UNIQUE(&strong, kp_compare_guids);
+    free(strong.items);
+    return ok;
+}
+
+bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
+                    kp_verify_result *result, kp_diag *diag)
+{
+    *result = (kp_verify_result){0};
+    if (!kp_verify_index(reader, diag))
+        return false;
+    coverage cover = {.reader = reader};
+    kea_holes(reader->pack, NULL, 0, &result->holes);
+    cover.holes.items = kp_alloc(result->holes, sizeof *cover.holes.items);
+    kea_holes(reader->pack, cover.holes.items, result->holes, &cover.holes.count);
+    bool ok = kp_verify_data(reader, options, diag);
+    ok = check_closure(&cover, diag) && ok;
+    ok = check_executables(&cover, &options->executables, &result->live_ids, diag) && ok;
+    free(cover.holes.items);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* Checks every byte of a pack, and that it holds all that its assets and a game can ask for. */
+#pragma once
+
+#include "base/progress.h"
+#include "packager/pack/reader.h"
+
+typedef struct kp_verify_options {
+    kp_strings executables;
+    unsigned jobs;
+    kp_progress progress;
+} kp_verify_options;
+
+typedef struct kp_verify_result {
+    size_t holes;
+    size_t live_ids; /* distinct strong IDs in the executables */
+} kp_verify_result;
+
+bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
+                    kp_verify_result *result, kp_diag *diag);
+
+/* Its first two steps. The second relies on the first having passed. */
+bool kp_verify_index(const kp_reader *reader, kp_diag *diag);
+bool kp_verify_data(const kp_reader *reader, const kp_verify_options *options, kp_diag *diag);
