@@ -1,0 +1,46 @@
+local check = require "support.check"
+local Folder = require "support.folder"
+local game = require "support.small_game"
+
+-- Runs `init` and `build`, and returns what the pack holds.
+local function packed(folder)
+  check.contains(folder:ok "init", "keapack build")
+  local names = folder:lines("ls", folder:json("--strict", "build")[1].pack)
+  table.sort(names)
+  return names
+end
+
+check.test("code that uses IDs gets a pack of what it reaches", function()
+  local folder = game.new(nil, {
+    ["src/more/util.cpp"] = "#include <game/util.h>\n", ["include/game/util.h"] = "int util;\n",
+    ["tests/test.c"] = "int main(void) { return 0; }\n", ["assets/shader.c"] = "#error",
+  })
+  check.equal(packed(folder), { "a.txt" })
+  check.lacks(folder:read "keapack.lua", "ignore")
+end)
+
+check.test("code that uses none yet gets everything but editors' files", function()
+  local folder = Folder.new {
+    ["main.c"] = "int FILE_COUNT;\nint main(void) { return &FILE_COUNT == 0; }\n",
+    ["game/Data/a.txt"] = "a", ["game/Data/art/b.PSD"] = "b", ["docs/assets/logo.png"] = "c",
+  }
+  check.equal(packed(folder), { "a.txt" })
+  check.contains(folder:read "keapack.lua", '"*.c"', '"**.psd"', "code = false")
+  check.lacks(folder:read "keapack.lua", "xcf")
+end)
+
+check.test("folders with no usual name keep their names", function()
+  local folder = Folder.new { ["Café 2!/sfx/a.txt"] = "a", ['Café 2!/my "art"/b.txt'] = "b" }
+  folder.path = folder.path .. "/Café 2!"
+  check.equal(packed(folder), { 'my "art"/b.txt', "sfx/a.txt" })
+  check.equal(folder:has "build/master/Caf-2.kea", true)
+end)
+
+check.test("an empty folder works, and nothing is ever overwritten", function()
+  local folder = Folder.new()
+  check.contains(folder:ok "init", "Put the game's files in assets/")
+  check.contains(select(2, folder:ok "build"), "no asset")
+  folder:write { ["keapack.lua"] = "-- mine" }
+  check.contains(folder:fails "init", "already exists")
+  check.equal(folder:read "keapack.lua", "-- mine")
+end)
