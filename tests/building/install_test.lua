@@ -17,7 +17,8 @@ check.test("what is installed works once the checkout is gone", function()
   check.contains(home:read "stage/opt/kea/lib/pkgconfig/kea.pc", "prefix=/opt/kea\n")
 
   local prefix = home.path .. "/my tools"
-  local env = { PATH = prefix .. "/bin:/usr/bin:/bin", PKG_CONFIG_PATH = prefix .. "/lib/pkgconfig" }
+  local env = { PATH = prefix .. "/bin:/usr/bin:/bin",
+                PKG_CONFIG_PATH = prefix .. "/lib/pkgconfig" }
   local folder = game.new()
   folder:sh("keapack init && keapack build && keapack ids -o ids", env)
   folder:sh('eval "cc -Iids src/main.c ids/assets_0.c $(pkg-config --cflags --libs kea)"', env)
