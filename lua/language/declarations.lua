@@ -140,6 +140,10 @@ function words.sku(given_name, body, ...)
   end
   local name = check.file_name(given_name, place, "the SKU name")
   local what = ('sku "%s"'):format(given_name)
+  if given_name:find "^_" or given_name:lower() == "build.ninja" then
+    report.error(place, ("build/%s is kept for keapack's own files"):format(given_name),
+      "give the SKU another name")
+  end
   local half = { word = "sku", place = place, what = what, needs = "table" }
   return with_body(half, body, function(given)
     local values, places = check.record(fields.sku, given, place, what)

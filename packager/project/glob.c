@@ -141,12 +141,12 @@ static bool starts_with_text(const char *name, const char *text)
 }
 
 /* What a wildcard covers of the name so far. */
-typedef struct attempt {
+typedef struct glob_attempt {
     size_t start, end;
     size_t untried; /* every end before this one is known to fail */
-} attempt;
+} glob_attempt;
 
-static bool grow(const glob_step *step, const char *name, attempt *attempt)
+static bool grow(const glob_step *step, const char *name, glob_attempt *attempt)
 {
     char next = name[attempt->end];
     if (!next || (is_slash(next) && (step->kind == IN_FOLDER || step->kind == CAPTURE)))
@@ -155,7 +155,7 @@ static bool grow(const glob_step *step, const char *name, attempt *attempt)
     return true;
 }
 
-static bool may_end(const glob_step *step, const char *name, const attempt *attempt)
+static bool may_end(const glob_step *step, const char *name, const glob_attempt *attempt)
 {
     bool is_empty = attempt->end == attempt->start;
     if (step->kind == WHOLE_FOLDERS)
@@ -165,7 +165,8 @@ static bool may_end(const glob_step *step, const char *name, const attempt *atte
 }
 
 /* Moves to the next end, not before `earliest`, that the step's text follows. */
-static bool find_end(const glob_step *step, const char *name, size_t earliest, attempt *attempt)
+static bool find_end(const glob_step *step, const char *name, size_t earliest,
+                     glob_attempt *attempt)
 {
     do {
         if (attempt->end >= earliest && attempt->end >= attempt->untried &&
@@ -181,11 +182,11 @@ static bool find_end(const glob_step *step, const char *name, size_t earliest, a
 /* Backtracks, shortest first. A step's starts only ever move right, so one that starts in a
  * stretch where it has already failed is not tried again: each step passes over the name once. */
 static bool match_steps(const kp_glob *glob, const char *name, size_t start, size_t last_end,
-                        attempt *attempts)
+                        glob_attempt *attempts)
 {
     size_t last = glob->step_count - 1;
     for (size_t i = 0; i <= last; i++)
-        attempts[i] = (attempt){start, start, 0};
+        attempts[i] = (glob_attempt){start, start, 0};
     for (size_t i = 0;;) {
         if (!find_end(&glob->steps[i], name, i == last ? last_end : 0, &attempts[i])) {
             if (i == 0)
@@ -216,7 +217,7 @@ bool kp_glob_matches(const kp_glob *glob, const char *name, kp_span *captures)
         !starts_with_text(name + length - last->length, last->text))
         return false;
 
-    attempt attempts[MOST_WILDCARDS];
+    glob_attempt attempts[MOST_WILDCARDS];
     if (!match_steps(glob, name, start, length - last->length, attempts))
         return false;
     for (size_t i = 0; captures && i < glob->step_count; i++)
