@@ -1,0 +1,58 @@
+-- Runs the examples of README.md and docs/*.md. Each page starts in an empty folder.
+--
+--   <!-- in: examples/lantern -->   goes on in a fresh copy of that folder ("empty" for none)
+--   ```lua file=keapack.lua         writes the block to that file (any language)
+--   ```lua                          must at least parse
+--   ```console                      runs each "$ " line, with keapack on the PATH. The lines below
+--                                   it must be its output, where "..." stands for any text. It must
+--                                   fail if they show "error:", and succeed otherwise.
+-- Other blocks (sh, text, c) are not run.
+local check = require "support.check"
+local Folder = require "support.folder"
+local shell = require "support.shell"
+
+local environment = { PATH = shell.keapack:match "^(.*)/" .. ":" .. os.getenv "PATH" }
+
+local function run_console(folder, block)
+  for command, shown in (block:gsub("\n%$ ", "\n\0"):gsub("^%$ ", "\0")):gmatch "%z(.-)\n([^%z]*)" do
+    local result = shell.run("exec 2>&1; " .. command, { dir = folder.path, env = environment })
+    local pattern = shown:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n", ".-"):gsub("%%%.%%%.%%%.", ".-")
+    if not result.out:find("^" .. pattern .. "$") then check.equal(result.out, shown, command) end
+    check.equal(result.status ~= 0, shown:find "error:" ~= nil, "whether it fails: " .. command)
+  end
+end
+
+local function run_page(text)
+  local folder, info, block = Folder.new(), nil, nil
+  for line in text:gmatch "(.-)\n" do
+    if info and line == "```" then
+      local file = info:match "file=(%S+)"
+      if file then
+        folder:write { [file] = block }
+      elseif info == "console" then
+        run_console(folder, block)
+      elseif info == "lua" then
+        assert(load(block, block))
+      end
+      info = nil
+    elseif info then
+      block = block .. line .. "\n"
+    elseif line:find "^```" then
+      info, block = line:sub(4), ""
+    elseif line:find "^<!%-%- in: " then
+      local place = line:match "in: (%S+)"
+      folder = place == "empty" and Folder.new() or Folder.copy(place)
+    end
+  end
+end
+
+for _, page in ipairs(shell.lines(shell.must("ls README.md docs/*.md", { dir = shell.root }))) do
+  check.test(page, function()
+    local text = shell.read(shell.root .. "/" .. page)
+    for target in text:gsub("```.-```", ""):gmatch "%]%(([^#:)]+)[#)]" do
+      local path = shell.root .. "/" .. page:gsub("[^/]*$", "") .. target
+      assert(shell.exists(path), "a link leads nowhere: " .. target)
+    end
+    run_page(text)
+  end)
+end
