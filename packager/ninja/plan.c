@@ -105,6 +105,14 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
         return false;
     if (!sku->code)
         return true;
+    if (strchr(stem, '%')) {
+        kp_fail(diag, sku->place, "GNU ld would expand the '%%' in the map's name, %s.map", stem);
+        return kp_cure(diag, "rename the project or the SKU");
+    }
+    if (kp_starts_with(project->name, "keapack.")) {
+        kp_fail(diag, project->place, "names like %s are for keapack's own files", stem);
+        return kp_cure(diag, "rename the project");
+    }
     plan->executable = stem;
     plan->map = kp_arena_format(arena, "%s.map", stem);
     return plan_code(arena, plan, diag);

@@ -149,3 +149,11 @@ check.test("many IDs are spread over a power of two of files", function()
     { true, false })
   check.equal(game.play(folder, "s"), "alpha")
 end)
+
+check.test("a name that the linker or keapack would misread is refused", function()
+  for name, cause in pairs { ["100%"] = "GNU ld", ["keapack.record"] = "keapack's own" } do
+    local folder = game.new():write { ["keapack.lua"] =
+      ('project { name = %q, assets = "assets" }\n%s sku "s" {}'):format(name, GAME) }
+    check.contains(folder:fails "build", name, cause)
+  end
+end)
