@@ -1,0 +1,36 @@
+/* The rules: reach the stairs before the lantern's oil runs out. */
+#pragma once
+
+#include "level.h"
+
+typedef enum Move { UP, DOWN, LEFT, RIGHT, GIVE_UP } Move;
+
+typedef struct Game Game;
+
+/* Whoever chooses the moves. */
+typedef Move Player(Game *game, const Level *level);
+Player ask_terminal; /* terminal.c */
+Player autoplay;     /* autoplay.c */
+
+struct Game {
+    Player *player;
+    Resource phrases, hero, footstep;
+    int oil;
+};
+
+/* `language` is "en" or "de". One that this build lacks gives English. */
+void start_game(Game *game, Player *player, const char *language);
+void end_game(Game *game);
+
+/* These return whether the hero got out. `play_level` takes over `source`. */
+bool play_campaign(Game *game);
+bool play_level(Game *game, Resource source);
+
+/* Prints the phrase with that key in the player's language, then `ending`. */
+void say(const Game *game, const char *key, const char *ending);
+
+Point step(Point from, Move move);
+
+#ifdef CHEATS
+void cheat(Game *game);
+#endif

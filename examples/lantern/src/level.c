@@ -1,0 +1,121 @@
+#include "level.h"
+
+#include <string.h>
+
+static const char *const role_names[ROLE_COUNT] = {
+    [WALL] = "wall", [FLOOR] = "floor", [STAIRS] = "stairs",
+    [DOOR] = "door", [OIL] = "oil",     [MONSTER] = "monster",
+};
+
+static _Noreturn void reject(const Level *level, const char *problem)
+{
+    const char *name = level->source.asset.name;
+    fail("%s: %s", name ? name : "a level", problem);
+}
+
+/* Cuts the next piece off the front of `*text`. NULL when there is none. */
+static char *cut(char **text, const char *separators)
+{
+    char *piece = *text + strspn(*text, separators);
+    char *end = piece + strcspn(piece, separators);
+    *text = *end ? end + 1 : end;
+    *end = '\0';
+    return *piece ? piece : NULL;
+}
+
+static const char *next_word(const Level *level, char **line)
+{
+    const char *word = cut(line, " \t");
+    if (!word)
+        reject(level, "a line ends too soon");
+    return word;
+}
+
+static void read_thing(Level *level, const char *role_name, char *line)
+{
+    Role role = WALL;
+    while (role < ROLE_COUNT && strcmp(role_name, role_names[role]) != 0)
+        role++;
+    if (role == ROLE_COUNT)
+        reject(level, "a line starts with an unknown word");
+    if (level->thing_count == MAX_THINGS)
+        reject(level, "there are too many glyphs");
+
+    Thing *thing = &level->things[level->thing_count++];
+    thing->role = role;
+    thing->glyph = *next_word(level, &line);
+    thing->picture = load_named(next_word(level, &line));
+    if (role == FLOOR)
+        level->floor = thing;
+    else if (role == DOOR)
+        thing->leads_to = next_word(level, &line);
+    else if (role != WALL)
+        thing->sound = load_named(next_word(level, &line));
+}
+
+static const Thing *find_glyph(const Level *level, char glyph)
+{
+    for (int i = 0; i < level->thing_count; i++)
+        if (level->things[i].glyph == glyph)
+            return &level->things[i];
+    reject(level, "the map has a glyph that no line explains");
+}
+
+static void read_row(Level *level, const char *row)
+{
+    if (level->height == MAX_HEIGHT || strlen(row) > MAX_WIDTH)
+        reject(level, "the map is too large");
+    int y = level->height++;
+    for (int x = 0; row[x]; x++) {
+        if (row[x] == '@')
+            level->hero = (Point){x, y};
+        level->cells[y][x] = row[x] == '@' ? level->floor : find_glyph(level, row[x]);
+        if (x == level->width)
+            level->width++;
+    }
+}
+
+void read_level(Level *level, Resource source)
+{
+    *level = (Level){.source = source, .hero = {-1, -1}};
+    char *text = source.bytes;
+    for (char *line; (line = cut(&text, "\r\n"));) {
+        const char *word = cut(&line, " \t");
+        if (!word || *word == ';')
+            continue;
+        if (strcmp(word, "map") == 0)
+            break;
+        if (strcmp(word, "title") == 0)
+            level->title = next_word(level, &line);
+        else if (strcmp(word, "music") == 0)
+            level->music = load_named(next_word(level, &line));
+        else
+            read_thing(level, word, line);
+    }
+    for (const char *row; (row = cut(&text, "\r\n"));)
+        read_row(level, row);
+    if (!level->title || !thing_at(level, level->hero))
+        reject(level, "a level needs a title, a floor and a map with an @");
+}
+
+void free_level(Level *level)
+{
+    for (int i = 0; i < level->thing_count; i++) {
+        unload(&level->things[i].picture);
+        unload(&level->things[i].sound);
+    }
+    unload(&level->music);
+    unload(&level->source);
+}
+
+const Thing *thing_at(const Level *level, Point at)
+{
+    bool inside = at.x >= 0 && at.x < level->width && at.y >= 0 && at.y < level->height;
+    return inside ? level->cells[at.y][at.x] : NULL;
+}
+
+bool is_walkable(const Level *level, Point at)
+{
+    const Thing *thing = thing_at(level, at);
+    return thing && thing->role != WALL;
+}

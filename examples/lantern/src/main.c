@@ -1,0 +1,74 @@
+/* Lantern: a walk through a dark dungeon. */
+#include "game.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Options {
+    const char *pack, *language, *test_level;
+    bool autoplay, trace;
+} Options;
+
+static Options read_options(int argc, char **argv)
+{
+    Options options = {.language = "en"};
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--autoplay") == 0)
+            options.autoplay = true;
+        else if (strcmp(argv[i], "--trace") == 0)
+            options.trace = true;
+        else if (strcmp(argv[i], "--german") == 0)
+            options.language = "de";
+#ifdef CHEATS
+        else if (strcmp(argv[i], "--level") == 0 && i + 1 < argc)
+            options.test_level = argv[++i];
+#endif
+        else if (argv[i][0] != '-' && !options.pack)
+            options.pack = argv[i];
+        else
+            fail("usage: lantern [--autoplay] [--german] [--trace] [PACK]");
+    }
+    return options;
+}
+
+/* build/demo/lantern and build/demo/lantern.exe both give build/demo/lantern.kea. */
+static const char *pack_beside(const char *program)
+{
+    static char path[FILENAME_MAX];
+    size_t length = strlen(program);
+    const char *ending = program + (length > 4 ? length - 4 : 0);
+    if (strcmp(ending, ".exe") == 0 || strcmp(ending, ".EXE") == 0)
+        length -= 4;
+    if (snprintf(path, sizeof path, "%.*s.kea", (int)length, program) >= (int)sizeof path)
+        fail("the path of the game is too long");
+    return path;
+}
+
+static bool play(Game *game, const Options *options)
+{
+    if (!options->autoplay)
+        say(game, "help", "\n");
+#ifdef CHEATS
+    if (options->test_level) {
+        cheat(game);
+        return play_level(game, load_named(options->test_level));
+    }
+#endif
+    return play_campaign(game);
+}
+
+int main(int argc, char **argv)
+{
+    Options options = read_options(argc, argv);
+    open_resources(options.pack ? options.pack : pack_beside(argv[0]), options.trace);
+
+    Game game;
+    start_game(&game, options.autoplay ? autoplay : ask_terminal, options.language);
+    bool won = play(&game, &options);
+    say(&game, won ? "won" : "lost", "\n");
+    end_game(&game);
+
+    close_resources();
+    return won || !options.autoplay ? EXIT_SUCCESS : EXIT_FAILURE;
+}

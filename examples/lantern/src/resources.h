@@ -1,0 +1,32 @@
+/* The game's way into its pack. Whatever should be there and is not ends the game. */
+#pragma once
+
+#include "kea.h"
+
+#include <stdbool.h>
+
+/* An asset in memory. A NUL follows its bytes, so that text can be used as it is. */
+typedef struct Resource {
+    kea_asset asset;
+    char *bytes;
+} Resource;
+
+_Noreturn void fail(const char *format, ...);
+
+/* With `trace`, prints the name of each asset as it is loaded. */
+void open_resources(const char *path, bool trace);
+void close_resources(void);
+
+/* Naming FILE_... in code that runs is what puts the asset in the pack. */
+Resource load(const AssetID *id);
+
+/* WEAK_FILE_... puts nothing in the pack. `bytes` is NULL if this build lacks the asset. */
+Resource load_if_shipped(const WeakAssetID *id);
+
+/* For a name read from another asset. The scanner in keapack.lua is what ships these. */
+Resource load_named(const char *name);
+
+/* Whether the SKU left the asset out on purpose, although something needs it. */
+bool is_omitted(const char *name);
+
+void unload(Resource *resource);
