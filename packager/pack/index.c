@@ -90,7 +90,7 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, bool names
         add_record(index, &contents->entries.items[index->entries[i]], names);
     add_buckets(index);
     append_guids(&index->sections[KEA_HOLES], &contents->holes);
-    if (!kp_index_tags(index, contents, diag))
+    if (!kp_plan_tag_sections(index, contents, diag))
         return false;
     kp_append_zeros(&index->sections[KEA_INDICES], index->count * kea_item_size(KEA_INDICES));
     kp_append_zeros(&index->sections[KEA_TYPES], TYPE_COUNT * KEA_RANGE_SIZE);

@@ -19,7 +19,7 @@ void kp_complete_index(kp_index *index, const kp_placement *placements);
 void kp_index_free(kp_index *index);
 
 /* The tags' share of kp_plan_index, once the assets' records exist. */
-bool kp_index_tags(kp_index *index, const kp_pack_contents *contents, kp_diag *diag);
+bool kp_plan_tag_sections(kp_index *index, const kp_pack_contents *contents, kp_diag *diag);
 
 static inline unsigned char *kp_index_item(const kp_index *index, kea_section_id section, size_t at)
 {

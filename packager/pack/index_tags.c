@@ -172,7 +172,7 @@ static void add_pairs(kp_index *index)
     free(next);
 }
 
-bool kp_index_tags(kp_index *index, const kp_pack_contents *contents, kp_diag *diag)
+bool kp_plan_tag_sections(kp_index *index, const kp_pack_contents *contents, kp_diag *diag)
 {
     used_tags used = find_used(contents);
     uint32_t *value_of = kp_alloc(contents->tags.count, sizeof *value_of);
