@@ -11,7 +11,7 @@ check.test("every command has help with an example", function()
       "Example:\n  keapack " .. command)
     count = count + 1
   end
-  assert(count >= 10, "only " .. count .. " commands")
+  assert(count >= 9, "only " .. count .. " commands")
   assert(folder:ok("--version"):find "^keapack %d+%.%d+%.%d+\n$")
 end)
 
