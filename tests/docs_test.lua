@@ -14,7 +14,8 @@ local shell = require "support.shell"
 local environment = { PATH = shell.keapack:match "^(.*)/" .. ":" .. os.getenv "PATH" }
 
 local function run_console(folder, block)
-  for command, shown in (block:gsub("\n%$ ", "\n\0"):gsub("^%$ ", "\0")):gmatch "%z(.-)\n([^%z]*)" do
+  local marked = block:gsub("\n%$ ", "\n\0"):gsub("^%$ ", "\0")
+  for command, shown in marked:gmatch "%z(.-)\n([^%z]*)" do
     local result = shell.run("exec 2>&1; " .. command, { dir = folder.path, env = environment })
     local pattern = shown:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n", ".-"):gsub("%%%.%%%.%%%.", ".-")
     if not result.out:find("^" .. pattern .. "$") then check.equal(result.out, shown, command) end

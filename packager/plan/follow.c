@@ -43,9 +43,7 @@ static uint32_t select_once(follower *f, const kp_selection *selection)
 {
     kp_buffer text = {0};
     KP_EACH (selector, selection)
-        kp_append_format(&text, "%s%s%s", text.size ? ", " : "",
-                         selector->takes_back && selector->text[0] != '!' ? "!" : "",
-                         selector->text);
+        kp_append_format(&text, "%s%s", text.size ? ", " : "", selector->text);
     uint32_t number = kp_pool_add(&f->set_texts, kp_buffer_text(&text), text.size);
     kp_buffer_free(&text);
     if (number == f->sets.count) {
