@@ -229,15 +229,57 @@ static void add_libraries_in(kp_arena *arena, kp_strings *files, const char *fol
                              const kp_strings *flags)
 {
     KP_EACH (flag, flags) {
-        if (kp_starts_with(*flag, "-l")) {
+        if (kp_starts_with(*flag, "-l:")) {
+            add_if_file(files, kp_arena_format(arena, "%s/%s", folder, *flag + 3));
+        } else if (kp_starts_with(*flag, "-l")) {
             add_if_file(files, kp_arena_format(arena, "%s/lib%s.a", folder, *flag + 2));
             add_if_file(files, kp_arena_format(arena, "%s/lib%s.so", folder, *flag + 2));
         }
     }
 }
 
-kp_strings kp_linked_files(kp_arena *arena, const kp_strings *flags)
+/* The flags as the linker gets them: -Wl lists are split, and "-l x" is joined. */
+static kp_strings linker_words(kp_arena *arena, const kp_strings *flags)
 {
+    kp_strings words = {0};
+    KP_EACH (flag, flags) {
+        const char *rest = skip(*flag, "-Wl,"), *separators = rest == *flag ? "" : ",";
+        while (*rest && !kp_equal(rest, "-Xlinker")) {
+            size_t length = strcspn(rest, separators);
+            const char *word = kp_arena_slice(arena, rest, length);
+            if (words.count && kp_equal(words.items[words.count - 1], "-l"))
+                words.items[words.count - 1] = kp_arena_format(arena, "-l%s", word);
+            else
+                KP_PUSH(&words, word);
+            rest += length + (rest[length] == ',');
+        }
+    }
+    return settled(arena, words);
+}
+
+/* Whether the word after `option` is something other than a file that the link reads. */
+static bool takes_other_value(kp_arena *arena, const char *option)
+{
+    static const char options[] = " -Map --Map -o -soname --soname -h --out-implib"
+                                  " --dependency-file -z -u -e ";
+    return strstr(options, kp_arena_format(arena, " %s ", option)) != NULL;
+}
+
+/* The file that an option such as --version-script=FILE has the link read, or "". */
+static const char *file_in_option(const char *option)
+{
+    static const char *const starts[] = {
+        "-script=", "-version-script=", "-dynamic-list=", "-export-dynamic-symbol-list=", "-T"};
+    option += kp_starts_with(option, "--");
+    for (size_t i = 0; i < KP_COUNT(starts); i++)
+        if (kp_starts_with(option, starts[i]))
+            return option + strlen(starts[i]);
+    return "";
+}
+
+kp_strings kp_linked_files(kp_arena *arena, const kp_strings *driver_flags)
+{
+    const kp_strings words = linker_words(arena, driver_flags), *flags = &words;
     kp_strings files = {0};
     for (size_t i = 0; i < flags->count; i++) {
         const char *flag = flags->items[i];
@@ -245,8 +287,10 @@ kp_strings kp_linked_files(kp_arena *arena, const kp_strings *flags)
             add_libraries_in(arena, &files, flags->items[++i], flags);
         else if (kp_starts_with(flag, "-L"))
             add_libraries_in(arena, &files, flag + 2, flags);
-        else if (flag[0] != '-')
-            add_if_file(&files, flag);
+        else if (takes_other_value(arena, flag))
+            i++;
+        else
+            add_if_file(&files, flag[0] == '-' ? file_in_option(flag) : skip(flag, "@"));
     }
     return settled(arena, files);
 }

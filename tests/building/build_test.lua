@@ -157,3 +157,18 @@ check.test("a name that the linker or keapack would misread is refused", functio
     check.contains(folder:fails "build", name, cause)
   end
 end)
+
+check.test("a changed library relinks, however the flags name it", function()
+  local folder = game.new(GAME .. [[
+    sku "list" { ldflags = "-Wl,--whole-archive,libx.a,--no-whole-archive" }
+    sku "exact" { ldflags = { "-Wl,-L,.", "-l:libx.a" } }
+    sku "apart" { ldflags = { "-L.", "-l", "x" } }]], {
+    ["src/use.c"] = "int x(void);\n__attribute__((constructor)) void use(void) { x(); }\n" })
+  for _, body in ipairs { "return 0;", "extern char FILE_B_TXT; return FILE_B_TXT;" } do
+    folder:write { ["x.c"] = "int x(void) { " .. body .. " }" }:sh "cc -c x.c && ar rc libx.a x.o"
+    folder:ok "build"
+  end
+  for _, sku in ipairs { "list", "exact", "apart" } do
+    check.equal(folder:lines("ls", "build/" .. sku .. "/g.kea"), { "a.txt", "b.txt" })
+  end
+end)
