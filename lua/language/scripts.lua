@@ -92,7 +92,10 @@ local ASSET_META = {
 
 local function run(script, name, bytes, text)
   current = setmetatable({ name = name, bytes = bytes }, ASSET_META)
-  return script(text or bytes, current)
+  local result, problem = script(text or bytes, current)
+  -- Lua's usual way to fail. Passing over it would lose references or tags.
+  if not result and type(problem) == "string" then report.fatal(problem) end
+  return result
 end
 
 ---@param scanner Scanner

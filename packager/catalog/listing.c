@@ -60,6 +60,19 @@ static bool ignores_folder(const kp_selection *ignore, const char *name)
     return covered;
 }
 
+/* Git's habit: a folder's bare name. Here it selects no file, and the folder's files could ship. */
+static void refuse_bare_folder(listing *l)
+{
+    KP_EACH (selector, &l->project->ignore) {
+        if (selector->takes_back || strpbrk(kp_path_leaf(selector->text), "*{") ||
+            !kp_glob_matches(selector->glob, l->name.data, NULL))
+            continue;
+        kp_fail(l->diag, selector->place, "in `ignore`, '%s' names the folder '%s', not its files",
+                selector->text, l->name.data);
+        kp_cure(l->diag, "write '%s/**'", selector->text);
+    }
+}
+
 static const char *name_fault(const char *name, bool is_utf8)
 {
     if (!is_utf8)
@@ -118,6 +131,8 @@ static bool visit(void *context, const kp_tree_entry *entry)
         kp_append_char(&l->name, '/');
         if (ignores_folder(&l->project->ignore, l->name.data))
             return false;
+        kp_truncate(&l->name, l->name.size - 1);
+        refuse_bare_folder(l);
         KP_PUSH(&catalog->folders, kp_path_join(&catalog->arena, l->folder->dir, entry->path));
     } else if (is_litter(entry->leaf) || kp_globs_select(&l->project->ignore, l->name.data)) {
         return false;

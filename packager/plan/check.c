@@ -1,4 +1,5 @@
 /* Puts a plan's gaps into words. */
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/similar.h"
@@ -59,9 +60,19 @@ static void report_barred(kp_plan *plan, const kp_gap *gap, kp_diag *diag)
                   "bar it with `omit` instead");
 }
 
+static bool is_on_disk(kp_plan *plan, const char *name)
+{
+    KP_EACH (folder, &plan->project->folders)
+        if (kp_starts_with(name, folder->at) &&
+            kp_look(kp_path_join(&plan->arena, folder->dir, name + strlen(folder->at)), NULL) ==
+                KP_FILE)
+            return true;
+    return false;
+}
+
 static void report_missing(kp_plan *plan, const kp_gap *gap, kp_guesser *guesser, kp_diag *diag)
 {
-    const char *what = "does not exist";
+    const char *what = "does not exist", *cure = NULL;
     if (!gap->name)
         what = "matches no asset";
     else if (kp_starts_with(gap->name, "../"))
@@ -70,10 +81,16 @@ static void report_missing(kp_plan *plan, const kp_gap *gap, kp_guesser *guesser
         what = "is a link that leads nowhere";
     else if (kp_globs_select(&plan->project->ignore, gap->name))
         what = "is no asset, because of the project's `ignore`";
+    else if (is_on_disk(plan, gap->name)) {
+        what = "is no asset, like all dot files, backups, packs and keapack's own files";
+        cure = "rename the file, or remove the reference";
+    }
     kp_fail(diag, gap->place, "SKU '%s' needs '%s', which %s", plan->sku->name, gap->written, what);
     detail_chain(plan, gap, diag);
     const char *similar = gap->name ? kp_similar_name(guesser, gap->name) : NULL;
-    if (similar)
+    if (cure)
+        kp_cure(diag, "%s", cure);
+    else if (similar)
         kp_cure(diag, "did you mean '%s'?", similar);
     else
         kp_cure(diag, "add the file or remove the reference; if it is known to dangle, list it in "

@@ -39,7 +39,19 @@ static void add_edge(follower *f, uint32_t to, uint32_t label)
     KP_PUSH(&f->footer.needs, f->plan->catalog->assets.items[to].guid);
 }
 
-static uint32_t select_once(follower *f, const kp_selection *selection)
+/* Among several selectors, a misspelt one would pass unnoticed. */
+static void warn_of_unmatched(follower *f, const kp_selection *selection, kp_place place)
+{
+    KP_EACH (selector, selection) {
+        if (selector->optional || selector->takes_back || kp_is_waived(f->plan, selector->text) ||
+            kp_matches_any(f->plan->catalog, selector, f->diag))
+            continue;
+        kp_warn(f->diag, place, "in `needs_all`, '%s' matches no asset", selector->text);
+        kp_cure(f->diag, "correct it, or put `optional` before it if it may match nothing");
+    }
+}
+
+static uint32_t select_once(follower *f, const kp_selection *selection, kp_place place)
 {
     kp_buffer text = {0};
     KP_EACH (selector, selection)
@@ -49,6 +61,8 @@ static uint32_t select_once(follower *f, const kp_selection *selection)
     if (number == f->sets.count) {
         KP_PUSH(&f->sets, (kp_indices){0});
         kp_select(f->plan->catalog, selection, &f->sets.items[number], f->diag);
+        if (f->sets.items[number].count)
+            warn_of_unmatched(f, selection, place);
     }
     return number;
 }
@@ -64,7 +78,7 @@ static bool may_be_empty(const kp_selection *selection)
 static void follow_set(follower *f, const kp_selection *selection, kp_place place)
 {
     kp_plan *plan = f->plan;
-    uint32_t number = select_once(f, selection), label = add_place(f, place);
+    uint32_t number = select_once(f, selection, place), label = add_place(f, place);
     const kp_indices *set = &f->sets.items[number];
     kp_gap gap = {.written = f->set_texts.strings.items[number], .from = f->from, .place = place};
     if (!set->count && !may_be_empty(selection))

@@ -88,3 +88,12 @@ check.test("a selector that matches nothing is an error with the near spelling",
     'project { name = "game" }\nsku "s" { code = false, keep = { "boss/*", optional "x/**" } }' }
   check.equal(game.shipped(folder, "s"), { "boss/final.png" })
 end)
+
+check.test("a folder's bare name in ignore is a slip", function()
+  local function project(ignore)
+    return game.new({ ["art/wip/x"] = "", y = "" },
+      ('project { name = "game", ignore = %q }\n'):format(ignore) .. everything)
+  end
+  check.contains(project("**/wip"):fails("pack", "s"), "keapack.lua:", "write '**/wip/**'")
+  check.equal(game.shipped(project "**/wip/**", "s"), { "y" })
+end)

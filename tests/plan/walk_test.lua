@@ -117,3 +117,25 @@ check.test("the depfile makes Make run again for an edit, a new file or a delete
   folder:sh "rm assets/sub/b.txt"
   check.equal(packs(), "3")
 end)
+
+check.test("a function that returns nil and a message has failed", function()
+  for _, use in ipairs { 'scanner("*", parse)', 'import "*" { tags = parse }' } do
+    local folder = game.new({ ["start.ref"] = "" },
+      'local function parse() return nil, "bad header" end\n' .. use .. "\n" .. from_start)
+    check.contains(folder:fails("pack", "s"), "assets/start.ref", "bad header")
+  end
+end)
+
+check.test("one glob of a needs_all that matches nothing gets a warning", function()
+  local folder = game.new({ ["start.ref"] = "", ["art/a.png"] = "" }, from_start .. [[
+    scanner("*", function(_, asset) asset:needs_all { "art/*", "sfz/*", optional "dlc/*" } end)]])
+  local log = folder:fails("--strict", "pack", "s")
+  check.contains(log, "'sfz/*' matches no asset")
+  check.lacks(log, "dlc")
+  check.equal(game.shipped(folder, "s"), { "art/a.png", "start.ref" })
+end)
+
+check.test("a file that is there but is no asset is not said to be absent", function()
+  local folder = game.new({ ["start.ref"] = "needs a.bak", ["a.bak"] = "" }, from_start)
+  check.contains(folder:fails("pack", "s"), "'a.bak', which is no asset", "rename")
+end)
