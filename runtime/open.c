@@ -104,9 +104,15 @@ static kea_status kea_take_sections(kea_pack *pack)
     return KEA_OK;
 }
 
-static kea_status kea_load_index(kea_pack *pack)
+static kea_status kea_load_in_place(kea_pack *pack)
 {
-    kea_status status = pack->io.read ? kea_fetch_index(pack) : kea_take_header(pack, pack->bytes);
+    kea_status status = kea_take_header(pack, pack->bytes);
+    return status == KEA_OK ? kea_take_sections(pack) : status;
+}
+
+static kea_status kea_load_through_io(kea_pack *pack)
+{
+    kea_status status = kea_fetch_index(pack);
     return status == KEA_OK ? kea_take_sections(pack) : status;
 }
 
@@ -125,7 +131,7 @@ kea_status kea_open(const char *path, const kea_options *options, kea_pack **out
     if (status == KEA_OK)
         status = path ? kea_attach_file(*out, path) : KEA_BAD_ARGUMENT;
     if (status == KEA_OK)
-        status = kea_load_index(*out);
+        status = (*out)->bytes ? kea_load_in_place(*out) : kea_load_through_io(*out);
     return kea_close_on_failure(status, out);
 }
 
@@ -137,7 +143,7 @@ kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *op
         return status;
     (*out)->bytes = (const unsigned char *)bytes;
     (*out)->size = size;
-    return kea_close_on_failure(bytes ? kea_load_index(*out) : KEA_BAD_ARGUMENT, out);
+    return kea_close_on_failure(bytes ? kea_load_in_place(*out) : KEA_BAD_ARGUMENT, out);
 }
 
 kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out)
@@ -147,7 +153,7 @@ kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **
         return status;
     (*out)->io = *io;
     (*out)->size = io->size;
-    status = io->read ? kea_load_index(*out) : KEA_BAD_ARGUMENT;
+    status = io->read ? kea_load_through_io(*out) : KEA_BAD_ARGUMENT;
     if (status != KEA_OK)
         (*out)->io.close = NULL; /* the stream is still the caller's */
     return kea_close_on_failure(status, out);
