@@ -174,6 +174,10 @@ end
 ---@param record table
 ---@param visit fun(key: string, value: any, place: Place)
 function check.each_field(record, place, what, visit)
+  if getmetatable(record) ~= nil then
+    report.error(place, what .. " has a metatable, whose fields would be ignored",
+      "copy them into a plain table; one SKU takes another's with 'inherits'")
+  end
   for _, key in ipairs(order.keys(record)) do
     local value, field_place = rawget(record, key), layout.place(record, key, place)
     if type(key) == "string" then

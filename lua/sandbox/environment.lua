@@ -5,6 +5,9 @@ local report = require "report"
 
 local environment = {}
 
+-- As globals, these are fields that a misplaced brace has left outside their SKU.
+local BARS = { exclude = true, omit = true, only = true }
+
 local function names_in(...)
   local names = {}
   for _, words in ipairs { ... } do
@@ -37,6 +40,9 @@ function environment.new(vocabularies)
     if reserved[name] then
       report.fatal(("'%s' belongs to keapack and cannot be assigned to"):format(name),
         "to declare something leave out the '='; for a variable, use 'local'")
+    elseif BARS[name] then
+      report.fatal(("'%s' is outside any sku, where it bars nothing"):format(name),
+        "move it inside the SKU's braces; for a variable, use 'local'")
     elseif report.in_script() then
       report.fatal(("the global '%s' would carry over from one file to the next"):format(name),
         "declare it with 'local'")

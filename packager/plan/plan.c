@@ -50,17 +50,6 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
     KP_PUSH(&plan->gaps, gap);
 }
 
-void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap gap)
-{
-    KP_EACH (name, &plan->catalog->dangling) {
-        if (!kp_globs_select(selection, *name) || kp_globs_select(&plan->sku->exclude, *name) ||
-            kp_globs_select(&plan->sku->omit, *name))
-            continue;
-        gap.written = gap.name = *name;
-        kp_add_missing_gap(plan, gap, kp_is_waived(plan, *name));
-    }
-}
-
 bool kp_is_waived(const kp_plan *plan, const char *written)
 {
     const kp_selection *waivers = &plan->project->allow_missing;

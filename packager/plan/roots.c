@@ -26,6 +26,16 @@ static void add_type(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
     free(assets.items);
 }
 
+/* `value` is NULL for any value of the key. */
+static void add_dangling_of_tag(kp_plan *plan, const kp_live_id *live, uint32_t key,
+                                const char *value)
+{
+    kp_tag_values wanted = {plan->catalog->keys.items[key].name, {&value, value ? 1 : 0}};
+    kp_selector selector = {.tags = {&wanted, 1}};
+    kp_add_dangling_gaps(plan, &(kp_selection){&selector, 1},
+                         (kp_gap){.from = KP_NONE, .root = {KP_NONE, live}});
+}
+
 /* The witness has made sure that the catalog has each of these. */
 static void add_live(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
 {
@@ -36,10 +46,14 @@ static void add_live(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
         kp_add_gap_if_barred(plan, (kp_gap){.asset = root.asset, .from = KP_NONE, .root = root});
         add_root(plan, root);
     } else if (live->id.kind == KP_ID_TAG) {
-        add_set(plan, &catalog->tags.items[kp_table_get(&catalog->tag_by_guid, guid)].assets, live);
+        const kp_tag *tag = &catalog->tags.items[kp_table_get(&catalog->tag_by_guid, guid)];
+        add_set(plan, &tag->assets, live);
+        add_dangling_of_tag(plan, live, tag->key, tag->value);
     } else if (live->id.kind == KP_ID_KEY) {
-        KP_EACH (tag, &catalog->keys.items[kp_table_get(&catalog->key_by_guid, guid)].tags)
+        uint32_t key = kp_table_get(&catalog->key_by_guid, guid);
+        KP_EACH (tag, &catalog->keys.items[key].tags)
             add_set(plan, &catalog->tags.items[*tag].assets, live);
+        add_dangling_of_tag(plan, live, key, NULL);
     } else if (live->id.kind == KP_ID_TYPE) {
         add_type(plan, live, diag);
     }

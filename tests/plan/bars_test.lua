@@ -71,3 +71,31 @@ check.test("a data-only SKU refuses a link", function()
   local folder = project 'sku "s" { code = false, keep = "**" }'
   check.contains(folder:fails("pack", "s", "--exe", "game"), "code = false")
 end)
+
+check.test("a dangling link is missing from the tags and folders that might hold it", function()
+  local folder = project [[sku "s" {}
+    sku "glob" { code = false, keep = "voice/*/*.txt" }
+    sku "tag" { code = false, keep = { lang = "en" } }
+    sku "elsewhere" { code = false, keep = "boss/*" }
+    sku "omitted" { inherits = "glob", omit = optional "voice/fr/**" }]]
+  folder:sh "ln -s nowhere assets/voice/en/bye.txt"
+  check.contains(folder:fails("pack", "tag"), "voice/en/bye.txt", "leads nowhere")
+  for _, id in ipairs { "TAG_LANG_EN", "TAGKEY_LANG" } do
+    check.contains(game.link(folder, { id }):fails("pack", "s", "--exe", "game"), id, "bye.txt")
+  end
+  game.link(folder, { "TAG_LANG_KLINGON" }):ok("pack", "s", "--exe", "game")
+
+  folder:sh "mv assets/voice/en/bye.txt assets/voice/fr"
+  check.contains(folder:fails("pack", "glob"), "voice/fr", "leads nowhere")
+  check.contains(game.link(folder, { "TAGKEY_LANG" }):fails("pack", "s", "--exe", "game"), "/fr")
+  folder:ok("pack", "elsewhere")
+  folder:ok("pack", "omitted")
+end)
+
+check.test("a bar that Lua would lose is an error", function()
+  local sku = 'local base = { exclude = "boss/**" }\nsku "s" %s'
+  check.contains(project(sku:format '{ code = false, keep = "**" }\nexclude = "boss/**"')
+    :fails("pack", "s"), "keapack.lua:5", "'exclude' is outside")
+  check.contains(project(sku:format '(setmetatable({ code = false }, { __index = base }))')
+    :fails("pack", "s"), "metatable", "inherits")
+end)
