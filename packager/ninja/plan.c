@@ -41,6 +41,17 @@ static bool find_compiler(kp_arena *arena, kp_sku_plan *plan, kp_language langua
     return true;
 }
 
+/* No depfile names an @file of flags, so a change to one counts as a change of compiler. */
+static void note_flag_files(kp_arena *arena, kp_sku_plan *plan)
+{
+    KP_EACH (flag, &plan->sku->cflags) {
+        kp_stamp stamp;
+        if (**flag == '@' && kp_look(*flag + 1, &stamp) == KP_FILE)
+            plan->compilers = kp_arena_format(arena, "%s%s %" PRIu64 " %" PRId64 "\n",
+                                              plan->compilers, *flag, stamp.size, stamp.modified);
+    }
+}
+
 static bool check_words(const kp_strings *words, kp_place place, kp_diag *diag)
 {
     KP_EACH (word, words)
@@ -85,6 +96,7 @@ static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
         if (kp_source_kind_of(*source) == KP_CXX_SOURCE)
             plan->language = KP_CXX;
     plan->compilers = "";
+    note_flag_files(arena, plan);
     plan->compilers_file = kp_arena_format(arena, KP_OBJECTS_FOLDER "/%s/.compilers", sku->name);
     return find_compiler(arena, plan, KP_C, diag) &&
            (plan->language == KP_C || find_compiler(arena, plan, KP_CXX, diag)) &&

@@ -172,3 +172,10 @@ check.test("a changed library relinks, however the flags name it", function()
     check.equal(folder:lines("ls", "build/" .. sku .. "/g.kea"), { "a.txt", "b.txt" })
   end
 end)
+
+check.test("a changed file of flags rebuilds", function()
+  local folder = game.new(GAME .. 'sku "s" { cflags = "@flags" }', { flags = "-DOTHER" })
+  folder:ok "build"
+  folder:write { flags = "-DWHICH=FILE_B_TXT" }:ok "build"
+  check.equal(game.play(folder, "s"), "beta")
+end)
