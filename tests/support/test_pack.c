@@ -1,0 +1,159 @@
+#include "tests/support/test_pack.h"
+
+#include "base/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void assert_done(bool done, kp_diag *diag)
+{
+    if (!done)
+        fail_msg("%s", diag->messages.items[0].cause);
+    kp_diag_free(diag);
+}
+
+static const char *folder_of(test_pack *made)
+{
+    if (!made->folder) {
+        const char *parent = getenv("TMPDIR");
+        made->folder =
+            mkdtemp(kp_arena_format(&made->arena, "%s/packXXXXXX", parent ? parent : "/tmp"));
+        assert_non_null(made->folder);
+    }
+    return made->folder;
+}
+
+kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *bytes, size_t size)
+{
+    kp_diag diag = {0};
+    size_t index = made->contents.entries.count;
+    kp_pack_entry entry = {.name = kp_arena_string(&made->arena, name),
+                           .guid = kea_name_guid(name),
+                           .path = kp_arena_format(&made->arena, "%s/%zu", folder_of(made), index)};
+    assert_done(kp_write_file(entry.path, bytes, size, &diag), &diag);
+    assert_int_equal(kp_look(entry.path, &entry.stamp), KP_FILE);
+    KP_PUSH(&made->contents.entries, entry);
+    return &made->contents.entries.items[index];
+}
+
+kp_pack_entry *test_pack_add_text(test_pack *made, const char *name, const char *text)
+{
+    return test_pack_add(made, name, text, strlen(text));
+}
+
+void test_pack_tag(test_pack *made, kp_pack_entry *entry, const char *key, const char *value)
+{
+    uint32_t index = 0;
+    for (; index < made->contents.tags.count; index++) {
+        const kp_pack_tag *known = &made->contents.tags.items[index];
+        if (strcmp(known->key, key) == 0 && strcmp(known->value, value) == 0)
+            break;
+    }
+    if (index == made->contents.tags.count) {
+        kp_pack_tag tag = {kp_arena_string(&made->arena, key),
+                           kp_arena_string(&made->arena, value)};
+        KP_PUSH(&made->contents.tags, tag);
+    }
+    KP_PUSH(&entry->tags, index);
+}
+
+static int compare_guids(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+void test_pack_write(test_pack *made, kp_compression compression, bool names)
+{
+    kp_pack_options options = {.compression = compression, .names = names, .jobs = 2};
+    kp_pack_result result;
+    kp_diag diag = {0};
+    kp_buffer file = {0};
+    for (size_t i = 0; i < made->contents.entries.count; i++) {
+        KP_SORT(&made->contents.entries.items[i].needs, compare_guids);
+        KP_SORT(&made->contents.entries.items[i].weak, compare_guids);
+    }
+    KP_SORT(&made->contents.holes, compare_guids);
+    made->path = kp_arena_format(&made->arena, "%s/test.kea", folder_of(made));
+    assert_done(kp_write_pack(made->path, &made->contents, &options, &result, &diag) &&
+                    kp_read_file(made->path, NULL, &file, &diag),
+                &diag);
+    free(made->bytes);
+    made->size = file.size;
+    made->bytes = realloc(file.data, file.size);
+    assert_non_null(made->bytes);
+}
+
+void test_pack_free(test_pack *made)
+{
+    for (size_t i = 0; i < made->contents.entries.count; i++) {
+        free(made->contents.entries.items[i].tags.items);
+        free(made->contents.entries.items[i].needs.items);
+        free(made->contents.entries.items[i].weak.items);
+    }
+    free(made->contents.entries.items);
+    free(made->contents.tags.items);
+    free(made->contents.holes.items);
+    free(made->bytes);
+    kp_arena_free(&made->arena);
+    *made = (test_pack){0};
+}
+
+static kea_status read_copy(void *context, uint64_t offset, void *buffer, size_t length)
+{
+    const test_pack *made = context;
+    if (offset > made->size || length > made->size - offset)
+        abort(); /* cmocka's assertions work on the main thread only */
+    memcpy(buffer, made->bytes + offset, length);
+    return KEA_OK;
+}
+
+kea_io test_pack_io(test_pack *made)
+{
+    return (kea_io){.size = made->size, .context = made, .read = read_copy};
+}
+
+kea_status test_pack_try_open(test_pack *made, test_source source, const kea_options *options,
+                              kea_pack **out)
+{
+    kea_io io = test_pack_io(made);
+    if (source == FROM_FILE)
+        return kea_open(made->path, options, out);
+    if (source == FROM_MEMORY)
+        return kea_open_memory(made->bytes, made->size, options, out);
+    return kea_open_io(&io, options, out);
+}
+
+kea_pack *test_pack_open(test_pack *made, test_source source, const kea_options *options)
+{
+    kea_pack *pack;
+    assert_int_equal(test_pack_try_open(made, source, options, &pack), KEA_OK);
+    return pack;
+}
+
+kea_asset must_find(const kea_pack *pack, const char *name)
+{
+    kea_asset asset;
+    assert_int_equal(kea_find_name(pack, name, &asset), KEA_OK);
+    return asset;
+}
+
+void assert_asset_text(const kea_pack *pack, const char *name, const char *text)
+{
+    kea_asset asset = must_find(pack, name);
+    kp_buffer read = {0};
+    size_t size = strlen(text);
+    assert_int_equal(asset.size, size);
+    assert_int_equal(kea_read(pack, &asset, 0, kp_extend(&read, size), size), KEA_OK);
+    assert_string_equal(kp_buffer_text(&read), text);
+    kp_buffer_free(&read);
+}
+
+unsigned char *test_pack_sample(test_pack *made, size_t size, size_t stretch)
+{
+    unsigned char *bytes = kp_arena_alloc(&made->arena, size, 1);
+    uint64_t seed = size;
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (unsigned char)(i / stretch % 2 ? next_random(&seed) : i % 251 + i / 4099);
+    return bytes;
+}
