@@ -75,12 +75,12 @@ void test_pack_write(test_pack *made, kp_compression compression, bool names)
     }
     KP_SORT(&made->contents.holes, compare_guids);
     made->path = kp_arena_format(&made->arena, "%s/test.kea", folder_of(made));
-    assert_done(kp_write_pack(made->path, &made->contents, &options, &result, &diag) &&
-                    kp_read_file(made->path, NULL, &file, &diag),
-                &diag);
+    assert_done(kp_write_pack(made->path, &made->contents, &options, &result, &diag), &diag);
+    assert_done(kp_read_file(made->path, NULL, &file, &diag), &diag);
+    assert_int_equal(file.size, result.size);
     free(made->bytes);
-    made->size = file.size;
-    made->bytes = realloc(file.data, file.size);
+    made->size = result.size;
+    made->bytes = realloc(file.data, made->size);
     assert_non_null(made->bytes);
 }
 
