@@ -27,6 +27,8 @@ void kp_free_catalog(kp_catalog *catalog)
     free(catalog->assets.items);
     free(catalog->tags.items);
     free(catalog->keys.items);
+    free(catalog->spellings.items);
+    kp_table_free(&catalog->spelling_by_use);
     free(catalog->dangling.items);
     free(catalog->folders.items);
     kp_table_free(&catalog->asset_by_guid);

@@ -32,11 +32,17 @@ typedef struct kp_tag_key {
     kp_indices tags; /* those that an asset has */
 } kp_tag_key;
 
+typedef struct kp_tag_spelling {
+    const char *key, *value;
+} kp_tag_spelling;
+
 typedef struct kp_catalog {
     KP_ARRAY(kp_asset) assets; /* by name, ignoring ASCII case */
     KP_ARRAY(kp_tag) tags;
     KP_ARRAY(kp_tag_key) keys;
     kp_table asset_by_guid, tag_by_guid, key_by_guid;
+    KP_ARRAY(kp_tag_spelling) spellings; /* for kp_spelling_of: those unlike their tag's first */
+    kp_table spelling_by_use;
     bool tags_are_indexed; /* kp_tag.assets and kp_tag_key.tags are filled */
     kp_strings dangling;   /* names of links that lead nowhere, sorted */
     kp_strings folders;    /* paths of all that were listed, sorted */
@@ -51,6 +57,9 @@ void kp_free_catalog(kp_catalog *catalog);
 uint32_t kp_find_asset(const kp_catalog *catalog, const char *name);
 uint32_t kp_find_key(const kp_catalog *catalog, const char *key);
 uint32_t kp_find_tag(const kp_catalog *catalog, const char *key, const char *value);
+
+/* A tag in the letter case that this asset was given it in. */
+kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag);
 
 /* Reads the start of the file if no rule gave a type. 0, with an error, if it cannot. */
 uint32_t kp_asset_type(kp_catalog *catalog, uint32_t index, kp_diag *diag);

@@ -191,6 +191,25 @@ static void report_clash(const kp_asset *a, const kp_asset *b, kp_place place, k
     kp_cure(diag, "rename or remove one; two asset folders can be kept apart with `at`");
 }
 
+/* Only two asset folders can bring this about, and such a pack could not be extracted. */
+static void check_files_as_folders(const kp_catalog *catalog, kp_place place, kp_diag *diag)
+{
+    kp_buffer folder = {0};
+    KP_EACH (asset, &catalog->assets) {
+        uint32_t first, end;
+        kp_truncate(&folder, 0);
+        kp_append_format(&folder, "%s/", asset->name);
+        kp_prefix_range(catalog, folder.data, &first, &end);
+        if (first == end)
+            continue;
+        kp_fail(diag, place, "'%s' is both a file and a folder", asset->name);
+        kp_detail(diag, "%s", asset->path);
+        kp_detail(diag, "%s", catalog->assets.items[first].path);
+        kp_cure(diag, "rename one; two asset folders can be kept apart with `at`");
+    }
+    kp_buffer_free(&folder);
+}
+
 bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     size_t errors = diag->errors;
@@ -224,5 +243,7 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
         if (first != i)
             report_clash(&catalog->assets.items[first], asset, project->place, diag);
     }
+    if (project->folders.count > 1)
+        check_files_as_folders(catalog, project->place, diag);
     return diag->errors == errors;
 }

@@ -157,6 +157,11 @@ void kp_check_selection(kp_catalog *catalog, const kp_selection *selection, cons
 bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     size_t errors = diag->errors;
+    KP_EACH (rule, &project->rules)
+        KP_EACH (reference, &rule->references)
+            KP_EACH (selector, &reference->selection)
+                if (!kp_globs_select(&project->allow_missing, selector->text))
+                    kp_check_selection(catalog, &(kp_selection){selector, 1}, "needs", diag);
     KP_EACH (scanner, &project->scanners)
         if (!scanner->is_stock)
             kp_check_selection(catalog, &scanner->selection, "scanner", diag);

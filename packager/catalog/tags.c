@@ -41,6 +41,33 @@ static uint32_t add_tag(kp_catalog *catalog, uint32_t key, const char *value)
     return kp_find_tag(catalog, name, value);
 }
 
+static uint64_t use_of(uint32_t asset, uint32_t tag)
+{
+    return (uint64_t)asset << 32 | tag;
+}
+
+kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag)
+{
+    uint32_t own = kp_table_get(&catalog->spelling_by_use, use_of(asset, tag));
+    if (own != KP_NONE)
+        return catalog->spellings.items[own];
+    const kp_tag *first = &catalog->tags.items[tag];
+    return (kp_tag_spelling){catalog->keys.items[first->key].name, first->value};
+}
+
+static void note_spelling(kp_catalog *catalog, uint32_t asset, uint32_t tag, kp_tag_spelling given)
+{
+    kp_tag_spelling known = kp_spelling_of(catalog, asset, tag);
+    if (kp_equal(known.key, given.key) && kp_equal(known.value, given.value))
+        return;
+    uint32_t next = (uint32_t)catalog->spellings.count;
+    uint32_t own = kp_table_add(&catalog->spelling_by_use, use_of(asset, tag), next);
+    if (own == next)
+        KP_PUSH(&catalog->spellings, (kp_tag_spelling){0});
+    catalog->spellings.items[own] = (kp_tag_spelling){
+        kp_arena_string(&catalog->arena, given.key), kp_arena_string(&catalog->arena, given.value)};
+}
+
 static void drop_key(const kp_catalog *catalog, kp_indices *tags, uint32_t key)
 {
     size_t kept = 0;
@@ -69,6 +96,7 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
             if (tag == KP_NONE)
                 return fail_clash(entry, *value, diag);
             KP_PUSH(held, tag);
+            note_spelling(catalog, asset, tag, (kp_tag_spelling){entry->key, *value});
         }
     }
     return true;

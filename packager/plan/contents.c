@@ -2,6 +2,25 @@
 
 #include "kea.h"
 
+/* As the first asset that ships spells each, so that one left out cannot sway the pack. */
+static kp_pack_tag *spell_tags(kp_plan *plan)
+{
+    const kp_catalog *catalog = plan->catalog;
+    kp_pack_tag *tags = kp_arena_alloc(&plan->arena, catalog->tags.count, sizeof *tags);
+    const char **keys = kp_arena_alloc(&plan->arena, catalog->keys.count, sizeof(const char *));
+    for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
+        KP_EACH (tag, &catalog->assets.items[asset].tags) {
+            if (tags[*tag].key || !kp_ships(plan, asset))
+                continue;
+            kp_tag_spelling spelling = kp_spelling_of(catalog, asset, *tag);
+            const char **key = &keys[catalog->tags.items[*tag].key];
+            *key = *key ? *key : spelling.key;
+            tags[*tag] = (kp_pack_tag){*key, spelling.value};
+        }
+    }
+    return tags;
+}
+
 kp_pack_contents kp_plan_contents(kp_plan *plan)
 {
     const kp_catalog *catalog = plan->catalog;
@@ -22,9 +41,8 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
                 .weak = plan->footers[i].weak,
             };
     }
-    KP_EACH (tag, &catalog->tags)
-        KP_PUSH(&contents.tags, (kp_pack_tag){catalog->keys.items[tag->key].name, tag->value});
-    KP_SETTLE(&plan->arena, &contents.tags);
+    contents.tags.items = spell_tags(plan);
+    contents.tags.count = catalog->tags.count;
     KP_EACH (gap, &plan->gaps)
         if (gap->name)
             KP_PUSH(&contents.holes, kea_name_guid(gap->name));

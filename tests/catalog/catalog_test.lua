@@ -97,3 +97,24 @@ check.test("a folder's bare name in ignore is a slip", function()
   check.contains(project("**/wip"):fails("pack", "s"), "keapack.lua:", "write '**/wip/**'")
   check.equal(game.shipped(project "**/wip/**", "s"), { "y" })
 end)
+
+check.test("a tag is spelt as the assets that ship spell it", function()
+  local folder = game.new({ a = "", b = "" }, [[
+import "a" { tags = { KIND = "HERO" } }
+import "b" { tags = { kind = "hero" } }
+sku "s" { code = false, keep = "b" }]])
+  folder:ok("pack", "s")
+  check.contains(folder:read "build/s/game.kea", "kind\0", "hero\0")
+  check.lacks(folder:read "build/s/game.kea", "KIND", "HERO")
+end)
+
+check.test("a file in one asset folder cannot be a folder in another", function()
+  local folder = game.new({ a = "" }, 'project { name = "g", assets = { "assets", "more" } }')
+  check.contains(folder:write { ["more/a/c"] = "" }:fails("ids", "-o", "ids"),
+    "'a' is both a file and a folder", "more/a/c")
+end)
+
+check.test("a glob in needs that matches nothing is a slip, even if nothing ships", function()
+  local folder = game.new({ a = "", ["fonts/x"] = "" }, 'import "a" { needs = "fnots/*" }')
+  check.contains(folder:fails("ids", "-o", "ids"), "keapack.lua:2", "did you mean 'fonts/*'?")
+end)
