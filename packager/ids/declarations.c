@@ -1,6 +1,8 @@
 /* The text of a header of IDs. */
 #include "packager/ids/generate.h"
 
+#include <string.h>
+
 /* The types are incomplete so that an ID cannot be copied: the optimiser could then fold the copy
  * and remove the variable. They are hidden so that a shared library does not keep them all. */
 static const char opening[] = "#pragma once\n"
@@ -12,6 +14,15 @@ static const char opening[] = "#pragma once\n"
                               "typedef struct TagID TagID;\n"
                               "typedef struct TagKeyID TagKeyID;\n"
                               "typedef struct AssetTypeID AssetTypeID;\n"
+                              "#endif\n"
+                              "\n"
+                              "/* A weak ID passed as a strong one would ship nothing. */\n"
+                              "#if !defined __cplusplus && !defined KEA_LENIENT_POINTERS\n"
+                              "#if defined __GNUC__ || defined __clang__\n"
+                              "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n"
+                              "#elif defined _MSC_VER\n"
+                              "#pragma warning(error : 4133)\n"
+                              "#endif\n"
                               "#endif\n"
                               "\n"
                               "#ifdef __cplusplus\n"
@@ -52,6 +63,17 @@ static void append_comment(kp_buffer *out, const char *text)
     kp_append_string(out, " */");
 }
 
+static void append_plain_name(kp_buffer *out, const kp_symbol *symbol)
+{
+    const char *text = symbol->text;
+    int plain = (int)strlen(text) - symbol->guid_digits - 1;
+    kp_append_format(out, "#ifndef _WIN32\n#define %.*s %s\n", plain, text, text);
+    if (symbol->id.kind == KP_ID_STRONG)
+        kp_append_format(out, "#define " KP_WEAK_PREFIX "%.*s " KP_WEAK_PREFIX "%s\n", plain, text,
+                         text);
+    kp_append_string(out, "#endif\n");
+}
+
 void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members)
 {
     kp_append_string(out, opening);
@@ -64,6 +86,8 @@ void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_
         if (symbol->id.kind == KP_ID_STRONG)
             kp_append_format(out, "\nextern const WeakAssetID " KP_WEAK_PREFIX "%s;", symbol->text);
         kp_append_char(out, '\n');
+        if (symbol->avoids_windows)
+            append_plain_name(out, symbol);
     }
     kp_append_string(out, closing);
 }

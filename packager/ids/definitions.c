@@ -30,7 +30,10 @@ static const char opening[] =
     "#endif\n"
     "\n"
     "#ifdef __cplusplus\n"
+    "#define KEA_LINKAGE extern\n"
     "extern \"C\" {\n"
+    "#else\n"
+    "#define KEA_LINKAGE\n"
     "#endif\n"
     "\n";
 
@@ -39,7 +42,7 @@ static void append_macro_and_types(kp_buffer *out)
     kp_append_format(out,
                      "#define KEA_ID(type, symbol, guid, kind, check) \\\n"
                      "    extern KEA_HIDDEN const struct type symbol; \\\n"
-                     "    KEA_PLACE(#symbol) const struct type symbol = \\\n"
+                     "    KEA_PLACE(#symbol) KEA_LINKAGE const struct type symbol = \\\n"
                      "        {0x%016" PRIx64 "u, guid, kind, check}\n\n",
                      KP_RECORD_MAGIC);
     for (kp_id_kind kind = KP_ID_STRONG; kind <= KP_ID_TYPE; kind++)

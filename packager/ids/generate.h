@@ -5,8 +5,8 @@
 
 enum { KP_MOST_SHARDS = 65536 };
 
-/* Writes assets.h and assets_0.c onwards into `folder`, and removes those of an earlier run that
- * are no longer wanted. Files that would not change are left alone. */
+/* Writes the headers and assets_0.c onwards into `folder`, and removes those of an earlier run
+ * that are no longer wanted. Files that would not change are left alone. */
 bool kp_generate_ids(const kp_symbols *symbols, const char *folder, unsigned shards, kp_diag *diag);
 
 /* The text of each. `members` are indices into symbols->all. */

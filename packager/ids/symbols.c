@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "kea.h"
+#include "packager/ids/windows_names.h"
 
 #include <inttypes.h>
 
@@ -108,6 +109,23 @@ static void spell_all(kp_symbols *symbols, const kp_project *project, kp_indices
     kp_buffer_free(&text);
 }
 
+/* Call it after the first spell_all. */
+static void avoid_windows_names(kp_symbols *symbols, kp_indices *clashing)
+{
+    kp_pool taken = {0};
+    kp_add_windows_names(&taken);
+    size_t shared = clashing->count;
+    for (uint32_t i = 0; i < symbols->all.count; i++) {
+        kp_symbol *symbol = &symbols->all.items[i];
+        if (kp_pool_find(&taken, symbol->text, strlen(symbol->text)) != KP_NONE &&
+            !(shared && bsearch(&i, clashing->items, shared, sizeof i, kp_compare_indices))) {
+            symbol->avoids_windows = true;
+            KP_PUSH(clashing, i);
+        }
+    }
+    kp_pool_free(&taken);
+}
+
 static bool find_for_witness(const void *symbols, const char *text, kp_id *id)
 {
     return kp_find_symbol(symbols, text, id);
@@ -145,8 +163,9 @@ bool kp_name_symbols(kp_symbols *symbols, const kp_project *project, const kp_ca
     describe_for_witness(symbols, project);
     kp_indices clashing = {0};
     bool ok = true;
-    do {
-        spell_all(symbols, project, &clashing);
+    spell_all(symbols, project, &clashing);
+    avoid_windows_names(symbols, &clashing);
+    while (ok && clashing.count) {
         KP_EACH (index, &clashing) {
             kp_symbol *symbol = &symbols->all.items[*index];
             if (symbol->guid_digits == FULL_SUFFIX) {
@@ -156,7 +175,8 @@ bool kp_name_symbols(kp_symbols *symbols, const kp_project *project, const kp_ca
             }
             symbol->guid_digits = symbol->guid_digits ? FULL_SUFFIX : SHORT_SUFFIX;
         }
-    } while (ok && clashing.count);
+        spell_all(symbols, project, &clashing);
+    }
     free(clashing.items);
     return ok;
 }

@@ -12,6 +12,7 @@ typedef struct kp_symbol {
     kp_id id;
     const char *meaning; /* the asset's name, "key=value", the key or the type */
     uint8_t guid_digits; /* how many end the symbol to set it apart from another: 0, 8 or 16 */
+    bool avoids_windows; /* has them only because <windows.h> has taken the plain symbol */
 } kp_symbol;
 
 typedef struct kp_symbols {

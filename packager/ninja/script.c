@@ -201,7 +201,9 @@ static void put_all(script *s, bool has_code)
     put(s, "\n");
     put(s, rules);
     if (has_code) {
-        put(s, "\nbuild " IDS_HEADER);
+        put(s, "\nbuild");
+        KP_EACH (name, &s->plan->headers)
+            put_path(s, " $\n   ", kp_arena_format(&s->arena, KP_IDS_FOLDER "/%s", *name));
         for (unsigned shard = 0; shard < s->plan->shards; shard++)
             put_path(s, " $\n   ", shard_path(s, shard));
         kp_append_format(&s->text, ": ids | " ALWAYS "\n  shards = %u", s->plan->shards);

@@ -7,6 +7,7 @@
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
+#include "packager/ids/headers.h"
 #include "packager/ninja/plan.h"
 
 static bool is_wanted(const kp_cli *cli, const kp_sku *sku)
@@ -63,6 +64,16 @@ static bool plan_skus(kp_cli *cli, const kp_project *project, kp_build_plan *pla
             return false;
         kp_diag_free(&unheard);
     }
+    return true;
+}
+
+static bool plan_ids(kp_cli *cli, kp_workspace *workspace, kp_build_plan *plan)
+{
+    const kp_symbols *symbols = kp_workspace_symbols(workspace, &cli->diag);
+    if (!symbols)
+        return false;
+    plan->shards = kp_shard_count(workspace->catalog.assets.count);
+    plan->headers = kp_header_names(symbols, &cli->arena);
     return true;
 }
 
@@ -139,10 +150,11 @@ static bool build(kp_cli *cli, const char *ninja)
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return false;
-    kp_build_plan plan = {.shards = kp_shard_count(workspace.catalog.assets.count)};
+    kp_build_plan plan = {0};
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
-              plan_skus(cli, workspace.project, &plan) && kp_all_clear(cli) &&
-              kp_write_build_files(&plan, &cli->diag) && run_ninja(cli, ninja, &plan);
+              plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
+              kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
+              run_ninja(cli, ninja, &plan);
     if (ok)
         print_results(cli, &plan);
     free(plan.keapack.items);

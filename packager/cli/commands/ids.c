@@ -1,5 +1,21 @@
+#include "base/path.h"
+#include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
 #include "packager/ids/generate.h"
+#include "packager/ids/headers.h"
+
+static void print_files(kp_cli *cli, const kp_symbols *symbols, const char *folder, unsigned shards)
+{
+    json_t *headers = json_array(), *sources = json_array();
+    kp_strings names = kp_header_names(symbols, &cli->arena);
+    KP_EACH (name, &names)
+        json_array_append_new(headers, kp_json_text(kp_path_join(&cli->arena, folder, *name)));
+    for (unsigned shard = 0; shard < shards; shard++) {
+        const char *name = kp_arena_format(&cli->arena, "assets_%u.c", shard);
+        json_array_append_new(sources, kp_json_text(kp_path_join(&cli->arena, folder, name)));
+    }
+    kp_print_json(json_pack("{so so}", "headers", headers, "sources", sources));
+}
 
 static int run(kp_cli *cli)
 {
@@ -14,6 +30,8 @@ static int run(kp_cli *cli)
         return KP_EXIT_FAILED;
     const kp_symbols *symbols = kp_workspace_symbols(&workspace, &cli->diag);
     bool ok = symbols && kp_all_clear(cli) && kp_generate_ids(symbols, folder, shards, &cli->diag);
+    if (ok && cli->json)
+        print_files(cli, symbols, folder, shards);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok);
 }
@@ -22,9 +40,8 @@ const kp_command kp_command_ids = {
     .name = "ids",
     .group = KP_BUILDING,
     .summary = "write the C files that declare and define the assets' IDs",
-    .details =
-        "Include assets.h in the game. Compile assets_0.c and its fellows with -fno-lto -g0,\n"
-        "and link them in.",
+    .details = "Include assets.h in the game, or assets_FOLDER.h for one top folder. Compile\n"
+               "assets_0.c and its fellows with -fno-lto -g0, and link them in.",
     .example = "keapack ids -o generated --shards 4",
     .options =
         (const kp_option[]){
@@ -32,5 +49,6 @@ const kp_command kp_command_ids = {
             {"--shards", "N", "spread the definitions over N files (default: 1)"},
             {0},
         },
+    .reports = true,
     .run = run,
 };
