@@ -1,5 +1,8 @@
 #include "packager/cli/workspace.h"
 
+#include "packager/cli/console.h"
+#include "packager/plan/replay.h"
+
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
 {
     *workspace = (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag)};
@@ -34,4 +37,15 @@ bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag 
     if (symbols)
         *names = symbols->names;
     return symbols != NULL;
+}
+
+bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, const char **pack,
+                    kp_diag *diag)
+{
+    *plan = (kp_plan){.project = workspace->project,
+                      .catalog = &workspace->catalog,
+                      .sku = sku,
+                      .symbols = sku->code ? kp_workspace_symbols(workspace, diag) : NULL,
+                      .progress = kp_console_progress()};
+    return (plan->symbols || !sku->code) && kp_replay_plan(plan, pack, diag);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "packager/cli/command.h"
-#include "packager/ids/symbols.h"
+#include "packager/plan/plan.h"
 
 typedef struct kp_workspace {
     kp_project *project;
@@ -17,3 +17,8 @@ void kp_close_workspace(kp_workspace *workspace);
 /* Names the IDs on the first call. NULL on failure. */
 const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag);
 bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag *diag);
+
+/* The plan that the SKU was last packed by, and the pack's path. The plan must be freed whether or
+ * not this succeeds. */
+bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, const char **pack,
+                    kp_diag *diag);

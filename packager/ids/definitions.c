@@ -30,21 +30,21 @@ static const char opening[] =
     "#endif\n"
     "\n"
     "#ifdef __cplusplus\n"
-    "#define KEA_LINKAGE extern\n"
+    "#define KEA_EXTERN(type, symbol) extern KEA_HIDDEN\n"
     "extern \"C\" {\n"
     "#else\n"
-    "#define KEA_LINKAGE\n"
+    "#define KEA_EXTERN(type, symbol) extern KEA_HIDDEN const struct type symbol;\n"
     "#endif\n"
     "\n";
 
 static void append_macro_and_types(kp_buffer *out)
 {
-    kp_append_format(out,
-                     "#define KEA_ID(type, symbol, guid, kind, check) \\\n"
-                     "    extern KEA_HIDDEN const struct type symbol; \\\n"
-                     "    KEA_PLACE(#symbol) KEA_LINKAGE const struct type symbol = \\\n"
-                     "        {0x%016" PRIx64 "u, guid, kind, check}\n\n",
-                     KP_RECORD_MAGIC);
+    kp_append_format(
+        out,
+        "#define KEA_ID(type, symbol, guid, kind, check) \\\n"
+        "    KEA_EXTERN(type, symbol) KEA_PLACE(#symbol) const struct type symbol = \\\n"
+        "        {0x%016" PRIx64 "u, guid, kind, check}\n\n",
+        KP_RECORD_MAGIC);
     for (kp_id_kind kind = KP_ID_STRONG; kind <= KP_ID_TYPE; kind++)
         kp_append_format(out, "struct %s { volatile uint64_t magic, guid, kind, check; };\n",
                          kp_id_type_name(kind));

@@ -4,50 +4,25 @@
 #include "packager/catalog/select.h"
 #include "packager/catalog/similar.h"
 #include "packager/plan/bars.h"
+#include "packager/plan/trail.h"
 
 /* Of a longer chain, the root and this many of the last links are shown. */
 enum { LONGEST_SHOWN_CHAIN = 32 };
 
-static void detail_root(kp_plan *plan, const kp_root *root, kp_diag *diag)
-{
-    if (root->live)
-        kp_detail(diag, "%s, live in the code",
-                  kp_symbol_of(plan->symbols, root->live->id, &plan->arena));
-    else if (root->keep)
-        kp_detail(diag, "keep '%s' (%s:%u)", root->keep->text, root->keep->place.file,
-                  root->keep->place.line);
-    else
-        kp_detail(diag, "keep");
-}
-
-static void detail_link(const char *name, kp_place place, kp_diag *diag)
-{
-    if (!place.file)
-        kp_detail(diag, "> %s", name);
-    else if (!place.line)
-        kp_detail(diag, "> %s (%s)", name, place.file);
-    else
-        kp_detail(diag, "> %s (%s:%u)", name, place.file, place.line);
-}
-
 static void detail_chain(kp_plan *plan, const kp_gap *gap, kp_diag *diag)
 {
-    if (gap->from == KP_NONE) {
-        detail_root(plan, &gap->root, diag);
-    } else {
-        const kp_node *nodes = plan->graph.nodes;
-        detail_root(plan, &plan->roots.items[nodes[nodes[gap->from].root].label], diag);
-        kp_indices chain = {0};
-        kp_chain_to(&plan->graph, gap->from, LONGEST_SHOWN_CHAIN, &chain);
-        if (nodes[chain.items[0]].depth)
-            kp_detail(diag, "> ... %u more ...", nodes[chain.items[0]].depth);
-        KP_EACH (asset, &chain)
-            detail_link(plan->catalog->assets.items[*asset].name,
-                        nodes[*asset].depth ? plan->places.items[nodes[*asset].label] : KP_NOWHERE,
-                        diag);
-        free(chain.items);
-    }
-    detail_link(gap->written, gap->place, diag);
+    kp_trail trail = {0};
+    if (gap->from == KP_NONE)
+        kp_trail_of_root(plan, &gap->root, &trail);
+    else
+        kp_trail_to_asset(plan, gap->from, LONGEST_SHOWN_CHAIN, &trail);
+    KP_PUSH(&trail.steps, (kp_step){KP_STEP_ASSET, gap->written, gap->place});
+    kp_strings lines = kp_word_trail(plan, &trail);
+    KP_EACH (line, &lines)
+        kp_detail(diag, "%s", *line);
+    if (trail.advice && gap->kind == KP_GAP_BARRED)
+        kp_detail(diag, "(%s)", trail.advice);
+    free(trail.steps.items);
 }
 
 static void report_barred(kp_plan *plan, const kp_gap *gap, kp_diag *diag)

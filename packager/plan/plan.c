@@ -1,6 +1,7 @@
 #include "packager/plan/plan.h"
 
 #include "base/path.h"
+#include "mapparse/chain.h"
 #include "packager/catalog/select.h"
 #include "packager/plan/bars.h"
 #include "packager/plan/steps.h"
@@ -19,6 +20,9 @@ bool kp_make_plan(kp_plan *plan, kp_diag *diag)
 
 void kp_free_plan(kp_plan *plan)
 {
+    for (size_t i = 0; plan->code && i < plan->modules.count; i++)
+        if (plan->code[i])
+            kp_close_code_graph(plan->code[i]);
     free(plan->live.items);
     free(plan->bars);
     free(plan->roots.items);

@@ -41,6 +41,7 @@ typedef struct kp_plan {
     const kp_sku *sku;
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
     kp_live_ids live;          /* freed with the plan */
+    kp_strings modules;        /* the executables that those are from; borrowed */
     kp_progress progress;
 
     uint8_t *bars;             /* a kp_bar for each asset */
@@ -49,6 +50,7 @@ typedef struct kp_plan {
     KP_ARRAY(kp_place) places; /* by edge label; a root's label is its place in `roots` */
     kp_footer *footers;        /* for each asset that ships */
     KP_ARRAY(kp_gap) gaps;
+    struct kp_code_graph **code; /* for each module, once a chain has needed it */
     kp_arena arena;
 } kp_plan;
 

@@ -15,8 +15,6 @@
 
 #include <inttypes.h>
 
-#define HEADING "keapack record 1\n"
-
 static void stamp_files(kp_record *record, const kp_strings *paths, bool are_executables)
 {
     KP_EACH (path, paths) {
@@ -37,10 +35,11 @@ kp_record kp_begin_record(const kp_link *link, const kp_strings *vars)
 void kp_free_record(kp_record *record)
 {
     free(record->link.items);
+    free(record->live.items);
+    kp_arena_free(&record->arena);
 }
 
-/* Covers what ships and nothing else, so that work on other assets leaves the record good. */
-static uint64_t hash_shipped(const kp_plan *plan)
+uint64_t kp_hash_shipped(const kp_plan *plan)
 {
     kp_digest digest = {0};
     KP_EACH (index, &plan->graph.reached) {
@@ -65,14 +64,14 @@ static void append_text(kp_buffer *out, const char *text)
 bool kp_write_record(const kp_record *record, const kp_plan *plan, const char *pack, kp_diag *diag)
 {
     kp_buffer text = {0}, path = {0};
-    kp_append_string(&text, HEADING "pack ");
+    kp_append_string(&text, KP_RECORD_HEADING "pack ");
     append_text(&text, pack);
     KP_EACH (var, &record->vars) {
         kp_append_string(&text, "var ");
         append_text(&text, *var);
     }
     kp_append_format(&text, "project %016" PRIx64 "\nassets %016" PRIx64 "\n",
-                     plan->project->digest.low, hash_shipped(plan));
+                     plan->project->digest.low, kp_hash_shipped(plan));
     KP_EACH (file, &record->link) {
         kp_append_format(&text, "%s %" PRIu64 " %" PRId64 " ", file->is_executable ? "exe" : "map",
                          file->stamp.size, file->stamp.modified);
@@ -81,7 +80,7 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, const char *p
     KP_EACH (live, &plan->live)
         kp_append_format(&text, "id %d %016" PRIx64 " %" PRIu32 "\n", (int)live->id.kind,
                          live->id.guid, live->module);
-    kp_append_format(&path, KP_BUILD_FOLDER "/%s/keapack.record", plan->sku->name);
+    kp_append_format(&path, KP_RECORD_PATH, plan->sku->name);
     bool ok = kp_write_file(path.data, text.data, text.size, diag);
     kp_buffer_free(&text);
     kp_buffer_free(&path);

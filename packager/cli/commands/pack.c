@@ -98,6 +98,7 @@ static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
     kp_plan plan = {.project = workspace->project,
                     .catalog = &workspace->catalog,
                     .sku = sku,
+                    .modules = link.executables,
                     .progress = kp_console_progress()};
     kp_record record = kp_begin_record(&link, &cli->vars);
     bool ok = find_live_ids(cli, workspace, &link, &plan) && kp_make_plan(&plan, &cli->diag) &&

@@ -1,0 +1,9 @@
+/* Makes a SKU's plan again from its record, so that it can be explained without a link. */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+/* Takes a plan set up as for kp_make_plan, but with no live IDs. Fails, naming the SKU, if it has
+ * not been packed or an input has changed since. `*pack` is where it was packed to, and lives as
+ * long as the plan. */
+bool kp_replay_plan(kp_plan *plan, const char **pack, kp_diag *diag);
