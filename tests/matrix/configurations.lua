@@ -11,7 +11,8 @@ local LEVELS = {
 }
 
 -- `cflags` go to every file, `game` and `ids` to those files only. A variant is `wasteful` if it
--- may keep dead IDs; all others must give the exact pack.
+-- may keep dead IDs, which keapack must then warn of unless that is `unseen` by the canaries. All
+-- others must give the exact pack.
 local VARIANTS = {
   plain = {},
   cxx = { game = "-x c++ -fno-exceptions" },
@@ -25,6 +26,9 @@ local VARIANTS = {
   rdynamic = { ldflags = "-rdynamic", wasteful = true },
   asan = { cflags = "-fsanitize=address", wasteful = true },
   ["no-data-sections"] = { cflags = "-fno-data-sections", wasteful = true },
+  ["no-game-sections"] = { game = "-fno-function-sections -fno-data-sections", level = "O2",
+                           wasteful = true, unseen = true },
+  debug = { game = "-g", level = "O2" },
   ["no-unwind"] = { cflags = "-fno-asynchronous-unwind-tables" },
   unstripped = { unstripped = true },
 }
@@ -49,12 +53,14 @@ end
 
 local bfd, gold = driver("bfd", "-fuse-ld=bfd"), driver("gold", "-fuse-ld=gold")
 local lld, mold = driver("lld", "-fuse-ld=lld -B" .. llvm), driver("mold", "-fuse-ld=mold")
+-- clang does not find Debian's libgcc for MinGW by itself.
+local libgcc = shell.must "x86_64-w64-mingw32-gcc -print-libgcc-file-name":match "^(.*)/"
+local mingw_lld = driver("lld", ("-fuse-ld=lld -B%s -L%s"):format(llvm, libgcc))
 local wasm_ld = { name = "wasm-ld", strip = "--gc-sections", keep = "--no-gc-sections",
                   command = llvm .. "/wasm-ld --entry=__main_void -Map=$OUT.map -o $OUT" }
 
-local NATIVE = "plain cxx lto-ids icf static stripped archive shared exported rdynamic asan \z
-                no-data-sections unstripped"
-local CROSS = "plain cxx lto-ids no-data-sections unstripped"
+local CROSS = "plain cxx debug lto-ids no-data-sections no-game-sections unstripped"
+local NATIVE = CROSS .. " icf static stripped archive shared exported rdynamic asan"
 
 local function bare_clang(target)
   return "clang-19 -nostdlibinc --target=" .. target
@@ -71,6 +77,8 @@ local TOOLCHAINS = {
     linkers = { lld }, variants = CROSS .. " shared" },
   { name = "mingw", family = "MinGW", cc = "x86_64-w64-mingw32-gcc", wasteful = true,
     linkers = { bfd }, variants = CROSS .. " stripped no-unwind" },
+  { name = "mingw-clang", family = "MinGW", cc = "clang-19 --target=x86_64-w64-mingw32",
+    linkers = { mingw_lld }, variants = CROSS },
   { name = "msvc-x64", family = "MSVC target", cc = bare_clang "x86_64-pc-windows-msvc",
     linkers = { lld_link "map", lld_link "lldmap" }, variants = CROSS },
   { name = "msvc-x86", family = "MSVC target", cc = bare_clang "i686-pc-windows-msvc",
@@ -86,7 +94,12 @@ local TOOLCHAINS = {
 local function exists(toolchain, linker, level, variant)
   local is_gcc, is_lto = toolchain.cc:find "gcc$", level.name:find "lto"
   if is_gcc and (level.name == "thinlto" or is_lto and linker == lld) then return false end
+  if VARIANTS[variant].level then return VARIANTS[variant].level == level.name end
   if variant == "lto-ids" then return is_lto end
+  -- These two linkers cannot join clang's full LTO to any other object that has ASan.
+  if variant == "asan" and level.name == "lto" and (linker == bfd or linker == gold) then
+    return is_gcc
+  end
   return not (variant == "icf" and linker == bfd)
 end
 

@@ -104,8 +104,10 @@ function Trial:judge(configuration)
   table.sort(kept)
   local warned = result.err:find "wasteful"
   if #kept == 0 then return "exact", warned and "with a warning" end
-  if not configuration.wasteful then return "failed", "it kept " .. table.concat(kept, " ") end
-  return warned and "warned" or "silent", table.concat(kept, " ")
+  local details = "it kept " .. table.concat(kept, " ")
+  if not configuration.wasteful then return "failed", details end
+  if warned then return "warned", details end
+  return configuration.variant.unseen and "silent" or "failed", details .. " without a warning"
 end
 
 -- Returns a verdict, and perhaps details:
