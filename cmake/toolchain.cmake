@@ -1,0 +1,63 @@
+# The flags that each family of compilers and linkers needs.
+
+function(_keapack_compile_options target)
+  foreach(flag IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX,OBJC,OBJCXX>:${flag}>")
+  endforeach()
+endfunction()
+
+# Gives each function and variable a section of its own, which the linker can then drop.
+function(_keapack_split_sections target)
+  if(MSVC)
+    _keapack_compile_options(${target} /Gy /Gw)
+  else()
+    _keapack_compile_options(${target} -ffunction-sections -fdata-sections)
+  endif()
+endfunction()
+
+function(_keapack_strip_unused target)
+  if(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+    target_link_options(${target} PRIVATE LINKER:/OPT:REF LINKER:/INCREMENTAL:NO)
+  elseif(APPLE)
+    target_link_options(${target} PRIVATE LINKER:-dead_strip)
+  else()
+    # With LTO, the link is where the code is compiled.
+    target_link_options(${target} PRIVATE -ffunction-sections -fdata-sections LINKER:--gc-sections)
+  endif()
+endfunction()
+
+function(_keapack_keep_relocations target)
+  if(KEAPACK_EXPLAIN AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    _keapack_compile_options(${target} -g)
+    target_link_options(${target} PRIVATE -g LINKER:--emit-relocs)
+  endif()
+endfunction()
+
+# keapack's own sources: fit for any module, and free of the game's dialect and warnings.
+function(_keapack_add_objects target)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_EXTENSIONS ON C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD OFF C_CLANG_TIDY "" FOLDER keapack)
+  _keapack_split_sections(${target})
+  _keapack_compile_options(${target} -w)
+endfunction()
+
+# LTO could fold an ID away, and debug information would put every asset's name in the program.
+function(_keapack_protect_definitions target)
+  set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
+    string(TOUPPER "${config}" config)
+    set_property(TARGET ${target} PROPERTY INTERPROCEDURAL_OPTIMIZATION_${config} OFF)
+  endforeach()
+  # A source's flags come last, and are never dropped as duplicates.
+  if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    set(flags /GL-)
+  elseif(MSVC)
+    set(flags -fno-lto)
+  else()
+    set(flags -fno-lto -g0)
+  endif()
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${flags}")
+endfunction()
