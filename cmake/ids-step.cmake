@@ -1,4 +1,6 @@
 # Run on every build: renews the IDs, and checks that what CMake was configured with still holds.
+cmake_minimum_required(VERSION 3.20)
+
 execute_process(COMMAND ${keapack} ${ids} --json OUTPUT_VARIABLE files COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${keapack} flags "${sku}" --cflags --json
   OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)

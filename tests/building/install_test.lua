@@ -63,8 +63,11 @@ local function follows_every_change(folder, build)
   folder:sh "touch -d 2001-01-01 assets/text/demo.txt"
   check.equal(play(), "Edited.")
 
-  folder:write { ["assets/new/one.txt"] = "New.", ["keapack.lua"] = 'project { name = "hello" }\n'
-    .. 'sku "demo" { defines = { "FILE_TEXT_FULL_TXT=FILE_NEW_ONE_TXT" } }' }
+  folder:sh [[sed -i 's/"DEMO"/"OTHER"/' keapack.lua]]
+  check.equal(play(), "Welcome to the full game.\n")
+
+  folder:write { ["assets/new/one.txt"] = "New." }
+  folder:sh "sed -i s/FILE_TEXT_FULL_TXT/FILE_NEW_ONE_TXT/ src/main.c"
   check.equal(play(), "New.")
   check.equal(folder:lines("ls", "out/hello.kea"), { "new/one.txt" })
 
@@ -80,7 +83,7 @@ local function follows_every_change(folder, build)
   folder:write { ["src/main.c"] = main }
   check.equal(play(), "Newer.")
 
-  folder:sh "rm assets/new/one.txt assets/text/full.txt"
+  folder:sh "rm assets/new/one.txt"
   check.contains(fails(folder, build), "FILE_NEW_ONE_TXT")
 end
 
