@@ -60,7 +60,9 @@ static bool hear_executable(listing *list, const char *path, kp_diag *diag)
 static bool hear_map(listing *list, const char *path, kp_diag *diag)
 {
     kp_pool live = {0};
-    const kp_dialect *dialect = kp_read_map(path, list->sieve.prefixes, &live, diag);
+    bool checked = list->executables.count > 0 && list->nameless.count == 0;
+    const kp_dialect *dialect = kp_read_map(path, checked ? KP_MAP_CHECKED : KP_MAP_LISTED,
+                                            list->sieve.prefixes, &live, diag);
     KP_EACH (name, &live.strings) {
         size_t length = strlen(*name);
         if (kp_pool_find(&list->functions, *name, length) == KP_NONE)

@@ -6,10 +6,14 @@
 #include "mapparse/sieve.h"
 
 typedef struct kp_map_reader {
+    const struct kp_dialect *dialect;
     kp_sieve sieve;
     kp_pool *live;
-    bool ended;     /* the end marker has gone by */
-    kp_buffer held; /* for a dialect whose rows run over two lines */
+    kp_underscore underscore;
+    bool ended;            /* the end marker has gone by */
+    bool in_layout;        /* past the rows that tell GNU ld's targets apart */
+    bool has_unwind_table; /* a PE image with .pdata */
+    kp_buffer held;        /* names that a later line decides about */
 } kp_map_reader;
 
 static inline void kp_found_live(kp_map_reader *reader, kp_span name)
@@ -19,19 +23,25 @@ static inline void kp_found_live(kp_map_reader *reader, kp_span name)
 
 typedef struct kp_dialect {
     const char *linker;
-    const char *strip_flags; /* what makes this linker drop unused data */
-    const char *end_marker;  /* for messages */
+    const char *map_flag;      /* what makes this linker write the map */
+    const char *compile_flags; /* what lets it tell one function or variable from the next */
+    const char *strip_flags;   /* what makes it drop unused data */
+
+    const char *end_marker;    /* for messages; NULL if the dialect has none */
+    const char *end_condition; /* how to link so as to get it; NULL if it is always there */
 
     /* Whether this line shows the dialect. It must come before any live ID, and rest on nothing
      * that the linker translates. Earlier lines are passed over. */
     bool (*opens)(kp_span line);
     bool opens_once; /* so that a second such line is the start of another map */
 
-    /* Whether this line comes after every live ID. */
+    /* Whether this line comes after every live ID. NULL without an end marker. */
     bool (*ends)(kp_span line);
 
     /* Called for each later line, so it should turn most away cheaply. */
     void (*read_row)(kp_map_reader *reader, kp_span line);
+    void (*finish)(kp_map_reader *reader); /* may be NULL */
 } kp_dialect;
 
-extern const kp_dialect kp_gnu_ld_dialect, kp_gold_dialect, kp_lld_dialect, kp_mold_dialect;
+extern const kp_dialect kp_gnu_ld_dialect, kp_gold_dialect, kp_lld_dialect, kp_mold_dialect,
+    kp_mingw_dialect, kp_link_exe_dialect, kp_lldmap_dialect, kp_ld64_dialect, kp_wasm_ld_dialect;

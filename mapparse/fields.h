@@ -21,6 +21,21 @@ static inline bool kp_span_is(kp_span span, const char *text)
     return kp_span_size(span) == strlen(text) && kp_span_starts(span, text);
 }
 
+static inline bool kp_span_ends(kp_span span, const char *text)
+{
+    size_t size = strlen(text);
+    return kp_span_size(span) >= size && memcmp(span.end - size, text, size) == 0;
+}
+
+/* Removes `text` from the start, if it is there. */
+static inline bool kp_span_skip(kp_span *span, const char *text)
+{
+    bool found = kp_span_starts(*span, text);
+    if (found)
+        span->start += strlen(text);
+    return found;
+}
+
 /* What follows the last `separator`, or all of it if there is none. */
 static inline kp_span kp_span_after_last(kp_span span, char separator)
 {

@@ -8,17 +8,24 @@ static bool opens(kp_span line)
            kp_is_gnu_address(kp_take_field(&line));
 }
 
-static bool ends(kp_span line)
+static void read_row(kp_map_reader *reader, kp_span line)
 {
-    return kp_span_starts(line, "OUTPUT(") && line.end[-1] == ')';
+    if (!reader->in_layout) {
+        reader->in_layout = *line.start == '.';
+        if (kp_mingw_dialect.opens(line))
+            reader->dialect = &kp_mingw_dialect;
+    }
+    kp_read_gnu_row(reader, line);
 }
 
 const kp_dialect kp_gnu_ld_dialect = {
     .linker = "GNU ld",
+    .map_flag = "-Wl,-Map=FILE",
+    .compile_flags = "-ffunction-sections -fdata-sections",
     .strip_flags = "-Wl,--gc-sections",
     .end_marker = "OUTPUT(...)",
     .opens = opens,
     .opens_once = true,
-    .ends = ends,
-    .read_row = kp_read_gnu_row,
+    .ends = kp_is_gnu_output_row,
+    .read_row = read_row,
 };

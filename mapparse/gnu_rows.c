@@ -31,8 +31,8 @@ static void read_section(kp_map_reader *reader, kp_span rest)
 static void read_symbol(kp_map_reader *reader, kp_span line)
 {
     kp_span name = kp_span_after_last(line, ' '), before = {line.start, name.start};
-    if (kp_sift_symbol(&reader->sieve, &name) && kp_is_gnu_address(kp_take_field(&before)) &&
-        kp_span_size(kp_take_field(&before)) == 0)
+    if (kp_sift_decorated(&reader->sieve, reader->underscore, &name) &&
+        kp_is_gnu_address(kp_take_field(&before)) && kp_span_size(kp_take_field(&before)) == 0)
         kp_found_live(reader, name);
 }
 
@@ -48,4 +48,9 @@ void kp_read_gnu_row(kp_map_reader *reader, kp_span line)
         read_section(reader, line);
     else if (kp_span_starts(line, "  "))
         read_symbol(reader, line);
+}
+
+bool kp_is_gnu_output_row(kp_span line)
+{
+    return kp_span_starts(line, "OUTPUT(") && line.end[-1] == ')';
 }

@@ -13,3 +13,6 @@
 bool kp_is_gnu_address(kp_span field);
 
 void kp_read_gnu_row(kp_map_reader *reader, kp_span line);
+
+/* GNU ld's end marker, for every target. */
+bool kp_is_gnu_output_row(kp_span line);

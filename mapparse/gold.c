@@ -24,6 +24,8 @@ static bool ends(kp_span line)
 
 const kp_dialect kp_gold_dialect = {
     .linker = "gold",
+    .map_flag = "-Wl,-Map=FILE",
+    .compile_flags = "-ffunction-sections -fdata-sections",
     .strip_flags = "-Wl,--gc-sections",
     .end_marker = ".shstrtab",
     .opens = opens,

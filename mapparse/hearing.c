@@ -61,7 +61,8 @@ static bool look_up_symbols(const kp_strings *symbols, const kp_id_names *names,
     return false;
 }
 
-bool kp_hear_map(const char *path, const kp_id_names *names, kp_testimony *testimony, kp_diag *diag)
+bool kp_hear_map(const char *path, kp_map_use use, const kp_id_names *names,
+                 kp_testimony *testimony, kp_diag *diag)
 {
     kp_strings prefixes = {0};
     KP_PUSH(&prefixes, KP_CANARY_PREFIX);
@@ -69,7 +70,7 @@ bool kp_hear_map(const char *path, const kp_id_names *names, kp_testimony *testi
         KP_PUSH(&prefixes, *prefix);
     kp_pool live = {0};
     *testimony = (kp_testimony){.path = kp_map_label(path),
-                                .dialect = kp_read_map(path, prefixes, &live, diag)};
+                                .dialect = kp_read_map(path, use, prefixes, &live, diag)};
     bool ok = testimony->dialect && look_up_symbols(&live.strings, names, testimony, diag);
     kp_pool_free(&live);
     free(prefixes.items);

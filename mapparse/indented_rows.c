@@ -1,7 +1,6 @@
 #include "mapparse/indented_rows.h"
 
-/* Leaves what follows the numbers in `*rest`. */
-static bool take_numbers(kp_span *rest, int numbers)
+bool kp_take_numbers(kp_span *rest, int numbers)
 {
     for (int i = 0; i < numbers; i++)
         if (!kp_is_number(kp_take_field(rest)))
@@ -12,14 +11,14 @@ static bool take_numbers(kp_span *rest, int numbers)
 static void read_section(kp_map_reader *reader, kp_span line, int numbers)
 {
     kp_span name = kp_span_after_last((kp_span){line.start, line.end - 1}, '(');
-    if (kp_sift_section(&reader->sieve, &name) && take_numbers(&line, numbers))
+    if (kp_sift_section(&reader->sieve, &name) && kp_take_numbers(&line, numbers))
         kp_found_live(reader, name);
 }
 
 static void read_symbol(kp_map_reader *reader, kp_span line, int numbers)
 {
     kp_span name = kp_span_after_last(line, ' ');
-    if (kp_sift_symbol(&reader->sieve, &name) && take_numbers(&line, numbers) &&
+    if (kp_sift_symbol(&reader->sieve, &name) && kp_take_numbers(&line, numbers) &&
         kp_span_starts(line, "                ") && kp_take_field(&line).start == name.start)
         kp_found_live(reader, name);
 }
@@ -34,5 +33,5 @@ void kp_read_indented_row(kp_map_reader *reader, kp_span line, int numbers)
 
 bool kp_is_section_names_row(kp_span line, int numbers)
 {
-    return line.end[-1] == 'b' && take_numbers(&line, numbers) && kp_span_is(line, " .shstrtab");
+    return line.end[-1] == 'b' && kp_take_numbers(&line, numbers) && kp_span_is(line, " .shstrtab");
 }

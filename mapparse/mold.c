@@ -20,6 +20,8 @@ static void read_row(kp_map_reader *reader, kp_span line)
 
 const kp_dialect kp_mold_dialect = {
     .linker = "mold",
+    .map_flag = "-Wl,-Map=FILE",
+    .compile_flags = "-ffunction-sections -fdata-sections",
     .strip_flags = "-Wl,--gc-sections",
     .end_marker = ".shstrtab",
     .opens = opens,

@@ -43,34 +43,28 @@ bool kp_sift_symbol(const kp_sieve *sieve, kp_span *name)
     return true;
 }
 
-static bool skip(kp_span *name, const char *text)
-{
-    bool found = kp_span_starts(*name, text);
-    if (found)
-        name->start += strlen(text);
-    return found;
-}
-
 /* Only sections of data count. In particular not ".rela.data.NAME", which GNU ld names after
  * whichever section it met first, dead or alive. */
 static bool skip_section_kind(kp_span *name)
 {
-    if (skip(name, ".data.")) {
-        if (skip(name, "rel.")) {
-            skip(name, "ro.");
-            skip(name, "local.");
+    if (kp_span_skip(name, ".data.")) {
+        if (kp_span_skip(name, "rel.")) {
+            kp_span_skip(name, "ro.");
+            kp_span_skip(name, "local.");
         }
         return true;
     }
-    if (skip(name, ".rodata.") || skip(name, ".bss."))
+    if (kp_span_skip(name, ".rodata.") || kp_span_skip(name, ".bss."))
         return true;
-    /* GNU ld writes the same map for PE, where LTO may also leave only the section's row. */
-    if (skip(name, ".rdata$"))
+    /* PE. */
+    if (kp_span_skip(name, ".rdata$") || kp_span_skip(name, ".data$") ||
+        kp_span_skip(name, ".bss$"))
         return true;
     /* Small, large and thread-local data. */
-    if (!skip(name, ".s") && !skip(name, ".l") && !skip(name, ".t"))
+    if (!kp_span_skip(name, ".s") && !kp_span_skip(name, ".l") && !kp_span_skip(name, ".t"))
         return false;
-    return skip(name, "data.") || skip(name, "rodata.") || skip(name, "bss.");
+    return kp_span_skip(name, "data.") || kp_span_skip(name, "rodata.") ||
+           kp_span_skip(name, "bss.");
 }
 
 bool kp_sift_section(const kp_sieve *sieve, kp_span *name)

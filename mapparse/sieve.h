@@ -14,5 +14,18 @@ kp_sieve kp_sieve_for(kp_strings prefixes);
  * compiler added, such as ".lto_priv.0". */
 bool kp_sift_symbol(const kp_sieve *sieve, kp_span *name);
 
+/* Whether the target puts an underscore before each C name. */
+typedef enum kp_underscore { KP_NO_UNDERSCORE, KP_UNDERSCORE } kp_underscore;
+
+/* The same for a name as such a target spells it. It loses the underscore too. */
+static inline bool kp_sift_decorated(const kp_sieve *sieve, kp_underscore underscore, kp_span *name)
+{
+    kp_span bare = *name;
+    if ((underscore == KP_UNDERSCORE && !kp_span_skip(&bare, "_")) || !kp_sift_symbol(sieve, &bare))
+        return false;
+    *name = bare;
+    return true;
+}
+
 /* The same for a variable's own section: ".rodata.FILE_A" becomes "FILE_A". */
 bool kp_sift_section(const kp_sieve *sieve, kp_span *name);

@@ -16,15 +16,27 @@ static bool has_witnesses(const kp_link *link, kp_diag *diag)
     return kp_cure(diag, "add --exe FILE, or --trust-map if the map is surely from the last link");
 }
 
-typedef bool hearer(const char *, const kp_id_names *, kp_testimony *, kp_diag *);
+static bool hear_maps(const kp_link *link, const kp_id_names *names, kp_testimonies *heard,
+                      kp_diag *diag)
+{
+    kp_map_use alone = link->allow_no_ids ? KP_MAP_LISTED : KP_MAP_TRUSTED;
+    kp_map_use use = link->executables.count > 0 ? KP_MAP_CHECKED : alone;
+    bool ok = true;
+    KP_EACH (path, &link->maps) {
+        kp_testimony testimony;
+        ok = kp_hear_map(*path, use, names, &testimony, diag) && ok;
+        KP_PUSH(heard, testimony);
+    }
+    return ok;
+}
 
-static bool hear_all(const kp_strings *paths, hearer *hear, const kp_id_names *names,
-                     kp_testimonies *heard, kp_diag *diag)
+static bool hear_executables(const kp_strings *paths, const kp_id_names *names,
+                             kp_testimonies *heard, kp_diag *diag)
 {
     bool ok = true;
     KP_EACH (path, paths) {
         kp_testimony testimony;
-        ok = hear(*path, names, &testimony, diag) && ok;
+        ok = kp_hear_executable(*path, names, &testimony, diag) && ok;
         KP_PUSH(heard, testimony);
     }
     return ok;
@@ -106,9 +118,8 @@ bool kp_witness(const kp_link *link, const kp_id_names *names, kp_live_ids *live
     /* Agreement leaves nothing in the maps that the executables lack. */
     const kp_testimonies *modules = link->executables.count > 0 ? &executables : &maps;
     bool ok = has_witnesses(link, diag) &&
-              hear_all(&link->executables, kp_hear_executable, names, &executables, diag) &&
-              hear_all(&link->maps, kp_hear_map, names, &maps, diag) &&
-              kp_check_libraries(&link->executables, diag) &&
+              hear_executables(&link->executables, names, &executables, diag) &&
+              hear_maps(link, names, &maps, diag) && kp_check_libraries(&link->executables, diag) &&
               kp_check_agreement(&maps, &executables, names, diag) &&
               check_stripping(link, modules, &maps, diag) &&
               (link->allow_no_ids || check_some_id(modules, diag));

@@ -129,13 +129,6 @@ check.test("maps that cannot be trusted", function()
   check.contains(refusal("--map", "absent.map"), "absent.map")
 end)
 
-check.test("the maps of other linkers are refused, not misread", function()
-  local samples = os.getenv "KEAPACK_SAMPLES" or check.skip "KEAPACK_SAMPLES is not set"
-  for _, name in ipairs { "ld64", "ld-prime", "msvc-x64", "msvc-x86" } do
-    check.contains(refusal("--map", samples .. "/maps/" .. name .. ".map"), "not a map")
-  end
-end)
-
 check.test("a map from another link", function()
   link("more", "bfd", SOURCE .. "-DMORE")
   check.contains(refusal("--map", "bfd.map", "--exe", "more"), "only in the executable: FILE_D")

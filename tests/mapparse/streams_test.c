@@ -45,7 +45,7 @@ static bool read_game_map(void)
 {
     const char *prefix = "FILE_";
     kp_pool live = {0};
-    bool accepted = kp_read_map("game.map", (kp_strings){&prefix, 1}, &live, &diag);
+    bool accepted = kp_read_map("game.map", KP_MAP_TRUSTED, (kp_strings){&prefix, 1}, &live, &diag);
     assert_int_equal(diag.errors, !accepted);
     if (accepted) {
         assert_int_equal(live.strings.count, 3);

@@ -66,8 +66,8 @@ const kp_command kp_command_roots = {
     .group = KP_EXPLAINING,
     .operands = "",
     .summary = "list the IDs that a link kept",
-    .details = "Reads maps of GNU ld, gold, lld and mold, and executables of any linker. Given\n"
-               "both, it fails unless they agree.",
+    .details = "Reads maps of ELF, Windows, Apple and WebAssembly linkers, and executables of\n"
+               "any linker. Given both, it fails unless they agree.",
     .example = "keapack roots --map game.map --exe game",
     .options = options,
     .reports = true,
