@@ -136,8 +136,8 @@ static const char *const origin_notes[] = {
         "the chain starts at a constructor or destructor, which the linker always keeps",
     [KP_FROM_EXPORT] = "the chain starts at an exported symbol, which the linker always keeps",
     [KP_FROM_ENTRY] = "the chain starts at the entry point",
-    [KP_FROM_UNKNOWN] = "nothing seen refers to the start of the chain: look for a `retain` "
-                        "attribute, -u, KEEP, or a section that it shares with live code",
+    [KP_FROM_UNKNOWN] = ("nothing seen refers to the start of the chain: look for a `retain` "
+                         "attribute, -u, KEEP, or a section that it shares with live code"),
 };
 
 kp_code_chain kp_trace_id(kp_code_graph *graph, kp_id id, kp_arena *arena)
