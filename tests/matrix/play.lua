@@ -25,7 +25,8 @@ local function sorted_set(text, pattern)
 end
 
 for _, target in ipairs(TARGETS) do
-  lantern:write { ["keapack.lua"] = lantern:read "keapack.lua" .. SKU:format(target.sku, target.cc) }
+  local sku = SKU:format(target.sku, target.cc)
+  lantern:write { ["keapack.lua"] = lantern:read "keapack.lua" .. sku }
   lantern:ok("build", target.sku)
   local folder = "build/" .. target.sku .. "/"
   local play = ("%s %s%s --autoplay --trace"):format(target.runner, folder, target.program)
