@@ -1,13 +1,26 @@
 #include "packager/cli/workspace.h"
 
 #include "packager/cli/console.h"
+#include "packager/ninja/plan.h"
 #include "packager/plan/replay.h"
+
+/* Drops the warnings from the `first` message on, where `build` has printed them already. */
+static void drop_repeated_warnings(kp_diag *diag, size_t first)
+{
+    if (diag->errors || !getenv(KP_STEP_VARIABLE))
+        return;
+    diag->warnings -= diag->messages.count - first;
+    diag->messages.count = first;
+}
 
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
 {
     *workspace = (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag)};
-    if (workspace->project && kp_build_catalog(&workspace->catalog, workspace->project, &cli->diag))
+    if (workspace->project &&
+        kp_build_catalog(&workspace->catalog, workspace->project, &cli->diag)) {
+        drop_repeated_warnings(&cli->diag, 0);
         return true;
+    }
     kp_close_workspace(workspace);
     return false;
 }
@@ -24,9 +37,12 @@ void kp_close_workspace(kp_workspace *workspace)
 const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag)
 {
     kp_symbols *symbols = &workspace->symbols;
+    size_t first = diag->messages.count;
     if (symbols->all.count ||
-        kp_name_symbols(symbols, workspace->project, &workspace->catalog, diag))
+        kp_name_symbols(symbols, workspace->project, &workspace->catalog, diag)) {
+        drop_repeated_warnings(diag, first);
         return symbols;
+    }
     kp_free_symbols(symbols);
     return NULL;
 }

@@ -1,7 +1,7 @@
 #include "packager/ninja/plan.h"
 
 #include "base/files.h"
-#include "base/programs.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/sources.h"
@@ -22,20 +22,13 @@ unsigned kp_shard_count(size_t assets)
 
 static bool find_compiler(kp_arena *arena, kp_sku_plan *plan, kp_language language, kp_diag *diag)
 {
-    const kp_sku *sku = plan->sku;
-    const char *name = kp_compiler(arena, sku, language).items[0];
-    const char *path = kp_find_program(arena, name);
-    const char *real = path ? kp_real_path(arena, path) : NULL;
+    const char *path = kp_find_compiler(arena, plan->sku, language, diag);
+    if (!path)
+        return false;
+    const char *real = kp_real_path(arena, path);
     kp_stamp stamp;
-    if (!real || kp_look(real, &stamp) != KP_FILE) {
-        bool is_c = language == KP_C;
-        kp_fail(diag, sku->place, "cannot find '%s', the %s compiler of SKU '%s'", name,
-                is_c ? "C" : "C++", sku->name);
-        return kp_cure(
-            diag,
-            "install it (Debian's usual one is the package %s), or set `%s` in " KP_PROJECT_FILE,
-            is_c ? "gcc" : "g++", is_c ? "cc" : "cxx");
-    }
+    if (!real || kp_look(real, &stamp) != KP_FILE)
+        return kp_fail_errno(diag, path, "read");
     plan->compilers = kp_arena_format(arena, "%s%s %" PRIu64 " %" PRId64 "\n", plan->compilers,
                                       real, stamp.size, stamp.modified);
     return true;
@@ -71,13 +64,15 @@ static bool check_paths(const kp_strings *paths, kp_place place, kp_diag *diag)
 static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
 {
     const kp_sku *sku = plan->sku;
-    plan->c_command = kp_source_command(arena, sku, KP_C);
+    const kp_target *target = &plan->target;
+    plan->executable = kp_arena_format(arena, "%s%s", plan->stem, kp_executable_suffix(target));
+    plan->c_command = kp_source_command(arena, target, KP_C);
     if (plan->language == KP_CXX)
-        plan->cxx_command = kp_source_command(arena, sku, KP_CXX);
-    plan->ids_command = kp_ids_command(arena, sku);
-    plan->runtime_command = kp_runtime_command(arena, sku);
-    plan->link_command = kp_link_command(arena, sku, plan->language);
-    plan->link_flags = kp_link_flags(arena, sku, plan->map);
+        plan->cxx_command = kp_source_command(arena, target, KP_CXX);
+    plan->ids_command = kp_ids_command(arena, target);
+    plan->runtime_command = kp_runtime_command(arena, target);
+    plan->link_command = kp_link_command(arena, target, plan->language);
+    plan->link_flags = kp_link_flags(arena, target, plan->map);
     plan->linked_files = kp_linked_files(arena, &plan->link_flags);
     /* The other commands hold none of the user's words that these lack. */
     return check_words(&plan->c_command, sku->place, diag) &&
@@ -100,7 +95,7 @@ static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     plan->compilers_file = kp_arena_format(arena, KP_OBJECTS_FOLDER "/%s/.compilers", sku->name);
     return find_compiler(arena, plan, KP_C, diag) &&
            (plan->language == KP_C || find_compiler(arena, plan, KP_CXX, diag)) &&
-           plan_commands(arena, plan, diag);
+           kp_find_target(arena, sku, &plan->target, diag) && plan_commands(arena, plan, diag);
 }
 
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
@@ -108,7 +103,7 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
 {
     const char *folder = kp_arena_format(arena, KP_BUILD_FOLDER "/%s", sku->name);
     const char *stem = kp_arena_format(arena, "%s/%s", folder, project->name);
-    *plan = (kp_sku_plan){.sku = sku, .pack = kp_arena_format(arena, "%s.kea", stem)};
+    *plan = (kp_sku_plan){.sku = sku, .stem = stem, .pack = kp_arena_format(arena, "%s.kea", stem)};
     if (kp_equal_folded(folder, KP_NINJA_FILE)) {
         kp_fail(diag, sku->place, "the folder of SKU '%s' would replace Ninja's file", sku->name);
         return kp_cure(diag, "rename the SKU");
@@ -125,7 +120,21 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
         kp_fail(diag, project->place, "names like %s are for keapack's own files", stem);
         return kp_cure(diag, "rename the project");
     }
-    plan->executable = stem;
     plan->map = kp_arena_format(arena, "%s.map", stem);
     return plan_code(arena, plan, diag);
+}
+
+bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag)
+{
+    static const char *const suffixes[] = {"", ".exe", ".wasm", ".map"};
+    const char *const products[] = {plan->executable, plan->map};
+    for (size_t i = 0; i < KP_COUNT(suffixes); i++) {
+        const char *path = kp_arena_format(arena, "%s%s", plan->stem, suffixes[i]);
+        bool is_old = kp_look(path, NULL) == KP_FILE;
+        for (size_t j = 0; j < KP_COUNT(products); j++)
+            is_old &= !products[j] || !kp_equal(products[j], path);
+        if (is_old && !kp_remove_file(path, diag))
+            return false;
+    }
+    return true;
 }

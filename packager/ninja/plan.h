@@ -6,9 +6,14 @@
 #define KP_NINJA_FILE KP_BUILD_FOLDER "/build.ninja"
 #define KP_OBJECTS_FOLDER KP_BUILD_FOLDER "/_objects"
 
+/* Set for the steps, so that they do not repeat the project's warnings after `build`. */
+#define KP_STEP_VARIABLE "KEAPACK_BUILD_STEP"
+
 /* Every path and word in it is one that Ninja can write. A SKU without code has only a pack. */
 typedef struct kp_sku_plan {
     const kp_sku *sku;
+    kp_target target;
+    const char *stem; /* build/SKU/NAME */
     const char *executable, *map, *pack;
     kp_strings sources;
     kp_language language; /* KP_CXX if any source is */
@@ -31,6 +36,12 @@ unsigned kp_shard_count(size_t assets);
 /* Finds the SKU's sources and compilers. The plan lives in the arena. */
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
                  kp_diag *diag);
+
+/* Removes what an earlier build left for a target, or for code, that the SKU no longer has. */
+bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
+
+/* After a failed build: adds an error if the SKU's target lacks zlib or zstd. */
+void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
 
 /* Writes KP_NINJA_FILE and the files that it takes for granted, each only if it would change. */
 bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag);

@@ -16,7 +16,8 @@ static const char rules[] =
     "build " ALWAYS ": phony\n"
     "\n"
     "rule ids\n"
-    "  command = $keapack ids -o " KP_IDS_FOLDER " --shards $shards > /dev/null\n"
+    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o " KP_IDS_FOLDER
+    " --shards $shards > /dev/null\n"
     "  description = list asset IDs\n"
     "  restat = 1\n"
     "\n"
@@ -39,7 +40,7 @@ static const char rules[] =
     "  depth = 1\n"
     "\n"
     "rule pack\n"
-    "  command = $keapack pack $witnesses -o $out -- $sku > /dev/null\n"
+    "  command = " KP_STEP_VARIABLE "=1 $keapack pack $witnesses -o $out -- $sku > /dev/null\n"
     "  description = pack $out\n"
     "  pool = packing\n"
     "  restat = 1\n";

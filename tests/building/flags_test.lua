@@ -20,11 +20,11 @@ check.test("the flags are enough for another build system, in C and in C++", fun
   check.equal(folder:lines("ls", "s.kea"), { "b.txt" })
 end)
 
-check.test("for C alone, they make a weak ID in place of a strong one an error", function()
+check.test("with them, a weak ID in place of a strong one is an error in C", function()
   local folder = game.new(SKU, {
     ["slip.c"] = '#include "assets.h"\nconst AssetID *id = &WEAK_FILE_A_TXT;\n' })
   folder:ok("ids", "-o", ".")
-  local flags = folder:lines("flags", "s", "--cflags", "--language", "c")[1]
+  local flags = folder:lines("flags", "s", "--cflags")[1]
   local result = shell.run("gcc -c slip.c " .. flags, { dir = folder.path })
   check.contains(shell.expect(1, result).err, "incompatible")
 end)
@@ -36,6 +36,5 @@ check.test("JSON has them as lists, and wrong use is refused", function()
     { "-DWHICH=FILE_B_TXT", '-DTITLE="it\'s $5"', "-ffunction-sections", "-fdata-sections" })
   check.equal(folder:json("flags", "s", "--ldflags"), { ldflags = lists.ldflags })
   check.contains(folder:misused("flags", "s"), "--cflags or --ldflags")
-  check.contains(folder:misused("flags", "s", "--cflags", "--language", "d"), "c or c++")
   check.contains(folder:fails("flags", "nothing", "--cflags"), "nothing")
 end)

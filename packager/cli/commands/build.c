@@ -103,7 +103,20 @@ static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
     int status;
     bool ran = kp_run_program(words.items, &status, &cli->diag);
     free(words.items);
-    return ran && (status == 0 || kp_fail(&cli->diag, KP_NOWHERE, "the build failed; see above"));
+    if (!ran || status == 0)
+        return ran;
+    KP_EACH (sku, &plan->skus)
+        if (is_wanted(cli, sku->sku))
+            kp_explain_missing_codec(&cli->arena, sku, &cli->diag);
+    return kp_fail(&cli->diag, KP_NOWHERE, "the build failed; see above");
+}
+
+static bool remove_old_products(kp_cli *cli, const kp_build_plan *plan)
+{
+    KP_EACH (sku, &plan->skus)
+        if (is_wanted(cli, sku->sku) && !kp_remove_old_products(&cli->arena, sku, &cli->diag))
+            return false;
+    return true;
 }
 
 static uint64_t size_of(const char *path)
@@ -154,7 +167,7 @@ static bool build(kp_cli *cli, const char *ninja)
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
-              run_ninja(cli, ninja, &plan);
+              remove_old_products(cli, &plan) && run_ninja(cli, ninja, &plan);
     if (ok)
         print_results(cli, &plan);
     free(plan.keapack.items);
@@ -193,7 +206,8 @@ const kp_command kp_command_build = {
     .most = SIZE_MAX,
     .summary = "compile, link and pack the SKUs named, or all of them",
     .details = "Writes build/build.ninja and runs Ninja. Each SKU gets build/SKU/NAME, its\n"
-               "map NAME.map and its pack NAME.kea, where NAME is the project's.",
+               "map NAME.map and its pack NAME.kea, where NAME is the project's. The SKU's\n"
+               "`cc` decides the target, and whether the program ends in .exe or .wasm.",
     .example = "keapack build demo master",
     .reports = true,
     .run = run,

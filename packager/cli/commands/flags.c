@@ -32,10 +32,13 @@ static bool print_words(kp_cli *cli, const kp_sku *sku, const kp_strings *words)
     return true;
 }
 
-static bool print_flags(kp_cli *cli, const kp_sku *sku, kp_language language)
+static bool print_flags(kp_cli *cli, const kp_sku *sku)
 {
-    kp_strings cflags = kp_needed_cflags(&cli->arena, sku, language);
-    kp_strings ldflags = kp_needed_ldflags(&cli->arena);
+    kp_target target;
+    if (!kp_find_target(&cli->arena, sku, &target, &cli->diag))
+        return false;
+    kp_strings cflags = kp_needed_cflags(&cli->arena, &target);
+    kp_strings ldflags = kp_needed_ldflags(&cli->arena, &target);
     if (!cli->json)
         return print_words(cli, sku, kp_has_option(cli, "--cflags") ? &cflags : &ldflags);
     json_t *lists = json_object();
@@ -52,18 +55,11 @@ static int run(kp_cli *cli)
     int asked = kp_has_option(cli, "--cflags") + kp_has_option(cli, "--ldflags");
     if (asked == 2 || (asked == 0 && !cli->json))
         return kp_wrong_use(cli, "give either --cflags or --ldflags");
-    const char *name = kp_option_value(cli, "--language");
-    if (name && !kp_equal(name, "c") && !kp_equal(name, "c++"))
-        return kp_wrong_use(cli, "--language takes c or c++, not '%s'", name);
-    kp_language language = KP_C_OR_CXX;
-    if (name)
-        language = kp_equal(name, "c") ? KP_C : KP_CXX;
-
     kp_project *project = kp_load_project(&cli->vars, &cli->diag);
     if (!project)
         return KP_EXIT_FAILED;
     const kp_sku *sku = kp_find_sku(project, cli->operands.items[0], &cli->diag);
-    bool ok = sku && kp_all_clear(cli) && print_flags(cli, sku, language);
+    bool ok = sku && kp_all_clear(cli) && print_flags(cli, sku);
     kp_free_project(project);
     return kp_exit_status(ok);
 }
@@ -71,7 +67,6 @@ static int run(kp_cli *cli)
 static const kp_option options[] = {
     {"--cflags", NULL, "for compiling: the SKU's defines, and a section for each item", false},
     {"--ldflags", NULL, "for linking: drop what no live code uses", false},
-    {"--language", "c|c++", "add the flags that only this language takes", false},
     {0},
 };
 
@@ -82,8 +77,8 @@ const kp_command kp_command_flags = {
     .fewest = 1,
     .most = 1,
     .summary = "print the flags that another build system needs for a SKU",
-    .details = "One line, quoted for a shell where need be. Without --language, the flags\n"
-               "suit both C and C++.",
+    .details = "One line, quoted for a shell where need be. The flags suit C and C++,\n"
+               "for the target of the SKU's `cc`, or else of $CC.",
     .example = "keapack flags demo --cflags",
     .options = options,
     .reports = true,
