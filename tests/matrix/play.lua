@@ -8,7 +8,7 @@ local TARGETS = {
   { sku = "aarch64", cc = "aarch64-linux-gnu-gcc", program = "lantern",
     runner = "qemu-aarch64 -L /usr/aarch64-linux-gnu" },
 }
--- Debian has no zlib for these compilers by default.
+-- Without compression, the game needs no zlib built for its target.
 local SKU = 'sku "%s" { inherits = "master", cc = "%s", compression = "none" }\n'
 
 local lantern = Folder.copy "examples/lantern"
