@@ -1,4 +1,4 @@
-/* What an ELF file says about itself. For a file of another format these find nothing. */
+/* The symbol table of an ELF file. A file of another format has none here. */
 #pragma once
 
 #include "mapparse/executable.h"
@@ -14,11 +14,3 @@ typedef void kp_symbol_visitor(void *context, const kp_elf_symbol *symbol);
 
 /* Visits what the file defines. False if it has no symbol table. */
 bool kp_each_elf_symbol(const kp_executable *executable, kp_symbol_visitor *visit, void *context);
-
-typedef struct kp_elf_needs {
-    kp_strings libraries;        /* the caller frees the array */
-    const char *runpath, *rpath; /* folders between colons, or NULL */
-} kp_elf_needs;
-
-bool kp_read_elf_needs(const kp_executable *executable, kp_arena *arena, kp_elf_needs *needs,
-                       kp_diag *diag);

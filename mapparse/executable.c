@@ -1,12 +1,28 @@
 #include "mapparse/executable.h"
 
 #include "base/encoding.h"
+#include "mapparse/formats.h"
 
-#include <gelf.h>
 #include <string.h>
 
-#define OBJECT_FILE "an object file"
 #define BYTES(literal) literal, sizeof(literal) - 1
+
+static const struct reader {
+    const char *magic;
+    size_t magic_size;
+    kp_format format;
+    bool (*read)(kp_executable *, kp_diag *);
+} readers[] = {
+    {BYTES(ELFMAG), KP_FORMAT_ELF, kp_read_elf},
+    {BYTES("MZ"), KP_FORMAT_PE, kp_read_pe},
+    {BYTES("\xcf\xfa\xed\xfe"), KP_FORMAT_MACH_O, kp_read_mach_o},
+    {BYTES("\xce\xfa\xed\xfe"), KP_FORMAT_MACH_O, kp_read_mach_o},
+    {BYTES("\xfe\xed\xfa\xcf"), KP_FORMAT_MACH_O, kp_read_mach_o},
+    {BYTES("\xfe\xed\xfa\xce"), KP_FORMAT_MACH_O, kp_read_mach_o},
+    {BYTES("\xca\xfe\xba\xbe"), KP_FORMAT_MACH_O, kp_read_universal},
+    {BYTES("\xca\xfe\xba\xbf"), KP_FORMAT_MACH_O, kp_read_universal},
+    {BYTES("\0asm"), KP_FORMAT_WASM, kp_read_wasm},
+};
 
 /* A file is of this kind if it starts with `magic` and has `field` at `offset`. */
 static const struct unlinked_kind {
@@ -19,14 +35,19 @@ static const struct unlinked_kind {
     {"an archive", BYTES("!<arch>\n"), 0, BYTES("")},
     {"an archive", BYTES("!<thin>\n"), 0, BYTES("")},
     {"a script", BYTES("#!"), 0, BYTES("")},
-    {OBJECT_FILE, BYTES("BC\xc0\xde"), 0, BYTES("")},              /* LLVM bitcode */
-    {OBJECT_FILE, BYTES("\xde\xc0\x17\x0b"), 0, BYTES("")},        /* the same, wrapped */
-    {OBJECT_FILE, BYTES("\xcf\xfa\xed\xfe"), 12, BYTES("\1\0\0")}, /* Mach-O */
-    {OBJECT_FILE, BYTES("\xce\xfa\xed\xfe"), 12, BYTES("\1\0\0")},
-    {OBJECT_FILE, BYTES("\x64\x86"), 16, BYTES("\0\0")}, /* COFF: x86-64, x86, ARM64, big */
-    {OBJECT_FILE, BYTES("\x4c\x01"), 16, BYTES("\0\0")},
-    {OBJECT_FILE, BYTES("\x64\xaa"), 16, BYTES("\0\0")},
-    {OBJECT_FILE, BYTES("\0\0\xff\xff"), 0, BYTES("")},
+    {"a compressed file", BYTES("\x1f\x8b\x08"), 0, BYTES("")},     /* gzip */
+    {"a compressed file", BYTES("PK\3\4"), 0, BYTES("")},           /* zip, apk, ipa */
+    {"a compressed file", BYTES("\x28\xb5\x2f\xfd"), 0, BYTES("")}, /* zstd */
+    {"a compressed file", BYTES("\3757zXZ"), 0, BYTES("")},
+    {KP_DEBUG_FILE, BYTES("Microsoft C/C++ MSF"), 0, BYTES("")},
+    {KP_OBJECT_FILE, BYTES("BC\xc0\xde"), 0, BYTES("")},       /* LLVM bitcode */
+    {KP_OBJECT_FILE, BYTES("\xde\xc0\x17\x0b"), 0, BYTES("")}, /* the same, wrapped */
+    {KP_OBJECT_FILE, BYTES("\x64\x86"), 16, BYTES("\0\0")},    /* COFF: x86-64 */
+    {KP_OBJECT_FILE, BYTES("\x4c\x01"), 16, BYTES("\0\0")},    /* x86 */
+    {KP_OBJECT_FILE, BYTES("\xc4\x01"), 16, BYTES("\0\0")},    /* ARM */
+    {KP_OBJECT_FILE, BYTES("\x64\xaa"), 16, BYTES("\0\0")},    /* ARM64 */
+    {KP_OBJECT_FILE, BYTES("\x41\xa6"), 16, BYTES("\0\0")},    /* ARM64EC */
+    {KP_OBJECT_FILE, BYTES("\0\0\xff\xff"), 0, BYTES("")},     /* /bigobj and /GL */
 };
 
 /* NULL if it may be a linked program. */
@@ -44,49 +65,34 @@ static const char *unlinked_kind_of(const char *head, size_t size)
     return kp_looks_like_text(head, size) ? "a text file" : NULL;
 }
 
-static bool refuse_unlinked(const char *path, const char *what, kp_diag *diag)
+bool kp_refuse_unlinked(const kp_executable *executable, const char *what, kp_diag *diag)
 {
-    kp_fail(diag, KP_IN(path), "this is %s, not a linked program", what);
+    kp_fail(diag, KP_IN(executable->input.path), "this is %s, not a linked program", what);
     return kp_cure(diag, "give --exe the executable or shared library that the linker wrote");
 }
 
-static bool lies_within(uint64_t offset, uint64_t length, uint64_t size)
+bool kp_refuse_damaged(const kp_executable *executable, kp_diag *diag)
 {
-    return length == 0 || (offset <= size && length <= size - offset);
+    static const char *const names[] = {[KP_FORMAT_UNKNOWN] = "program",
+                                        [KP_FORMAT_ELF] = "ELF",
+                                        [KP_FORMAT_PE] = "PE",
+                                        [KP_FORMAT_MACH_O] = "Mach-O",
+                                        [KP_FORMAT_WASM] = "WebAssembly"};
+    kp_fail(diag, KP_IN(executable->input.path), "this %s file is cut off or damaged",
+            names[executable->format]);
+    return kp_cure(diag, "link or copy it again");
 }
 
-static bool is_whole(Elf *elf, const GElf_Ehdr *header, uint64_t size)
+/* UPX signs its name just after the headers. The file is valid, but its IDs are out of sight. */
+static bool check_not_packed(const kp_executable *executable, const char *head, size_t size,
+                             kp_diag *diag)
 {
-    size_t segments;
-    if (!lies_within(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize, size) ||
-        !lies_within(header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize, size) ||
-        elf_getphdrnum(elf, &segments) != 0)
-        return false;
-    for (size_t i = 0; i < segments; i++) {
-        GElf_Phdr segment;
-        if (!gelf_getphdr(elf, (int)i, &segment) ||
-            !lies_within(segment.p_offset, segment.p_filesz, size))
-            return false;
-    }
-    return true;
-}
-
-static bool open_elf(kp_executable *executable, kp_diag *diag)
-{
-    const kp_input *input = &executable->input;
-    elf_version(EV_CURRENT);
-    /* Not mapped: a linker that rewrites the file meanwhile must not crash us. */
-    executable->elf = elf_begin(input->descriptor, ELF_C_READ, NULL);
-    GElf_Ehdr header;
-    if (!executable->elf || !gelf_getehdr(executable->elf, &header) ||
-        !is_whole(executable->elf, &header, input->stamp.size)) {
-        kp_fail(diag, KP_IN(input->path), "this ELF file is cut off or damaged");
-        return kp_cure(diag, "link or copy it again");
-    }
-    if (header.e_type == ET_REL || header.e_type == ET_CORE)
-        return refuse_unlinked(input->path, header.e_type == ET_REL ? OBJECT_FILE : "a core dump",
-                               diag);
-    return true;
+    enum { HEADERS = 1024 };
+    if (executable->format == KP_FORMAT_WASM ||
+        !memmem(head, size < HEADERS ? size : HEADERS, BYTES("UPX!")))
+        return true;
+    kp_fail(diag, KP_IN(executable->input.path), "UPX has compressed this, which hides its IDs");
+    return kp_cure(diag, "give the file as the linker wrote it, or undo that with upx -d");
 }
 
 static bool identify(kp_executable *executable, kp_diag *diag)
@@ -96,10 +102,16 @@ static bool identify(kp_executable *executable, kp_diag *diag)
     size_t size = input->stamp.size < sizeof head ? (size_t)input->stamp.size : sizeof head;
     if (!kp_input_read_at(input, 0, head, size, diag))
         return false;
-    if (size >= SELFMAG && memcmp(head, ELFMAG, SELFMAG) == 0)
-        return open_elf(executable, diag);
+    KP_PUSH(&executable->slices, (kp_slice){.bytes = {0, input->stamp.size}});
+    for (size_t i = 0; size > 0 && i < KP_COUNT(readers); i++) {
+        const struct reader *reader = &readers[i];
+        if (memcmp(head, reader->magic, size < reader->magic_size ? size : reader->magic_size) != 0)
+            continue;
+        executable->format = reader->format;
+        return check_not_packed(executable, head, size, diag) && reader->read(executable, diag);
+    }
     const char *what = unlinked_kind_of(head, size);
-    return !what || refuse_unlinked(input->path, what, diag);
+    return !what || kp_refuse_unlinked(executable, what, diag);
 }
 
 bool kp_executable_open(kp_executable *executable, const char *path, kp_diag *diag)
@@ -116,6 +128,11 @@ bool kp_executable_open(kp_executable *executable, const char *path, kp_diag *di
 void kp_executable_close(kp_executable *executable)
 {
     elf_end(executable->elf);
-    executable->elf = NULL;
+    free(executable->slices.items);
+    free(executable->libraries.items);
+    free(executable->run_paths.items);
+    kp_buffer_free(&executable->memory);
+    kp_arena_free(&executable->arena);
     kp_input_close(&executable->input);
+    *executable = (kp_executable){.input = executable->input};
 }

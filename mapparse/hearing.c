@@ -146,20 +146,28 @@ static void classify(const kp_ids *records, const kp_id_names *names, kp_testimo
     kp_arena_free(&arena);
 }
 
-bool kp_hear_executable(const char *path, const kp_id_names *names, kp_testimony *testimony,
-                        kp_diag *diag)
+bool kp_hear_executable(const char *path, uint32_t module, const kp_id_names *names,
+                        kp_testimonies *heard, kp_diag *diag)
 {
-    *testimony = (kp_testimony){.path = path};
     kp_executable executable;
     if (!kp_executable_open(&executable, path, diag))
         return false;
-    kp_ids records = {0}, stale = {0};
-    bool ok = kp_scan_executable(&executable, &records, diag);
-    if (ok)
-        classify(&records, names, testimony, &stale);
+    kp_ids stale = {0};
+    bool ok = true;
+    KP_EACH (slice, &executable.slices) {
+        kp_testimony testimony = {.path = path, .module = module, .processor = slice->processor};
+        kp_ids records = {0};
+        ok = ok && kp_scan_slice(&executable, slice, &records, diag);
+        if (ok)
+            classify(&records, names, &testimony, &stale);
+        if (memchr(testimony.canaries, true, sizeof testimony.canaries))
+            testimony.clues = kp_gather_clues(&executable, slice);
+        KP_PUSH(heard, testimony);
+        free(records.items);
+    }
+    KP_SORT_UNIQUE(&stale, kp_compare_ids);
     if (stale.count > 0)
         ok = refuse_stale(&executable, &stale, diag);
-    free(records.items);
     free(stale.items);
     kp_executable_close(&executable);
     return ok;

@@ -7,5 +7,7 @@
 
 bool kp_hear_map(const char *path, kp_map_use use, const kp_id_names *names,
                  kp_testimony *testimony, kp_diag *diag);
-bool kp_hear_executable(const char *path, const kp_id_names *names, kp_testimony *testimony,
-                        kp_diag *diag);
+
+/* Appends a testimony for each slice. */
+bool kp_hear_executable(const char *path, uint32_t module, const kp_id_names *names,
+                        kp_testimonies *heard, kp_diag *diag);

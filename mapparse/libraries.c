@@ -3,20 +3,22 @@
 #include "base/path.h"
 #include "base/table.h"
 #include "base/text.h"
-#include "mapparse/elf_tables.h"
+#include "base/tree.h"
 #include "mapparse/scan.h"
 
 typedef struct module {
     const char *path;
-    const char *folder; /* where it really is, links followed */
-    const char *rpath;  /* if it has one that counts; its libraries inherit it */
-    uint32_t loader;    /* the module that needs it, or KP_NONE for one that was given */
+    const char *folder;   /* where it really is, links followed */
+    kp_strings run_paths; /* those that its libraries inherit */
+    uint32_t loader;      /* the module that needs it, or KP_NONE for one that was given */
 } module;
 
 typedef struct search {
     const kp_strings *given;
     KP_ARRAY(module) modules;
+    size_t given_count; /* they come first */
     kp_pool real_paths;
+    bool any_case; /* of the name being sought */
     kp_arena arena;
     kp_diag *diag;
 } search;
@@ -31,68 +33,118 @@ static void add_module(search *s, const char *path, uint32_t loader)
             (module){.path = path, .folder = kp_path_folder(&s->arena, real), .loader = loader});
 }
 
+typedef struct case_search {
+    const char *name, *found;
+    kp_arena *arena;
+} case_search;
+
+static bool match_any_case(void *context, const kp_tree_entry *entry)
+{
+    case_search *c = context;
+    if (entry->kind == KP_FILE && kp_equal_folded(entry->leaf, c->name) &&
+        (!c->found || strcmp(entry->leaf, c->found) < 0))
+        c->found = kp_arena_string(c->arena, entry->leaf);
+    return false;
+}
+
 static const char *file_in(search *s, const char *folder, const char *name)
 {
     const char *path = kp_path_join(&s->arena, folder, name);
-    return kp_look(path, NULL) == KP_FILE ? path : NULL;
+    if (kp_look(path, NULL) == KP_FILE)
+        return path;
+    case_search c = {.name = kp_path_leaf(path), .arena = &s->arena};
+    folder = kp_path_folder(&s->arena, path);
+    if (s->any_case) {
+        kp_diag ignored = {0};
+        kp_walk_tree(folder, match_any_case, &c, &ignored);
+        kp_diag_free(&ignored);
+    }
+    return c.found ? kp_path_join(&s->arena, folder, c.found) : NULL;
 }
 
 static const char *expand_origin(search *s, const char *text, const module *owner)
 {
-    static const char *const spellings[] = {"$ORIGIN", "${ORIGIN}"};
+    static const char *const spellings[] = {"$ORIGIN", "${ORIGIN}", "@loader_path"};
+    static const char program[] = "@executable_path";
     for (size_t i = 0; i < KP_COUNT(spellings); i++)
         if (kp_starts_with(text, spellings[i]))
             return kp_arena_format(&s->arena, "%s%s", owner->folder, text + strlen(spellings[i]));
-    return text;
+    if (!kp_starts_with(text, program))
+        return text;
+    while (owner->loader != KP_NONE)
+        owner = &s->modules.items[owner->loader];
+    return kp_arena_format(&s->arena, "%s%s", owner->folder, text + strlen(program));
 }
 
-static const char *find_on_path(search *s, const char *folders, const module *owner,
-                                const char *name)
+static const char *find_on_paths(search *s, const kp_strings *folders, const module *owner,
+                                 const char *name)
 {
-    const char *found = NULL;
-    while (folders && !found) {
-        size_t length = strcspn(folders, ":");
-        const char *folder = expand_origin(s, kp_arena_slice(&s->arena, folders, length), owner);
+    KP_EACH (written, folders) {
+        const char *folder = expand_origin(s, *written, owner);
         /* A relative folder depends on where the game is started: in its own folder, or here. */
-        found = file_in(s, kp_path_join(&s->arena, owner->folder, folder), name);
+        const char *found = file_in(s, kp_path_join(&s->arena, owner->folder, folder), name);
         if (!found)
             found = file_in(s, folder, name);
-        folders = folders[length] ? folders + length + 1 : NULL;
+        if (found)
+            return found;
     }
-    return found;
+    return NULL;
+}
+
+static const char *find_beside(search *s, const module *neighbour, const char *name)
+{
+    const char *found = file_in(s, kp_path_folder(&s->arena, neighbour->path), name);
+    if (!found)
+        found = file_in(s, neighbour->folder, name);
+    return found ? found : file_in(s, neighbour->folder, kp_path_leaf(name));
 }
 
 /* Looks where the dynamic loader would, then beside each module on the way from the executable. */
-static const char *find_library(search *s, uint32_t needer, const char *runpath, const char *name)
+static const char *find_library(search *s, uint32_t needer, const kp_executable *executable,
+                                const char *name)
 {
+    static const char on_run_path[] = "@rpath/";
     const module *modules = s->modules.items;
+    const char *found = NULL;
+    s->any_case = executable->format == KP_FORMAT_PE || executable->format == KP_FORMAT_MACH_O;
     name = expand_origin(s, name, &modules[needer]);
-    const char *found = strchr(name, '/') ? file_in(s, ".", name)
-                                          : find_on_path(s, runpath, &modules[needer], name);
-    for (uint32_t i = needer; !found && !runpath && i != KP_NONE; i = modules[i].loader)
-        found = find_on_path(s, modules[i].rpath, &modules[i], name);
-    for (uint32_t i = needer; !found && i != KP_NONE; i = modules[i].loader) {
-        found = file_in(s, kp_path_folder(&s->arena, modules[i].path), name);
+    if (kp_starts_with(name, on_run_path))
+        name += strlen(on_run_path);
+    else if (strchr(name, '/'))
+        found = file_in(s, ".", name);
+    if (!found)
+        found = find_on_paths(s, &executable->run_paths, &modules[needer], name);
+    for (uint32_t i = modules[needer].loader;
+         !found && !executable->private_run_paths && i != KP_NONE; i = modules[i].loader)
+        found = find_on_paths(s, &modules[i].run_paths, &modules[i], name);
+    for (uint32_t i = needer; !found && i != KP_NONE; i = modules[i].loader)
+        found = find_beside(s, &modules[i], name);
+    /* A library that was given is also loaded by the programs that were, and shares their paths. */
+    for (uint32_t i = 0; !found && executable->is_library && i < s->given_count; i++) {
+        found = find_on_paths(s, &modules[i].run_paths, &modules[i], name);
         if (!found)
-            found = file_in(s, modules[i].folder, name);
-        if (!found)
-            found = file_in(s, modules[i].folder, kp_path_leaf(name));
+            found = find_beside(s, &modules[i], name);
     }
     return found;
 }
 
-static bool add_needed(search *s, uint32_t index, const kp_executable *executable)
+static void note_run_paths(search *s, uint32_t index, const kp_executable *executable)
 {
-    kp_elf_needs needs;
-    bool ok = kp_read_elf_needs(executable, &s->arena, &needs, s->diag);
-    s->modules.items[index].rpath = needs.runpath ? NULL : needs.rpath;
-    KP_EACH (name, &needs.libraries) {
-        const char *path = find_library(s, index, needs.runpath, *name);
+    kp_strings *kept = &s->modules.items[index].run_paths;
+    if (executable->private_run_paths || kept->count > 0)
+        return;
+    KP_EACH (folder, &executable->run_paths)
+        KP_PUSH(kept, kp_arena_string(&s->arena, *folder));
+}
+
+static void add_needed(search *s, uint32_t index, const kp_executable *executable)
+{
+    note_run_paths(s, index, executable);
+    KP_EACH (name, &executable->libraries) {
+        const char *path = find_library(s, index, executable, kp_arena_string(&s->arena, *name));
         if (path)
             add_module(s, path, index);
     }
-    free(needs.libraries.items);
-    return ok;
 }
 
 /* Builds often stage a copy of a library beside the executable, and give us the original. */
@@ -101,7 +153,7 @@ static bool copy_was_given(search *s, const char *path, const kp_ids *ids)
     bool same = false;
     KP_EACH (given, s->given) {
         kp_ids theirs = {0};
-        if (!same && kp_equal(kp_path_leaf(*given), kp_path_leaf(path)) &&
+        if (!same && kp_equal_folded(kp_path_leaf(*given), kp_path_leaf(path)) &&
             kp_scan_records(*given, &theirs, s->diag) && theirs.count == ids->count) {
             same = true;
             KP_EACH (id, ids)
@@ -138,10 +190,21 @@ static bool visit(search *s, uint32_t index)
             kp_detail(s->diag, "%s needs it", s->modules.items[current.loader].path);
         return false;
     }
-    bool ok = add_needed(s, index, &executable) &&
-              (current.loader == KP_NONE || check_library(s, current, &executable));
+    add_needed(s, index, &executable);
+    bool ok = current.loader == KP_NONE || check_library(s, current, &executable);
     kp_executable_close(&executable);
     return ok;
+}
+
+/* Before any search, so that the order in which modules are given does not matter. */
+static bool note_given(search *s, uint32_t index)
+{
+    kp_executable executable;
+    if (!kp_executable_open(&executable, s->modules.items[index].path, s->diag))
+        return false;
+    note_run_paths(s, index, &executable);
+    kp_executable_close(&executable);
+    return true;
 }
 
 bool kp_check_libraries(const kp_strings *executables, kp_diag *diag)
@@ -149,9 +212,15 @@ bool kp_check_libraries(const kp_strings *executables, kp_diag *diag)
     search s = {.given = executables, .diag = diag};
     KP_EACH (path, executables)
         add_module(&s, *path, KP_NONE);
-    bool ok = true;
-    for (uint32_t i = 0; i < s.modules.count; i++)
+    s.given_count = s.modules.count;
+    bool readable = true;
+    for (uint32_t i = 0; i < s.given_count; i++)
+        readable = note_given(&s, i) && readable;
+    bool ok = readable;
+    for (uint32_t i = 0; readable && i < s.modules.count; i++)
         ok = visit(&s, i) && ok;
+    KP_EACH (each, &s.modules)
+        free(each->run_paths.items);
     free(s.modules.items);
     kp_pool_free(&s.real_paths);
     kp_arena_free(&s.arena);

@@ -1,5 +1,7 @@
 #include "mapparse/scan.h"
 
+#include "mapparse/formats.h"
+
 #include <string.h>
 
 enum { BLOCK = 256 * 1024, WORD = 8 };
@@ -56,26 +58,48 @@ static bool all_kinds_known(const kp_ids *ids, const char *path, kp_diag *diag)
     return true;
 }
 
-bool kp_scan_executable(const kp_executable *executable, kp_ids *ids, kp_diag *diag)
+static void scan_bytes(const void *bytes, size_t size, kp_ids *ids)
 {
-    const kp_input *input = &executable->input;
+    scan_block(bytes, size, KP_RECORD_MAGIC, ids);
+    scan_block(bytes, size, __builtin_bswap64(KP_RECORD_MAGIC), ids);
+}
+
+static bool scan_extent(const kp_input *input, kp_extent extent, kp_ids *ids, kp_diag *diag)
+{
     /* Blocks overlap, so that every record lies whole in one. */
     const size_t capacity = BLOCK + KP_RECORD_SIZE - 1;
     unsigned char *block = kp_alloc(capacity, 1);
     bool ok = true;
-    for (uint64_t offset = 0; ok && offset < input->stamp.size; offset += BLOCK) {
-        uint64_t left = input->stamp.size - offset;
-        size_t size = left < capacity ? (size_t)left : capacity;
-        ok = kp_input_read_at(input, offset, block, size, diag);
-        if (ok) {
-            scan_block(block, size, KP_RECORD_MAGIC, ids);
-            scan_block(block, size, __builtin_bswap64(KP_RECORD_MAGIC), ids);
-        }
+    for (uint64_t done = 0; ok && done < extent.size; done += BLOCK) {
+        size_t size = extent.size - done < capacity ? (size_t)(extent.size - done) : capacity;
+        ok = kp_input_read_at(input, extent.offset + done, block, size, diag);
+        if (ok)
+            scan_bytes(block, size, ids);
     }
     free(block);
+    return ok;
+}
+
+bool kp_scan_slice(const kp_executable *executable, const kp_slice *slice, kp_ids *ids,
+                   kp_diag *diag)
+{
+    const kp_input *input = &executable->input;
+    if (executable->is_debug_only)
+        return kp_refuse_unlinked(executable, KP_DEBUG_FILE, diag);
+    if (executable->format == KP_FORMAT_WASM)
+        scan_bytes(kp_buffer_text(&executable->memory), executable->memory.size, ids);
+    else if (!scan_extent(input, slice->bytes, ids, diag))
+        return false;
     KP_SORT_UNIQUE(ids, kp_compare_ids);
-    return ok && kp_input_unchanged(input, input->stamp, diag) &&
-           all_kinds_known(ids, input->path, diag);
+    return kp_input_unchanged(input, input->stamp, diag) && all_kinds_known(ids, input->path, diag);
+}
+
+bool kp_scan_executable(const kp_executable *executable, kp_ids *ids, kp_diag *diag)
+{
+    KP_EACH (slice, &executable->slices)
+        if (!kp_scan_slice(executable, slice, ids, diag))
+            return false;
+    return true;
 }
 
 bool kp_scan_records(const char *path, kp_ids *ids, kp_diag *diag)

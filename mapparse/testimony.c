@@ -89,6 +89,8 @@ static bool check_against_nearest(const kp_testimony *map, const kp_testimonies 
         return true;
     kp_fail(diag, KP_IN(map->path), "this %s map disagrees with %s about which IDs are live",
             map->dialect->linker, nearest->path);
+    if (nearest->processor)
+        kp_detail(diag, "the closest is its %s slice", nearest->processor);
     return explain(&map->ids, &nearest->ids, names, diag);
 }
 

@@ -1,6 +1,7 @@
 /* What each map and executable says is live, and whether they agree. */
 #pragma once
 
+#include "mapparse/advice.h"
 #include "mapparse/dialect.h"
 #include "mapparse/witness.h"
 
@@ -9,7 +10,10 @@ typedef struct kp_testimony {
     const kp_dialect *dialect; /* NULL for an executable */
     kp_ids ids;                /* sorted, without canaries */
     bool canaries[KP_CANARY_KINDS];
-    bool had_stale_weak; /* left out of `ids`, but proof that IDs reach the linker */
+    bool had_stale_weak;   /* left out of `ids`, but proof that IDs reach the linker */
+    uint32_t module;       /* which executable: a universal one testifies once for each slice */
+    const char *processor; /* of that slice, or NULL */
+    kp_clues clues;
 } kp_testimony;
 
 typedef KP_ARRAY(kp_testimony) kp_testimonies;

@@ -2,6 +2,7 @@
 
 #include "mapparse/hearing.h"
 #include "mapparse/libraries.h"
+#include "mapparse/plugins.h"
 #include "mapparse/scan.h"
 
 static bool has_witnesses(const kp_link *link, kp_diag *diag)
@@ -34,11 +35,8 @@ static bool hear_executables(const kp_strings *paths, const kp_id_names *names,
                              kp_testimonies *heard, kp_diag *diag)
 {
     bool ok = true;
-    KP_EACH (path, paths) {
-        kp_testimony testimony;
-        ok = kp_hear_executable(*path, names, &testimony, diag) && ok;
-        KP_PUSH(heard, testimony);
-    }
+    for (uint32_t i = 0; i < paths->count; i++)
+        ok = kp_hear_executable(paths->items[i], i, names, heard, diag) && ok;
     return ok;
 }
 
@@ -51,42 +49,15 @@ static const kp_dialect *linker_of(const kp_testimony *module, const kp_testimon
     return NULL;
 }
 
-static bool refuse_unstripped(const kp_testimony *module, const kp_dialect *dialect, kp_diag *diag)
-{
-    kp_fail(diag, KP_IN(module->path),
-            "%s did not strip unused data, so every asset looks live and would ship",
-            dialect ? dialect->linker : "the linker");
-    return kp_cure(diag,
-                   "compile with -ffunction-sections -fdata-sections and link with %s; or set "
-                   "allow_unstripped = true in the SKU",
-                   dialect ? dialect->strip_flags
-                           : "-Wl,--gc-sections (Apple: -Wl,-dead_strip; Microsoft: /OPT:REF)");
-}
-
-static void warn_wasteful(const kp_testimony *module, kp_diag *diag)
-{
-    bool functions = module->canaries[KP_CANARY_FUNCTION];
-    bool tables = module->canaries[KP_CANARY_TABLE];
-    if (!functions && !tables)
-        return;
-    kp_warn(diag, KP_IN(module->path),
-            "the link is sound but wasteful: it keeps unused %s%s%s, so the assets that they "
-            "name ship too",
-            functions ? "functions" : "", functions && tables ? " and " : "",
-            tables ? "tables" : "");
-    kp_set_cure(diag, "compile with -ffunction-sections -fdata-sections -fvisibility=hidden, and "
-                      "without -rdynamic or -fsanitize=address");
-}
-
 static bool check_stripping(const kp_link *link, const kp_testimonies *modules,
                             const kp_testimonies *maps, kp_diag *diag)
 {
     bool ok = true;
     KP_EACH (module, modules) {
         if (!module->canaries[KP_CANARY_UNUSED])
-            warn_wasteful(module, diag);
+            kp_warn_wasteful(module, diag);
         else if (!link->allow_unstripped)
-            ok = refuse_unstripped(module, linker_of(module, maps), diag);
+            ok = kp_refuse_unstripped(module, linker_of(module, maps), diag);
     }
     return ok;
 }
@@ -106,9 +77,9 @@ static bool check_some_id(const kp_testimonies *modules, kp_diag *diag)
 
 static uint32_t first_holder(const kp_testimonies *executables, kp_id id)
 {
-    for (uint32_t i = 0; i < executables->count; i++)
-        if (kp_ids_have(&executables->items[i].ids, id))
-            return i;
+    KP_EACH (executable, executables)
+        if (kp_ids_have(&executable->ids, id))
+            return executable->module;
     return KP_NONE;
 }
 
@@ -128,6 +99,7 @@ bool kp_witness(const kp_link *link, const kp_id_names *names, kp_live_ids *live
         kp_unite_testimonies(modules, &all);
         KP_EACH (id, &all)
             KP_PUSH(live, (kp_live_id){.id = *id, .module = first_holder(&executables, *id)});
+        kp_warn_of_plugins(&link->executables, &all, diag);
         free(all.items);
     }
     kp_free_testimonies(&maps);
