@@ -101,7 +101,7 @@ static bool may_stand_alone(const kp_dialect *dialect, const char *label, kp_map
                        dialect->end_condition);
     }
     bool trusted = use == KP_MAP_TRUSTED;
-    kp_add_message(diag, trusted, KP_IN(label), "a %s map has no end marker, so %s",
+    kp_add_message(diag, trusted, KP_IN(label), "this %s map has no end marker, so %s",
                    dialect->linker,
                    trusted ? "--trust-map cannot tell whether it is cut off"
                            : "IDs are missing from this list if it is cut off");

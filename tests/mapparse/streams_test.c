@@ -27,27 +27,27 @@ static int clean_up(void **state)
     return 0;
 }
 
-static void link_game(const char *compiler, const char *linker)
+static void link_game(const char *command)
 {
     static const char source[] =
-        "int FILE_A = 1, FILE_AB = 2, FILE_DEAD = 3, FILE_LAST_AND_LONG_ENOUGH_TO_WRAP;\n"
+        "int FILE_A = 1, FILE_AB = 2, FILE_LAST_AND_LONG_ENOUGH_TO_WRAP;\n"
+        "#ifndef __MINGW32__\nint FILE_DEAD = 3;\n#endif\n"
         "int main(void) { return FILE_A + FILE_AB + FILE_LAST_AND_LONG_ENOUGH_TO_WRAP; }\n";
     assert_true(kp_write_file("game.c", source, strlen(source), &diag));
-    const char *command[] = {compiler, linker, "-fdata-sections", "-Wl,--gc-sections,-Map=game.map",
-                             "game.c", NULL};
     int status;
-    assert_true(kp_run_program(command, &status, &diag));
+    assert_true(kp_run_program((const char *[]){"sh", "-c", command, NULL}, &status, &diag));
     assert_int_equal(status, 0);
 }
 
-/* Whether the map was accepted, in which case it must have given the right roots. */
-static bool read_game_map(void)
+/* Whether the map was accepted without a word, in which case it must have given the right roots. */
+static bool read_game_map(kp_map_use use)
 {
     const char *prefix = "FILE_";
     kp_pool live = {0};
-    bool accepted = kp_read_map("game.map", KP_MAP_TRUSTED, (kp_strings){&prefix, 1}, &live, &diag);
+    bool accepted = kp_read_map("game.map", use, (kp_strings){&prefix, 1}, &live, &diag);
     assert_int_equal(diag.errors, !accepted);
-    if (accepted) {
+    bool silent = accepted && (use == KP_MAP_TRUSTED || diag.warnings == 0);
+    if (silent) {
         assert_int_equal(live.strings.count, 3);
         KP_SORT(&live.strings, kp_compare_strings);
         assert_string_equal(live.strings.items[0], "FILE_A");
@@ -56,26 +56,44 @@ static bool read_game_map(void)
     }
     kp_pool_free(&live);
     kp_diag_free(&diag);
-    return accepted;
+    return silent;
 }
+
+#define DRIVER(cc) cc " -fdata-sections -Wl,--gc-sections,-Map=game.map game.c"
+#define CROSS(target) "clang-19 -fdata-sections -c game.c -o game.o --target=" target " && "
+#define LLD_LINK                                                                                   \
+    CROSS("x86_64-pc-windows-msvc") "lld-link-19 game.o /entry:main /subsystem:console "
 
 static void cut_map_gives_the_right_roots_or_a_refusal(void **state)
 {
     (void)state;
-    static const char *const tools[][2] = {{"gcc", "-fuse-ld=bfd"},
-                                           {"gcc", "-fuse-ld=gold"},
-                                           {"clang-19", "-fuse-ld=lld"},
-                                           {"gcc", "-fuse-ld=mold"}};
+    static const struct {
+        const char *command;
+        bool has_end;
+    } links[] = {
+        {DRIVER("gcc -fuse-ld=bfd"), true},
+        {DRIVER("gcc -fuse-ld=gold"), true},
+        {DRIVER("clang-19 -fuse-ld=lld"), true},
+        {DRIVER("gcc -fuse-ld=mold"), true},
+        {DRIVER("x86_64-w64-mingw32-gcc"), true},
+        {CROSS("arm64-apple-macos12") "ld64.lld-19 game.o -arch arm64 -platform_version macos 12 "
+                                      "12 -dead_strip -map game.map",
+         true},
+        {CROSS("wasm32") "wasm-ld-19 game.o --no-entry --export=main -o game -Map=game.map", true},
+        {LLD_LINK "/map:game.map", false},
+        {LLD_LINK "/lldmap:game.map", false},
+    };
     uint64_t seed = 1;
-    for (size_t i = 0; i < KP_COUNT(tools); i++) {
-        link_game(tools[i][0], tools[i][1]);
-        assert_true(read_game_map());
+    for (size_t i = 0; i < KP_COUNT(links); i++) {
+        link_game(links[i].command);
+        assert_int_equal(read_game_map(KP_MAP_TRUSTED), links[i].has_end);
         kp_buffer map = {0};
         assert_true(kp_read_file("game.map", NULL, &map, &diag));
         for (size_t size = map.size; size-- > 0;) {
-            if (size == 0 || map.data[size - 1] == '\n' || next_random(&seed) % 40 == 0) {
+            if (size == 0 || map.data[size - 1] == '\n' || next_random(&seed) % map.size < 200) {
                 assert_int_equal(truncate("game.map", (off_t)size), 0);
-                read_game_map();
+                read_game_map(KP_MAP_TRUSTED);
+                read_game_map(KP_MAP_LISTED);
             }
         }
         kp_buffer_free(&map);
