@@ -12,6 +12,14 @@ static bool opens(kp_span line)
     return assigns(line, "__image_base__");
 }
 
+/* ld takes x86's underscores off itself, unless it is told --no-demangle. */
+static bool shows_bare_names(const kp_map_reader *reader, kp_span line)
+{
+    kp_span name = kp_span_after_last(line, ' ');
+    return (kp_span_is(name, "mainCRTStartup") || kp_sift_symbol(&reader->sieve, &name)) &&
+           kp_is_gnu_address(kp_take_field(&line)) && kp_take_field(&line).start == name.start;
+}
+
 static void read_row(kp_map_reader *reader, kp_span line)
 {
     if (!reader->in_layout) {
@@ -19,6 +27,8 @@ static void read_row(kp_map_reader *reader, kp_span line)
         /* C calls it __ImageBase, so it shows how this target spells C names. */
         if (assigns(line, "___ImageBase"))
             reader->underscore = KP_UNDERSCORE;
+    } else if (reader->underscore == KP_UNDERSCORE && shows_bare_names(reader, line)) {
+        reader->underscore = KP_NO_UNDERSCORE;
     }
     kp_read_gnu_row(reader, line);
 }

@@ -119,6 +119,16 @@ check.test("MinGW ld: LTO, and translated headings", function()
   check.contains(refusal(map:match "^(.*)OUTPUT%("), "MinGW ld map is cut off", "-Wl,-Map=FILE")
 end)
 
+check.test("MinGW ld, x86: symbol rows alone, with and without their underscores", function()
+  game:write { ["plain.c"] = "int FILE_A = 1, _FILE_UNDER = 2; int start(void) { return FILE_A; }" }
+  local cc = MINGW.cc .. " -m32"
+  for _, flag in ipairs { "--demangle", "--no-demangle" } do
+    local ld = MINGW_LD:gsub("x86_64", "i686") .. "-e _start " .. flag
+    check.equal((roots(link({ cc = cc, ld = ld }, { "plain.c" }, "-fno-data-sections"))),
+      { "FILE_A" }, flag)
+  end
+end)
+
 check.test("C++ globals, whose names Microsoft's compiler mangles", function()
   game:write { ["game.cpp"] = [[
     int FILE_A = 1, *FILE_POINTER, FILE_DEAD;
