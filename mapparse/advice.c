@@ -121,8 +121,9 @@ static void explain_waste(const kp_clues *clues, bool functions, bool tables, kp
     }
     if (functions && clues->toolchain == KP_TOOLCHAIN_MINGW && clues->has_unwind_tables) {
         add_cause("MinGW's unwind tables (.pdata) refer to every function",
-                  "compile with -flto, or compile C with -fno-asynchronous-unwind-tables", &cure,
-                  diag);
+                  "compile the game with -flto, and the definitions of the IDs with -fno-lto "
+                  "-fno-asynchronous-unwind-tables",
+                  &cure, diag);
         functions = false;
     }
     const char *compile = cures[clues->toolchain].compile;
