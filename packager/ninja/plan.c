@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/output.h"
 #include "base/text.h"
+#include "packager/ninja/debug_copy.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/sources.h"
 
@@ -74,9 +75,11 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     plan->link_command = kp_link_command(arena, target, plan->language);
     plan->link_flags = kp_link_flags(arena, target, plan->map);
     plan->linked_files = kp_linked_files(arena, &plan->link_flags);
+    kp_plan_debug_copy(arena, plan);
     /* The other commands hold none of the user's words that these lack. */
     return check_words(&plan->c_command, sku->place, diag) &&
            check_words(&plan->cxx_command, sku->place, diag) &&
+           check_words(&plan->strip_command, sku->place, diag) &&
            check_words(&plan->link_flags, sku->place, diag) &&
            check_paths(&plan->linked_files, sku->place, diag);
 }
@@ -126,8 +129,8 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
 
 bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag)
 {
-    static const char *const suffixes[] = {"", ".exe", ".wasm", ".map"};
-    const char *const products[] = {plan->executable, plan->map};
+    static const char *const suffixes[] = {"", ".exe", ".wasm", ".map", ".debug"};
+    const char *const products[] = {plan->executable, plan->map, plan->debug_copy};
     for (size_t i = 0; i < KP_COUNT(suffixes); i++) {
         const char *path = kp_arena_format(arena, "%s%s", plan->stem, suffixes[i]);
         bool is_old = kp_look(path, NULL) == KP_FILE;

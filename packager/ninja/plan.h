@@ -19,6 +19,9 @@ typedef struct kp_sku_plan {
     kp_language language; /* KP_CXX if any source is */
     kp_strings c_command, cxx_command, ids_command, runtime_command;
     kp_strings link_command, link_flags, linked_files;
+    const char *debug_copy;     /* NULL where the link makes the executable itself */
+    kp_strings strip_command;   /* objcopy, and what it is to leave out of the executable */
+    bool adds_lines;            /* the sources get debug information that the SKU did not ask for */
     const char *compilers;      /* text that changes when one is replaced or upgraded */
     const char *compilers_file; /* where that is kept, for objects to depend on */
 } kp_sku_plan;

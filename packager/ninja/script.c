@@ -35,6 +35,16 @@ static const char rules[] =
     "  rspfile = $out.rsp\n"
     "  rspfile_content = $in\n"
     "\n"
+    "# The copy explains which code uses an ID. The program is the same without that.\n"
+    "# objcopy runs twice, as it keeps any symbol that a relocation in its input names.\n"
+    "rule link_through_copy\n"
+    "  command = rm -f $out $map $copy && $linker @$out.rsp $flags -o $copy && $\n"
+    "      $objcopy '--remove-relocations=*' $copy $out && $strip $out || $\n"
+    "      { rm -f $out $map $copy; exit 1; }\n"
+    "  description = link $out\n"
+    "  rspfile = $out.rsp\n"
+    "  rspfile_content = $in\n"
+    "\n"
     "# One at a time, since each uses every core.\n"
     "pool packing\n"
     "  depth = 1\n"
@@ -103,11 +113,20 @@ static void put_compile(script *s, const kp_sku_plan *sku, const char *source, c
     put_word(s, "\n  sku =", sku->sku->name);
 }
 
+/* Lines and inlined calls. The build ID hashes them, so they must not name the project's folder. */
+static const char *line_flags(const kp_sku_plan *sku)
+{
+    return sku->adds_lines ? " -g1 -fdebug-prefix-map=\"$$PWD\"=." : "";
+}
+
 static void put_sources(script *s, const kp_sku_plan *sku)
 {
     put_words(s, "\ncompile_c =", &sku->c_command);
-    if (sku->language == KP_CXX)
+    put(s, line_flags(sku));
+    if (sku->language == KP_CXX) {
         put_words(s, "\ncompile_cxx =", &sku->cxx_command);
+        put(s, line_flags(sku));
+    }
     KP_EACH (source, &sku->sources) {
         kp_source_kind kind = kp_source_kind_of(*source);
         if (kind != KP_LINKER_INPUT) {
@@ -159,14 +178,22 @@ static void put_link(script *s, const kp_sku_plan *sku)
 {
     put_path(s, "\n\nbuild", sku->executable);
     put_path(s, " |", sku->map);
-    put(s, ": link");
+    if (sku->debug_copy)
+        put_path(s, "", sku->debug_copy);
+    put(s, sku->debug_copy ? ": link_through_copy" : ": link");
     KP_EACH (object, &s->objects)
         put_path(s, " $\n   ", *object);
     put_path(s, " $\n    |", sku->compilers_file);
     KP_EACH (file, &sku->linked_files)
         put_path(s, "", *file);
     put_words(s, "\n  linker =", &sku->link_command);
+    put(s, line_flags(sku)); /* for LTO */
     put_words(s, "\n  flags =", &sku->link_flags);
+    if (sku->debug_copy) {
+        put_word(s, "\n  copy =", sku->debug_copy);
+        put_word(s, "\n  objcopy =", sku->strip_command.items[0]);
+        put_words(s, "\n  strip =", &sku->strip_command);
+    }
     put_word(s, "\n  map =", sku->map);
 }
 

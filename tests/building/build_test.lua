@@ -179,3 +179,11 @@ check.test("a changed file of flags rebuilds", function()
   folder:write { flags = "-DWHICH=FILE_B_TXT" }:ok "build"
   check.equal(game.play(folder, "s"), "beta")
 end)
+
+check.test("a project's warning is printed once, and a SKU without code keeps no program", function()
+  local folder = game.new(GAME .. 'sku "s" {}', { ["assets/b-txt"] = "shares b.txt's symbol" })
+  local log = select(2, folder:ok "build")
+  check.equal(select(2, log:gsub("warning", "")), 1)
+  game.configure(folder, GAME .. 'sku "s" { code = false, keep = "a.txt" }'):ok "build"
+  check.equal(folder:sh "ls build/s | grep ^g", "g.kea\n")
+end)
