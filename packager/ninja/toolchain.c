@@ -118,12 +118,21 @@ static kp_strings own_file_command(kp_arena *arena, const kp_target *target, con
     return kp_settled(arena, words);
 }
 
+/* Even with LTO, gcc keeps the functions that it compiled without optimisation. */
+static bool lto_removes_functions(const kp_sku *sku)
+{
+    bool optimises = false;
+    KP_EACH (flag, &sku->cflags)
+        if (kp_starts_with(*flag, "-O"))
+            optimises = !kp_equal(*flag, "-O0");
+    return optimises && !kp_strings_have(&sku->cflags, "-fno-lto");
+}
+
 kp_strings kp_ids_command(kp_arena *arena, const kp_target *target)
 {
     /* LTO could fold an ID away, and debug information would name every asset. The canary's dead
      * function must fare as the game's do, so it has no unwind table where LTO removes those. */
-    bool no_tables =
-        target->platform == KP_FOR_MINGW_GCC && !kp_strings_have(&target->sku->cflags, "-fno-lto");
+    bool no_tables = target->platform == KP_FOR_MINGW_GCC && lto_removes_functions(target->sku);
     return own_file_command(
         arena, target, no_tables ? "-fno-lto -g0 -fno-asynchronous-unwind-tables" : "-fno-lto -g0");
 }

@@ -180,8 +180,9 @@ check.test("a changed file of flags rebuilds", function()
   check.equal(game.play(folder, "s"), "beta")
 end)
 
-check.test("a project's warning is printed once, and a SKU without code keeps no program", function()
-  local folder = game.new(GAME .. 'sku "s" {}', { ["assets/b-txt"] = "shares b.txt's symbol" })
+check.test("a project's warning comes once, and a SKU without code keeps no program", function()
+  local folder = game.new(GAME .. 'sku "s" {}')
+  folder:sh "mkfifo assets/pipe"
   local log = select(2, folder:ok "build")
   check.equal(select(2, log:gsub("warning", "")), 1)
   game.configure(folder, GAME .. 'sku "s" { code = false, keep = "a.txt" }'):ok "build"

@@ -13,10 +13,10 @@ local function new(fields, files)
     files)
 end
 
-check.test("MinGW gives an .exe that needs no zlib1.dll, and dead functions ship nothing", function()
+check.test("MinGW's .exe needs no zlib1.dll, and dead functions ship nothing", function()
   need "x86_64-w64-mingw32-g++"
   -- The name of the script does not tell the target.
-  local folder = new('cc = "./gcc"', {
+  local folder = new('cc = "./gcc", cflags = var("level", "-Og")', {
     gcc = '#!/bin/sh\nexec x86_64-w64-mingw32-gcc "$@"\n',
     ["g++"] = '#!/bin/sh\nexec x86_64-w64-mingw32-g++ "$@"\n',
     ["src/more.cpp"] = "int *needs_the_library = new int;\n" })
@@ -26,6 +26,8 @@ check.test("MinGW gives an .exe that needs no zlib1.dll, and dead functions ship
   check.lacks(log, "warning")
   check.lacks(folder:read "build/s/g.exe", "zlib1.dll")
   check.equal(folder:lines("ls", "build/s/g.kea"), { "a.txt" })
+  check.contains(select(2, folder:ok("-D", "level=-O0", "build")), "warning")
+  check.equal(folder:lines("ls", "build/s/g.kea"), { "a.txt", "unused.txt" })
 end)
 
 check.test("an AArch64 build runs, and its copy has the relocations", function()

@@ -1,7 +1,7 @@
 local check = require "support.check"
 local game = require "support.small_game"
 
-local GAME = 'game { sources = "src/*.c", cflags = "-O0", compression = "none" }\n'
+local GAME = 'game { sources = "src/*.c", cflags = "-O0" }\n'
 
 local function sections(folder, path)
   return folder:sh("readelf -SW " .. path)
