@@ -98,8 +98,10 @@ static kp_strings without_stripping(kp_arena *arena, const kp_strings *flags, kp
             const char *kept = list_without_stripping(arena, flag);
             if (kept)
                 KP_PUSH(&words, kept);
+        } else if (kp_equal(flag, "-s")) {
+            KP_PUSH(options, flag);
         } else {
-            KP_PUSH(kp_equal(flag, "-s") ? options : &words, flag);
+            KP_PUSH(&words, flag);
         }
     }
     return kp_settled(arena, words);
