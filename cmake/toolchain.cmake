@@ -26,8 +26,28 @@ function(_keapack_strip_unused target)
   endif()
 endfunction()
 
+# Sets `result` to the linker that the flags so far choose for `target`, in lower case, or to "".
+function(_keapack_chosen_linker result target)
+  get_target_property(options ${target} LINK_OPTIONS)
+  get_target_property(linker_type ${target} LINKER_TYPE)
+  get_target_property(type ${target} TYPE)
+  string(REGEX REPLACE "CUTABLE|_LIBRARY" "" type "${type}") # EXE, SHARED or MODULE
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
+  string(TOLOWER "${CMAKE_C_FLAGS} ${CMAKE_CXX_FLAGS} ${CMAKE_${type}_LINKER_FLAGS} \
+${CMAKE_${type}_LINKER_FLAGS_${config}} ${options} -fuse-ld=${linker_type}" flags)
+  string(REGEX MATCH ".*-fuse-ld=(bfd|gold|lld|mold)" found "${flags}")
+  set(${result} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+endfunction()
+
 function(_keapack_keep_relocations target)
-  if(KEAPACK_EXPLAIN AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  if(NOT KEAPACK_EXPLAIN OR NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    return()
+  endif()
+  _keapack_chosen_linker(linker ${target})
+  if(linker MATCHES "gold|mold")
+    message(WARNING "KEAPACK_EXPLAIN does nothing for '${target}', because ${linker} can crash on "
+      "--emit-relocs. Link with GNU ld or lld.")
+  else()
     _keapack_compile_options(${target} -g)
     target_link_options(${target} PRIVATE -g LINKER:--emit-relocs)
   endif()

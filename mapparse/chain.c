@@ -44,7 +44,7 @@ static bool same_build(Elf *a, Elf *b)
 static const char *try_twin(kp_code_graph *graph, kp_diag *diag)
 {
     const char *advice = "to see what uses it, compile with -g and link with -Wl,--emit-relocs, "
-                         "without -s and not with gold";
+                         "without -s and not with gold or mold";
     const char *path = kp_arena_format(&graph->arena, "%s.debug", graph->module);
     kp_executable twin;
     if (!kp_executable_open(&twin, path, diag))

@@ -60,12 +60,12 @@ static const char *find_objcopy(kp_arena *arena, const kp_target *target)
     return objcopy_reads(arena, program, format) ? program : NULL;
 }
 
-/* gold crashes on --emit-relocs with --gc-sections, and an unknown linker might. */
+/* gold crashes on --emit-relocs with --gc-sections, and an unknown linker might. So does mold, once
+ * any object's debug information describes a global variable that nothing uses. */
 static bool linker_emits_relocations(kp_arena *arena, const kp_target *target)
 {
     const char *version = kp_ask_compiler(arena, target, "-Wl,--version");
-    return kp_starts_with(version, "GNU ld") || kp_starts_with(version, "mold") ||
-           strstr(version, "LLD");
+    return kp_starts_with(version, "GNU ld") || strstr(version, "LLD");
 }
 
 /* What is left of "-Wl,a,b" without the options that strip; NULL if nothing is. */
@@ -79,7 +79,7 @@ static const char *list_without_stripping(kp_arena *arena, const char *flag)
     return kept;
 }
 
-/* lld refuses -s with --emit-relocs and mold crashes, so stripping is left to objcopy.
+/* lld refuses -s with --emit-relocs, so stripping is left to objcopy.
  * The options that the linker would have got are added to `options`. */
 static kp_strings without_stripping(kp_arena *arena, const kp_strings *flags, kp_strings *options)
 {

@@ -14,12 +14,12 @@ end
 check.test("the program is no bigger than a plain link, and its copy has the rest", function()
   -- A file of flags, even an empty one, makes the link a plain one.
   local folder = game.new(GAME .. [[
-    for _, linker in ipairs { "bfd", "lld", "mold" } do
+    for _, linker in ipairs { "bfd", "lld" } do
       sku(linker) { ldflags = "-fuse-ld=" .. linker }
       sku("plain_" .. linker) { inherits = linker, ldflags = "@empty" }
     end]], { empty = "" })
   folder:ok "build"
-  for _, linker in ipairs { "bfd", "lld", "mold" } do
+  for _, linker in ipairs { "bfd", "lld" } do
     local program, plain = "build/" .. linker .. "/g", "build/plain_" .. linker .. "/g"
     check.equal(game.play(folder, linker), "alpha")
     check.equal(folder:has(plain .. ".debug"), false)
@@ -31,22 +31,24 @@ check.test("the program is no bigger than a plain link, and its copy has the res
   end
 end)
 
-check.test("the SKU's -g stays, its -s is honoured, and gold does without a copy", function()
+check.test("the SKU's -g stays, its -s is honoured, and gold and mold do without a copy", function()
   local folder = game.new(GAME:gsub('"%-O0"', '{ "-O0", "-g" }') .. [[
     sku "g" {}
     sku "lld" { ldflags = { "-fuse-ld=lld", "-s" } }
-    sku "mold" { ldflags = { "-fuse-ld=mold", "-Wl,-z,now,--strip-all" } }
-    sku "gold" { ldflags = "-fuse-ld=gold" }]])
+    sku "bfd" { ldflags = "-Wl,-z,now,--strip-all" }
+    sku "mold" { ldflags = "-fuse-ld=mold" }
+    sku "gold" { ldflags = "-fuse-ld=gold" }]],
+    { ["src/spare.c"] = "int spare = 1;" }) -- with --emit-relocs, mold would crash on this
   folder:ok "build"
   check.contains(sections(folder, "build/g/g"), ".debug_info")
   check.lacks(sections(folder, "build/g/g"), ".rela.text", ".rela.debug")
-  for _, sku in ipairs { "lld", "mold" } do
+  for _, sku in ipairs { "lld", "bfd" } do
     check.lacks(sections(folder, "build/" .. sku .. "/g"), ".symtab", ".debug_")
     check.contains(sections(folder, "build/" .. sku .. "/g.debug"), ".symtab", ".rela.text")
   end
-  check.contains(folder:sh "readelf -d build/mold/g", "NOW")
-  check.equal(folder:has "build/gold/g.debug", false)
-  for _, sku in ipairs { "g", "lld", "mold", "gold" } do
+  check.contains(folder:sh "readelf -d build/bfd/g", "NOW")
+  check.equal(folder:has "build/gold/g.debug" or folder:has "build/mold/g.debug", false)
+  for _, sku in ipairs { "g", "lld", "bfd", "mold", "gold" } do
     check.equal(game.play(folder, sku), "alpha")
   end
 end)

@@ -167,6 +167,22 @@ int main()
   check.contains(fails(folder, "ninja -C out"), "Give keapack_add_pack COMPRESSION zstd")
 end)
 
+check.test("KEAPACK_EXPLAIN does not crash mold or gold", function()
+  local folder = game.new('sku "s" { compression = "none" }', {
+    ["src/spare.c"] = "int spare = 1;",
+    ["CMakeLists.txt"] = cmake_project("C", [[
+foreach(name mold gold)
+  add_executable(${name} src/main.c src/spare.c)
+endforeach()
+target_link_options(gold PRIVATE -fuse-ld=gold)
+keapack_add_pack(mold SKU s COMPRESSION none)
+keapack_add_pack(gold SKU s COMPRESSION none)]]) })
+  check.contains(folder:sh("LDFLAGS=-fuse-ld=mold cmake -B out -G Ninja -DKEAPACK_EXPLAIN=ON"
+    .. " -DCMAKE_BUILD_TYPE=Debug 2>&1 && ninja -C out", environment()),
+    "nothing for 'gold'", "nothing for 'mold'")
+  check.equal(folder:sh "out/mold out/mold.kea && out/gold out/gold.kea", "alphaalpha")
+end)
+
 check.test("CMake cross-compiles the runtime, and explains wrong use", function()
   local folder = game.new 'sku "s" { compression = "none" }'
   local configure = "cmake -B out -G Ninja -DCMAKE_SYSTEM_NAME=Windows"

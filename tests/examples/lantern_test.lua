@@ -78,7 +78,13 @@ check.test("the demo does not build once a door leads to the dragon", function()
   local lantern = Folder.copy "examples/lantern"
   lantern:sh "sed -i s/grotto.level/forge.level/ assets/levels/crypt.level"
   check.contains(lantern:fails("build", "demo"),
-    "levels/crypt.level", "levels/forge.level", "sprites/dragon.png")
+    "main > ", "campaign (src/campaign.c:", "levels/crypt.level", "levels/forge.level",
+    "sprites/dragon.png")
+end)
+
+check.test("why follows the built game from main to the dragon", function()
+  check.contains(built "master":ok("why", "master", "sprites/dragon.png"),
+    "main > ", "campaign (src/campaign.c:", "FILE_LEVELS_FORGE_LEVEL", "> sprites/dragon.png")
 end)
 
 check.test("the generator gives the committed art", function()
