@@ -1,5 +1,6 @@
 #include "packager/ninja/toolchain.h"
 
+#include "base/capture.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/ninja/sources.h"
@@ -128,10 +129,32 @@ static bool lto_removes_functions(const kp_sku *sku)
     return optimises && !kp_strings_have(&sku->cflags, "-fno-lto");
 }
 
+#define PLAIN_ASAN "-fno-sanitize-address-globals-dead-stripping"
+
+/* GNU ld and gold take the ASan constructor of clang's LTO for a copy of that of the IDs, and drop
+ * it. The flag prevents this; compilers that lack the flag do not need it. */
+static bool needs_plain_asan(kp_arena *arena, const kp_target *target)
+{
+    bool has_asan = false, has_lto = false;
+    KP_EACH (word, &target->sku->cflags) {
+        has_asan |= kp_starts_with(*word, "-fsanitize=") && strstr(*word, "address");
+        has_lto |= kp_starts_with(*word, "-flto");
+    }
+    if (!has_asan || !has_lto || target->platform != KP_FOR_ELF)
+        return false;
+    kp_strings probe = {0};
+    kp_add_all(&probe, kp_compiler(arena, target->sku, KP_C));
+    kp_add_words(arena, &probe, PLAIN_ASAN " -w -E -x c -");
+    KP_SETTLE(arena, &probe);
+    return kp_capture(arena, &probe) != NULL;
+}
+
 kp_strings kp_ids_command(kp_arena *arena, const kp_target *target)
 {
     /* LTO could fold an ID away, and debug information would name every asset. The canary's dead
      * function must fare as the game's do, so it has no unwind table where LTO removes those. */
+    if (needs_plain_asan(arena, target))
+        return own_file_command(arena, target, "-fno-lto -g0 " PLAIN_ASAN);
     bool no_tables = target->platform == KP_FOR_MINGW_GCC && lto_removes_functions(target->sku);
     return own_file_command(
         arena, target, no_tables ? "-fno-lto -g0 -fno-asynchronous-unwind-tables" : "-fno-lto -g0");

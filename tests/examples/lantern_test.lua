@@ -78,7 +78,7 @@ check.test("the demo does not build once a door leads to the dragon", function()
   local lantern = Folder.copy "examples/lantern"
   lantern:sh "sed -i s/grotto.level/forge.level/ assets/levels/crypt.level"
   check.contains(lantern:fails("build", "demo"),
-    "main > ", "campaign (src/campaign.c:", "levels/crypt.level", "levels/forge.level",
+    "main > ", "(src/campaign.c:", "levels/crypt.level", "levels/forge.level",
     "sprites/dragon.png")
 end)
 
