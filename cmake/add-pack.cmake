@@ -24,17 +24,18 @@ endfunction()
 
 # As options, since CMake drops some definitions; and never in a list, which would split them.
 function(_keapack_add_defines target json)
-  string(JSON count LENGTH "${json}" cflags)
+  string(JSON count LENGTH "${json}" defines)
+  if(count EQUAL 0)
+    return()
+  endif()
   foreach(number RANGE 1 ${count})
     math(EXPR index "${number} - 1")
-    string(JSON flag GET "${json}" cflags ${index})
-    if(flag MATCHES "^-D")
-      string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
-      string(REGEX REPLACE "\\$<([^A]|A[^N]|$)" "$<1:$><\\1" flag "${flag}")
-      string(REPLACE ";" "\\$<SEMICOLON>" flag "${flag}")
-      set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
-        "$<$<COMPILE_LANGUAGE:C,CXX,OBJC,OBJCXX>:${flag}>")
-    endif()
+    string(JSON flag GET "${json}" defines ${index})
+    string(REPLACE ">" "$<ANGLE-R>" flag "${flag}")
+    string(REGEX REPLACE "\\$<([^A]|A[^N]|$)" "$<1:$><\\1" flag "${flag}")
+    string(REPLACE ";" "\\$<SEMICOLON>" flag "${flag}")
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+      "$<$<COMPILE_LANGUAGE:C,CXX,OBJC,OBJCXX>:${flag}>")
   endforeach()
 endfunction()
 
@@ -141,7 +142,7 @@ function(keapack_add_pack name)
     list(APPEND keapack --strict)
   endif()
 
-  _keapack_ask(flags ${keapack} flags "${arg_SKU}" --cflags)
+  _keapack_ask(flags ${keapack} flags "${arg_SKU}" --defines)
   _keapack_add_ids(${name} "${keapack}" "${folder}" "${flags}")
   _keapack_add_runtime(${name} "${runtime}" libraries)
 

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 
 execute_process(COMMAND ${keapack} ${ids} --json OUTPUT_VARIABLE files COMMAND_ERROR_IS_FATAL ANY)
-execute_process(COMMAND ${keapack} flags "${sku}" --cflags --json
+execute_process(COMMAND ${keapack} flags "${sku}" --defines --json
   OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
 
 file(READ "${configured}" before)

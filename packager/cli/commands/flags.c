@@ -32,8 +32,22 @@ static bool print_words(kp_cli *cli, const kp_sku *sku, const kp_strings *words)
     return true;
 }
 
+static bool print_defines(kp_cli *cli, const kp_sku *sku)
+{
+    kp_strings words = {0};
+    KP_EACH (define, &sku->defines)
+        KP_PUSH(&words, kp_arena_format(&cli->arena, "-D%s", *define));
+    KP_SETTLE(&cli->arena, &words);
+    if (!cli->json)
+        return print_words(cli, sku, &words);
+    kp_print_json(json_pack("{so}", "defines", json_list(&words)));
+    return true;
+}
+
 static bool print_flags(kp_cli *cli, const kp_sku *sku)
 {
+    if (kp_has_option(cli, "--defines"))
+        return print_defines(cli, sku);
     kp_target target;
     if (!kp_find_target(&cli->arena, sku, &target, &cli->diag))
         return false;
@@ -52,9 +66,10 @@ static bool print_flags(kp_cli *cli, const kp_sku *sku)
 
 static int run(kp_cli *cli)
 {
-    int asked = kp_has_option(cli, "--cflags") + kp_has_option(cli, "--ldflags");
-    if (asked == 2 || (asked == 0 && !cli->json))
-        return kp_wrong_use(cli, "give either --cflags or --ldflags");
+    int asked = kp_has_option(cli, "--cflags") + kp_has_option(cli, "--ldflags") +
+                kp_has_option(cli, "--defines");
+    if (asked > 1 || (asked == 0 && !cli->json))
+        return kp_wrong_use(cli, "give one of --cflags, --ldflags and --defines");
     kp_project *project = kp_load_project(&cli->vars, &cli->diag);
     if (!project)
         return KP_EXIT_FAILED;
@@ -67,6 +82,7 @@ static int run(kp_cli *cli)
 static const kp_option options[] = {
     {"--cflags", NULL, "for compiling: the SKU's defines, and a section for each item", false},
     {"--ldflags", NULL, "for linking: drop what no live code uses", false},
+    {"--defines", NULL, "only the SKU's defines, for which no compiler is asked", false},
     {0},
 };
 
