@@ -46,7 +46,7 @@ kea_status kea_record_of(const kea_pack *pack, const kea_asset *asset, const uns
 }
 
 /* Most buckets hold one record or none. Halving keeps a crowded one cheap as well. */
-static kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
+kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
 {
     size_t bucket = kea_bucket_of(guid, pack->bucket_bits);
     size_t low = kea_load32(kea_item(pack, KEA_BUCKETS, bucket));
@@ -66,19 +66,25 @@ static kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out
     return in_range ? KEA_NOT_FOUND : KEA_DAMAGED;
 }
 
-static kea_status kea_look_up(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid,
-                              const char *name, kea_asset *out)
+kea_status kea_tell(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid, const char *name,
+                    kea_status status)
 {
-    kea_status status = kea_search(pack, guid, out);
     if (pack->options.on_lookup) {
         kea_lookup lookup;
         lookup.guid = guid;
-        lookup.name = out->name ? out->name : name;
+        lookup.name = name;
         lookup.kind = kind;
         lookup.status = status;
         pack->options.on_lookup(pack->options.context, &lookup);
     }
     return status;
+}
+
+static kea_status kea_look_up(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid,
+                              const char *name, kea_asset *out)
+{
+    kea_status status = kea_search(pack, guid, out);
+    return kea_tell(pack, kind, guid, out->name ? out->name : name, status);
 }
 
 kea_status kea_get(const kea_pack *pack, const AssetID *id, kea_asset *out)

@@ -1,5 +1,5 @@
 /* GUIDs (64-bit FNV-1a) and the names of types. */
-#include "kea.h"
+#include "kea_private.h"
 
 #define KEA_FNV_BASIS UINT64_C(0xcbf29ce484222325)
 #define KEA_FNV_PRIME UINT64_C(0x100000001b3)
@@ -26,15 +26,20 @@ uint64_t kea_key_guid(const char *key)
     return kea_hash_folded(KEA_FNV_BASIS, key, '\\');
 }
 
-uint64_t kea_pair_guid(const char *key, const char *value)
+uint64_t kea_value_guid(uint64_t key, const char *value)
 {
     /* Hashing the NUL between the two is one more multiplication. */
-    return kea_hash_folded(kea_key_guid(key) * KEA_FNV_PRIME, value, '\\');
+    return kea_hash_folded(key * KEA_FNV_PRIME, value, '\\');
 }
 
-/* Word 1 of an ID's record. The read is volatile so that link-time optimisation cannot fold it to
+uint64_t kea_pair_guid(const char *key, const char *value)
+{
+    return kea_value_guid(kea_key_guid(key), value);
+}
+
+/* The read is volatile so that link-time optimisation cannot fold it to
  * a constant and drop the record, which is the evidence that the asset is used. */
-static uint64_t kea_id_guid(const void *id)
+uint64_t kea_id_guid(const void *id)
 {
     return ((const volatile uint64_t *)id)[1];
 }

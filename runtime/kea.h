@@ -58,10 +58,13 @@ typedef enum kea_status {
     KEA_IO_ERROR = 3,      /* the file could not be opened or read */
     KEA_OUT_OF_MEMORY = 4, /* the allocator returned NULL, or the address space is too small */
     KEA_NOT_A_PACK = 5,
-    KEA_DAMAGED = 6,    /* cut off, or a checksum or offset is wrong */
-    KEA_TOO_NEW = 7,    /* the pack needs a later libkea */
-    KEA_NEEDS_ZLIB = 8, /* libkea was compiled with KEA_NO_ZLIB */
-    KEA_NEEDS_ZSTD = 9  /* libkea was compiled without KEA_WITH_ZSTD */
+    KEA_DAMAGED = 6,       /* cut off, or a checksum or offset is wrong */
+    KEA_TOO_NEW = 7,       /* the pack needs a later libkea */
+    KEA_NEEDS_ZLIB = 8,    /* libkea was compiled with KEA_NO_ZLIB */
+    KEA_NEEDS_ZSTD = 9,    /* libkea was compiled without KEA_WITH_ZSTD */
+    KEA_WRONG_TYPE = 10,   /* the asset is not of a type that the function is for */
+    KEA_NO_VIEW = 11,      /* the asset's bytes are not in memory as they are: use kea_read */
+    KEA_TOO_MANY_TAGS = 12 /* more than KEA_MOST_TAGS pairs were added */
 } kea_status;
 
 /* A short English phrase for any value. Never NULL. */
@@ -75,7 +78,9 @@ typedef enum kea_lookup_kind {
     KEA_LOOKUP_GET = 1,
     KEA_LOOKUP_PROBE = 2,
     KEA_LOOKUP_NAME = 3,
-    KEA_LOOKUP_GUID = 4
+    KEA_LOOKUP_GUID = 4,
+    KEA_LOOKUP_TAGS = 5,
+    KEA_LOOKUP_TYPE = 6
 } kea_lookup_kind;
 
 /* Valid during the callback. Later versions may add fields at the end. */
@@ -93,7 +98,9 @@ typedef struct kea_options {
     /* Both or neither. Memory must be aligned as malloc's is. `release` is never given NULL. */
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory);
-    /* Called after each kea_get, kea_probe, kea_find_name and kea_find_guid, hit or miss. */
+    /* Called after each kea_get, kea_probe, kea_find_name and kea_find_guid, hit or miss. Also
+     * for each asset that kea_best_match or kea_assets_of_type hands out, and once, with a GUID of
+     * 0 and KEA_NOT_FOUND, where they find none. */
     void (*on_lookup)(void *context, const kea_lookup *lookup);
 } kea_options;
 
@@ -176,10 +183,101 @@ kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
 kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
                     size_t length);
 
+/* Points `*bytes` at the asset inside the pack, without a copy, until kea_close. That takes an
+ * asset stored as it is (`stored_size` equals `size`) in a pack that is mapped or in memory; any
+ * other gives KEA_NO_VIEW. Each call checks all the bytes, so keep the pointer. They are aligned
+ * to 16 if the pack is. Allocates nothing. */
+kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **bytes);
+
+/* ---- Images and sounds ----
+ *
+ * These read only the index, and allocate nothing. On failure `*out` is zeroed. */
+
+/* kea_read gives `width` x `height` pixels: red, green, blue and alpha, a byte each, top row
+ * first. */
+typedef struct kea_image_info {
+    uint32_t width, height;
+    float align_x, align_y; /* the point to draw it by, as fractions of the width and the height */
+    uint32_t premultiplied; /* 0 for straight alpha, else 1 */
+    uint32_t duration;      /* in milliseconds, for a frame that has one; else 0 */
+    uint64_t reserved[4];
+} kea_image_info;
+
+/* For a bitmap, a sprite or a tile. */
+kea_status kea_get_image_info(const kea_pack *pack, const kea_asset *asset, kea_image_info *out);
+
+typedef struct kea_sheet_info {
+    uint32_t piece_count;
+    uint32_t cell_width, cell_height, columns; /* all 0 for a sheet of named frames */
+    uint64_t reserved[4];
+} kea_sheet_info;
+
+/* For a spritesheet or a tileset. */
+kea_status kea_get_sheet_info(const kea_pack *pack, const kea_asset *asset, kea_sheet_info *out);
+
+typedef enum kea_sound_end {
+    KEA_SOUND_STOPS = 0,
+    KEA_SOUND_LOOPS = 1,
+    KEA_SOUND_GOES_ON = 2
+} kea_sound_end;
+
+/* kea_read gives `frame_count` frames, each a signed, little-endian 16-bit sample per channel. */
+typedef struct kea_sound_info {
+    uint64_t frame_count;
+    uint64_t first_frame; /* where they start in the source file */
+    uint64_t next;        /* with KEA_SOUND_GOES_ON, the GUID of the sound that follows */
+    uint32_t rate, channels;
+    uint32_t end; /* a kea_sound_end */
+    uint64_t reserved[4];
+} kea_sound_info;
+
+kea_status kea_get_sound_info(const kea_pack *pack, const kea_asset *asset, kea_sound_info *out);
+
+/* ---- Tags ---- */
+
+enum { KEA_MOST_TAGS = 32 };
+
+/* The pairs to match. Zero it, then add them; a pair added twice counts once. */
+typedef struct kea_tags {
+    uint32_t type;  /* a KEA_TYPE_ to narrow the search to, or 0. It ships nothing. */
+    uint32_t count; /* past KEA_MOST_TAGS once it has overflowed */
+    uint64_t pairs[KEA_MOST_TAGS];
+    uint64_t reserved[4];
+} kea_tags;
+
+/* Each returns KEA_OK or KEA_TOO_MANY_TAGS, which kea_best_match then returns too. The first two
+ * ship every asset that could match; the third ships nothing. ASCII case is ignored. */
+kea_status kea_tags_add(kea_tags *tags, const TagID *tag);
+kea_status kea_tags_add_value(kea_tags *tags, const TagKeyID *key, const char *value);
+kea_status kea_tags_add_weak(kea_tags *tags, const char *key, const char *value);
+
+/* Finds the assets that have the most of the pairs. Sets `*winners` to their number, and fills
+ * `out` with the first `capacity` of them, in GUID order. With a capacity of 0 it only counts, and
+ * `out` may be NULL. If no asset has any of the pairs, that is KEA_OK with no winners. Allocates
+ * nothing. On failure `*winners` is 0. */
+kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset *out,
+                          size_t capacity, size_t *winners);
+
 /* ---- Lists ----
  *
  * Each sets `*count` to the length of the whole list and fills `out` with its first `capacity`
- * items. With a capacity of 0, `out` may be NULL. On failure `*count` is 0. None allocates. */
+ * items. With a capacity of 0, `out` may be NULL. On failure `*count` is 0. None allocates
+ * unless it says so. */
+
+/* Every asset of a type, in GUID order. Live code that names `type` ships them all. */
+kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea_asset *out,
+                              size_t capacity, size_t *count);
+
+/* The GUIDs of a sheet's pieces, row by row or in the order of its frames. It reads the sheet, so
+ * it may allocate as kea_read does. A piece that the SKU omits is listed, but not in the pack. */
+kea_status kea_asset_pieces(const kea_pack *pack, const kea_asset *sheet, uint64_t *out,
+                            size_t capacity, size_t *count);
+
+/* The asset and all that it needs, however indirectly, each once and after what it needs; so the
+ * asset itself is last. In a cycle, the one met first comes last. What it allocates, in proportion
+ * to the list, it releases before it returns. */
+kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
+                          size_t capacity, size_t *count);
 
 /* An asset's footer: the GUIDs of its strong and of its weak references, each list ascending. */
 kea_status kea_asset_needs(const kea_pack *pack, const kea_asset *asset, uint64_t *out,

@@ -14,7 +14,7 @@
 #endif
 
 #define KEA_MAGIC "\211KEA\r\n\032\n"
-#define KEA_ABSENT UINT32_MAX /* in place of the offset of a name or of typed information */
+#define KEA_ABSENT UINT32_MAX /* in place of a name's offset, or of typed information's index */
 
 enum {
     KEA_MAGIC_SIZE = 8,
@@ -101,6 +101,21 @@ enum {
     KEA_ASSET_SIZE = 64
 };
 
+/* What an image, a sheet or a sound is like. Sounds use the second row of names. */
+enum {
+    KEA_INFO_CHECK = 0,
+    KEA_INFO_FLAGS = 4,
+    KEA_INFO_WIDTH = 8,
+    KEA_INFO_HEIGHT = 12,
+    KEA_INFO_ALIGN_X = 16, /* IEEE 754 single precision */
+    KEA_INFO_ALIGN_Y = 20,
+    KEA_INFO_DURATION = 24,
+    KEA_INFO_COLUMNS = 28,
+    KEA_INFO_SIZE = 32
+};
+enum { KEA_INFO_RATE = 8, KEA_INFO_CHANNELS = 12, KEA_INFO_NEXT = 16, KEA_INFO_FIRST_FRAME = 24 };
+enum { KEA_INFO_PREMULTIPLIED = 1, KEA_INFO_LOOPS = 2, KEA_INFO_GOES_ON = 4 };
+
 /* The size of one item of a known section. */
 KEA_INLINE size_t kea_item_size(kea_section_id section)
 {
@@ -109,6 +124,8 @@ KEA_INLINE size_t kea_item_size(kea_section_id section)
         return KEA_KEY_SIZE;
     case KEA_ASSETS:
         return KEA_ASSET_SIZE;
+    case KEA_TYPED_INFO:
+        return KEA_INFO_SIZE;
     case KEA_TAG_VALUES:
     case KEA_PAIRS:
     case KEA_DIGESTS:
@@ -178,6 +195,16 @@ KEA_INLINE uint32_t kea_asset_check(const unsigned char *record)
     for (at = 0; at < KEA_ASSET_TAG_COUNT; at += 8)
         state = kea_mix(state, kea_load64(record + at));
     return (uint32_t)kea_mix(state, kea_load32(record + at));
+}
+
+/* Takes in the asset's GUID, so that one asset's information cannot pass for another's. */
+KEA_INLINE uint32_t kea_info_check(const unsigned char *info, uint64_t guid)
+{
+    uint64_t state = kea_mix(kea_mix(1, guid), kea_load32(info + KEA_INFO_FLAGS));
+    size_t at;
+    for (at = KEA_INFO_WIDTH; at < KEA_INFO_SIZE; at += 8)
+        state = kea_mix(state, kea_load64(info + at));
+    return (uint32_t)state;
 }
 
 #endif

@@ -58,6 +58,19 @@ KEA_INLINE const char *kea_string(const kea_pack *pack, kea_section_id section, 
 kea_status kea_record_of(const kea_pack *pack, const kea_asset *asset,
                          const unsigned char **record);
 
+/* kea_find_guid, without the callback. */
+kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out);
+
+/* Tells the caller's on_lookup, if there is one. Returns `status`. */
+kea_status kea_tell(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid, const char *name,
+                    kea_status status);
+
+/* Word 1 of an ID's record: a GUID, or a type's number. */
+uint64_t kea_id_guid(const void *id);
+
+/* kea_pair_guid, from the key's GUID. */
+uint64_t kea_value_guid(uint64_t key, const char *value);
+
 /* Sets `size` and either `bytes` and `owned`, or `io`. kea_unmap_file undoes the former. */
 kea_status kea_attach_file(kea_pack *pack, const char *path);
 void kea_unmap_file(kea_pack *pack);

@@ -127,3 +127,28 @@ kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offse
     kea_release(pack, reader.decoded);
     return status;
 }
+
+kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **bytes)
+{
+    const unsigned char *record = NULL, *stored = NULL;
+    kea_reader reader;
+    uint64_t offset;
+    kea_status status = kea_record_of(pack, asset, &record);
+    *bytes = NULL;
+    if (status == KEA_OK)
+        status = kea_start_reader(&reader, pack, record);
+    if (status != KEA_OK)
+        return status;
+    if (pack->io.read || reader.stored != reader.size)
+        return KEA_NO_VIEW;
+    for (offset = 0; offset < reader.size; offset += pack->block_size) {
+        uint64_t rest = reader.size - offset;
+        size_t size = rest < pack->block_size ? (size_t)rest : pack->block_size, stored_size = 0;
+        status = kea_stored_block(&reader, offset / pack->block_size, size, &stored, &stored_size);
+        if (status != KEA_OK || stored_size != size ||
+            stored != pack->bytes + (size_t)(reader.start + offset))
+            return KEA_DAMAGED;
+    }
+    *bytes = pack->bytes + (size_t)reader.start;
+    return KEA_OK;
+}

@@ -24,6 +24,12 @@ const char *kea_status_text(kea_status status)
         return "the pack uses zlib, but libkea was compiled with KEA_NO_ZLIB";
     case KEA_NEEDS_ZSTD:
         return "the pack uses zstd, but libkea was compiled without KEA_WITH_ZSTD";
+    case KEA_WRONG_TYPE:
+        return "the asset is of another type";
+    case KEA_NO_VIEW:
+        return "the asset is compressed, or the pack is not in memory";
+    case KEA_TOO_MANY_TAGS:
+        return "too many tags were added to one query";
     }
     return "unknown status";
 }

@@ -1,0 +1,184 @@
+/* Finding assets by their tags and by their type. Each pair, and each type, has an ascending list
+ * of asset indices. */
+#include "kea_private.h"
+
+static kea_status kea_add_pair(kea_tags *tags, uint64_t pair)
+{
+    uint32_t i;
+    if (tags->count > KEA_MOST_TAGS)
+        return KEA_TOO_MANY_TAGS;
+    for (i = 0; i < tags->count; i++)
+        if (tags->pairs[i] == pair)
+            return KEA_OK;
+    if (tags->count++ == KEA_MOST_TAGS)
+        return KEA_TOO_MANY_TAGS;
+    tags->pairs[i] = pair;
+    return KEA_OK;
+}
+
+kea_status kea_tags_add(kea_tags *tags, const TagID *tag)
+{
+    return kea_add_pair(tags, kea_id_guid(tag));
+}
+
+kea_status kea_tags_add_value(kea_tags *tags, const TagKeyID *key, const char *value)
+{
+    return kea_add_pair(tags, kea_value_guid(kea_id_guid(key), value));
+}
+
+kea_status kea_tags_add_weak(kea_tags *tags, const char *key, const char *value)
+{
+    return kea_add_pair(tags, kea_pair_guid(key, value));
+}
+
+/* What is left of a list. */
+typedef struct kea_cursor {
+    const unsigned char *at;
+    size_t left;
+} kea_cursor;
+
+static uint32_t kea_peek(const kea_cursor *list, size_t ahead)
+{
+    return kea_load32(list->at + ahead * sizeof(uint32_t));
+}
+
+static kea_status kea_open_range(const kea_pack *pack, const unsigned char *range, kea_cursor *list)
+{
+    uint32_t first = kea_load32(range + KEA_RANGE_FIRST),
+             count = kea_load32(range + KEA_RANGE_COUNT);
+    if (!kea_within(first, count, pack->sections[KEA_INDICES].count))
+        return KEA_DAMAGED;
+    list->at = kea_item(pack, KEA_INDICES, first);
+    list->left = count;
+    return KEA_OK;
+}
+
+/* A pair that the pack lacks has an empty list. */
+static kea_status kea_open_pair(const kea_pack *pack, uint64_t pair, kea_cursor *list)
+{
+    size_t capacity = pack->sections[KEA_PAIRS].count, tried;
+    list->at = NULL;
+    list->left = 0;
+    for (tried = 0; tried < capacity; tried++) {
+        const unsigned char *entry =
+            kea_item(pack, KEA_PAIRS, (kea_pair_home(pair, capacity) + tried) & (capacity - 1));
+        if (kea_load32(entry + KEA_PAIR_RANGE + KEA_RANGE_COUNT) == 0)
+            break;
+        if (kea_load64(entry + KEA_PAIR_GUID) == pair)
+            return kea_open_range(pack, entry + KEA_PAIR_RANGE, list);
+    }
+    return KEA_OK;
+}
+
+/* Moves past all that is not above `index`, and says whether the list held it. Doubling the stride
+ * makes a long list cost little more than the short one that it is checked against. */
+static unsigned kea_pass(kea_cursor *list, uint32_t index)
+{
+    size_t passed = 0, stride = 1;
+    unsigned held;
+    while (passed + stride <= list->left && kea_peek(list, passed + stride - 1) <= index) {
+        passed += stride;
+        stride *= 2;
+    }
+    while ((stride /= 2) > 0)
+        if (passed + stride <= list->left && kea_peek(list, passed + stride - 1) <= index)
+            passed += stride;
+    if (passed == 0)
+        return 0;
+    held = kea_peek(list, passed - 1) == index;
+    list->at += passed * sizeof(uint32_t);
+    list->left -= passed;
+    return held;
+}
+
+/* Leaves the lists that are not empty, shortest first. */
+static kea_status kea_open_pairs(const kea_pack *pack, const kea_tags *tags, kea_cursor *lists,
+                                 size_t *count)
+{
+    size_t i, at;
+    for (i = 0; i < tags->count; i++) {
+        kea_cursor list;
+        kea_status status = kea_open_pair(pack, tags->pairs[i], &list);
+        if (status != KEA_OK)
+            return status;
+        if (list.left == 0)
+            continue;
+        for (at = (*count)++; at > 0 && lists[at - 1].left > list.left; at--)
+            lists[at] = lists[at - 1];
+        lists[at] = list;
+    }
+    return KEA_OK;
+}
+
+/* The least index at the head of any of the lists, or KEA_ABSENT. */
+static uint32_t kea_least_head(const kea_cursor *lists, size_t count)
+{
+    uint32_t least = KEA_ABSENT;
+    size_t i;
+    for (i = 0; i < count; i++)
+        if (lists[i].left && kea_peek(&lists[i], 0) < least)
+            least = kea_peek(&lists[i], 0);
+    return least;
+}
+
+/* Fills in the assets of which only the index is set, and tells the callback. */
+static kea_status kea_hand_out(const kea_pack *pack, kea_lookup_kind kind, kea_asset *out,
+                               size_t capacity, size_t found, size_t *count)
+{
+    size_t i;
+    for (i = 0; i < found && i < capacity; i++) {
+        if (kea_asset_at(pack, out[i].index, &out[i]) != KEA_OK)
+            return KEA_DAMAGED;
+        kea_tell(pack, kind, out[i].guid, out[i].name, KEA_OK);
+    }
+    if (found == 0)
+        kea_tell(pack, kind, 0, NULL, KEA_NOT_FOUND);
+    *count = found;
+    return KEA_OK;
+}
+
+kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset *out,
+                          size_t capacity, size_t *winners)
+{
+    kea_cursor lists[KEA_MOST_TAGS] = {{NULL, 0}};
+    size_t count = 0, best = 1, found = 0, i;
+    uint32_t index;
+    kea_status status =
+        tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : kea_open_pairs(pack, tags, lists, &count);
+    *winners = 0;
+    if (status != KEA_OK)
+        return status;
+    /* An asset in `best` of the lists is in one of the `count - best + 1` shortest. */
+    while ((index = kea_least_head(lists, count + 1 - best)) != KEA_ABSENT) {
+        size_t matched = 0;
+        if (index >= pack->sections[KEA_ASSETS].count)
+            return KEA_DAMAGED;
+        for (i = 0; i < count && matched + (count - i) >= best; i++)
+            matched += kea_pass(&lists[i], index);
+        if (matched < best ||
+            (tags->type && kea_item(pack, KEA_ASSETS, index)[KEA_ASSET_TYPE] != tags->type))
+            continue;
+        if (matched > best)
+            found = 0;
+        best = matched;
+        if (found < capacity)
+            out[found].index = index;
+        found++;
+    }
+    return kea_hand_out(pack, KEA_LOOKUP_TAGS, out, capacity, found, winners);
+}
+
+kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea_asset *out,
+                              size_t capacity, size_t *count)
+{
+    uint64_t number = kea_id_guid(type);
+    kea_cursor list = {NULL, 0};
+    size_t i;
+    *count = 0;
+    if (number < pack->sections[KEA_TYPES].count &&
+        kea_open_range(pack, kea_item(pack, KEA_TYPES, (size_t)number), &list) != KEA_OK)
+        return KEA_DAMAGED;
+    for (i = 0; i < list.left && i < capacity; i++)
+        out[i].index = kea_peek(&list, i);
+    return kea_hand_out(pack, KEA_LOOKUP_TYPE, out, capacity, list.left, count);
+}

@@ -1,0 +1,101 @@
+/* An asset's closure in load order: a depth-first walk of the footers, without recursion. */
+#include "kea_private.h"
+
+#include <string.h>
+
+/* An asset whose needs are being gone through. */
+typedef struct kea_visit {
+    const unsigned char *needs;
+    uint32_t index, left;
+} kea_visit;
+
+typedef struct kea_walk {
+    const kea_pack *pack;
+    kea_visit *path; /* has room for `room` */
+    uint32_t *seen;  /* indices, in an open hash table of twice that; KEA_ABSENT where free */
+    size_t room, depth, seen_count;
+} kea_walk;
+
+static uint32_t *kea_seen_slot(const kea_walk *walk, uint32_t index)
+{
+    size_t mask = walk->room * 2 - 1, at = (size_t)kea_mix(1, index) & mask;
+    while (walk->seen[at] != KEA_ABSENT && walk->seen[at] != index)
+        at = (at + 1) & mask;
+    return &walk->seen[at];
+}
+
+/* Both arrays are in one block. */
+static kea_status kea_grow_walk(kea_walk *walk)
+{
+    kea_walk old = *walk;
+    size_t item_size = sizeof(kea_visit) + 2 * sizeof(uint32_t), i;
+    size_t room = old.room ? old.room * 2 : 64;
+    void *block = room <= SIZE_MAX / item_size ? kea_allocate(walk->pack, room * item_size) : NULL;
+    if (!block)
+        return KEA_OUT_OF_MEMORY;
+    walk->room = room;
+    walk->path = (kea_visit *)block;
+    walk->seen = (uint32_t *)(void *)(walk->path + room);
+    memset(walk->seen, 0xff, room * 2 * sizeof(uint32_t));
+    for (i = 0; i < old.depth; i++)
+        walk->path[i] = old.path[i];
+    for (i = 0; i < old.room * 2; i++)
+        if (old.seen[i] != KEA_ABSENT)
+            *kea_seen_slot(walk, old.seen[i]) = old.seen[i];
+    kea_release(walk->pack, old.path);
+    return KEA_OK;
+}
+
+static kea_status kea_enter(kea_walk *walk, const kea_asset *asset)
+{
+    const unsigned char *record = NULL;
+    kea_visit *visit;
+    uint32_t *slot, first;
+    kea_status status = kea_record_of(walk->pack, asset, &record);
+    if (status == KEA_OK && walk->seen_count == walk->room)
+        status = kea_grow_walk(walk);
+    if (status != KEA_OK)
+        return status;
+    slot = kea_seen_slot(walk, asset->index);
+    if (*slot != KEA_ABSENT)
+        return KEA_OK;
+    *slot = asset->index;
+    walk->seen_count++;
+    visit = &walk->path[walk->depth++];
+    visit->index = asset->index;
+    visit->left = kea_load32(record + KEA_ASSET_NEED_COUNT);
+    first = kea_load32(record + KEA_ASSET_FOOTER);
+    if (!kea_within(first, visit->left, walk->pack->sections[KEA_FOOTERS].count))
+        return KEA_DAMAGED;
+    visit->needs = kea_item(walk->pack, KEA_FOOTERS, first);
+    return KEA_OK;
+}
+
+kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
+                          size_t capacity, size_t *count)
+{
+    kea_walk walk = {NULL, NULL, NULL, 0, 0, 0};
+    size_t listed = 0;
+    kea_status status;
+    walk.pack = pack;
+    status = kea_enter(&walk, asset);
+    while (status == KEA_OK && walk.depth > 0) {
+        kea_visit *visit = &walk.path[walk.depth - 1];
+        kea_asset needed;
+        if (visit->left == 0) {
+            if (listed < capacity)
+                status = kea_asset_at(pack, visit->index, &out[listed]);
+            listed++;
+            walk.depth--;
+            continue;
+        }
+        status = kea_search(pack, kea_load64(visit->needs), &needed);
+        visit->needs += sizeof(uint64_t);
+        visit->left--;
+        if (status == KEA_OK)
+            status = kea_enter(&walk, &needed);
+    }
+    kea_release(pack, walk.path);
+    *count = status == KEA_OK ? listed : 0;
+    return status;
+}

@@ -1,0 +1,117 @@
+/* What images, sheets and sounds are like. */
+#include "kea_private.h"
+
+#include <string.h>
+
+enum {
+    KEA_IMAGE_TYPES = 1 << KEA_TYPE_BITMAP | 1 << KEA_TYPE_SPRITE | 1 << KEA_TYPE_TILE,
+    KEA_SHEET_TYPES = 1 << KEA_TYPE_SPRITESHEET | 1 << KEA_TYPE_TILESET,
+    KEA_SOUND_TYPES = 1 << KEA_TYPE_SOUND
+};
+
+/* `types` has a bit for each that will do. `*size` is the asset's, by its record. */
+static kea_status kea_info_of(const kea_pack *pack, const kea_asset *asset, unsigned types,
+                              const unsigned char **info, uint64_t *size)
+{
+    const unsigned char *record = NULL;
+    uint32_t number;
+    kea_status status = kea_record_of(pack, asset, &record);
+    if (status != KEA_OK)
+        return status;
+    if (record[KEA_ASSET_TYPE] > KEA_TYPE_SSWM || !(types >> record[KEA_ASSET_TYPE] & 1))
+        return KEA_WRONG_TYPE;
+    number = kea_load32(record + KEA_ASSET_INFO);
+    if (number >= pack->sections[KEA_TYPED_INFO].count)
+        return KEA_DAMAGED;
+    *info = kea_item(pack, KEA_TYPED_INFO, number);
+    *size = kea_load64(record + KEA_ASSET_LENGTH);
+    return kea_load32(*info + KEA_INFO_CHECK) == kea_info_check(*info, asset->guid) ? KEA_OK
+                                                                                    : KEA_DAMAGED;
+}
+
+static float kea_load_float(const unsigned char *at)
+{
+    uint32_t bits = kea_load32(at);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+kea_status kea_get_image_info(const kea_pack *pack, const kea_asset *asset, kea_image_info *out)
+{
+    const unsigned char *info = NULL;
+    uint64_t size = 0;
+    kea_status status = kea_info_of(pack, asset, KEA_IMAGE_TYPES, &info, &size);
+    memset(out, 0, sizeof *out);
+    if (status != KEA_OK)
+        return status;
+    /* A game sizes its buffers by either, so they must agree. */
+    if (size % 4 != 0 ||
+        (uint64_t)kea_load32(info + KEA_INFO_WIDTH) * kea_load32(info + KEA_INFO_HEIGHT) !=
+            size / 4)
+        return KEA_DAMAGED;
+    out->width = kea_load32(info + KEA_INFO_WIDTH);
+    out->height = kea_load32(info + KEA_INFO_HEIGHT);
+    out->align_x = kea_load_float(info + KEA_INFO_ALIGN_X);
+    out->align_y = kea_load_float(info + KEA_INFO_ALIGN_Y);
+    out->premultiplied = (kea_load32(info + KEA_INFO_FLAGS) & KEA_INFO_PREMULTIPLIED) != 0;
+    out->duration = kea_load32(info + KEA_INFO_DURATION);
+    return KEA_OK;
+}
+
+kea_status kea_get_sheet_info(const kea_pack *pack, const kea_asset *asset, kea_sheet_info *out)
+{
+    const unsigned char *info = NULL;
+    uint64_t size = 0;
+    kea_status status = kea_info_of(pack, asset, KEA_SHEET_TYPES, &info, &size);
+    memset(out, 0, sizeof *out);
+    if (status != KEA_OK)
+        return status;
+    if (size % sizeof(uint64_t) != 0 || size > UINT32_MAX)
+        return KEA_DAMAGED;
+    out->piece_count = (uint32_t)(size / sizeof(uint64_t));
+    out->cell_width = kea_load32(info + KEA_INFO_WIDTH);
+    out->cell_height = kea_load32(info + KEA_INFO_HEIGHT);
+    out->columns = kea_load32(info + KEA_INFO_COLUMNS);
+    return KEA_OK;
+}
+
+kea_status kea_asset_pieces(const kea_pack *pack, const kea_asset *sheet, uint64_t *out,
+                            size_t capacity, size_t *count)
+{
+    kea_sheet_info info;
+    kea_status status = kea_get_sheet_info(pack, sheet, &info);
+    size_t wanted = info.piece_count < capacity ? info.piece_count : capacity, i;
+    *count = 0;
+    if (status == KEA_OK)
+        status = kea_read(pack, sheet, 0, out, wanted * sizeof *out);
+    if (status != KEA_OK)
+        return status;
+    for (i = 0; i < wanted; i++)
+        out[i] = kea_load64((const unsigned char *)&out[i]);
+    *count = info.piece_count;
+    return KEA_OK;
+}
+
+kea_status kea_get_sound_info(const kea_pack *pack, const kea_asset *asset, kea_sound_info *out)
+{
+    const unsigned char *info = NULL;
+    uint64_t size = 0, frame_size;
+    uint32_t flags;
+    kea_status status = kea_info_of(pack, asset, KEA_SOUND_TYPES, &info, &size);
+    memset(out, 0, sizeof *out);
+    if (status != KEA_OK)
+        return status;
+    frame_size = (uint64_t)kea_load32(info + KEA_INFO_CHANNELS) * 2;
+    if (frame_size == 0 || size % frame_size != 0)
+        return KEA_DAMAGED;
+    flags = kea_load32(info + KEA_INFO_FLAGS);
+    out->frame_count = size / frame_size;
+    out->first_frame = kea_load64(info + KEA_INFO_FIRST_FRAME);
+    out->next = kea_load64(info + KEA_INFO_NEXT);
+    out->rate = kea_load32(info + KEA_INFO_RATE);
+    out->channels = kea_load32(info + KEA_INFO_CHANNELS);
+    if (flags & (KEA_INFO_LOOPS | KEA_INFO_GOES_ON))
+        out->end = flags & KEA_INFO_LOOPS ? KEA_SOUND_LOOPS : KEA_SOUND_GOES_ON;
+    return KEA_OK;
+}
