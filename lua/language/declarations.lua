@@ -2,6 +2,7 @@
 local check = require "language.check"
 local fields = require "language.fields"
 local fold_skus = require "language.inheritance"
+local recipes = require "language.recipes"
 local report = require "report"
 local selectors = require "language.selectors"
 
@@ -111,6 +112,7 @@ function words.import(selector, body, ...)
   local half = { word = "import", place = place, what = what, needs = "table" }
   return with_body(half, body, function(given)
     local rule = check.record(fields.import, given, place, what)
+    recipes.check_together(rule, place)
     local needs, weak = rule.needs or {}, rule.weak or {}
     rule.place, rule.selection = place, selection
     rule.references = table.move(weak, 1, #weak, #needs + 1, needs)

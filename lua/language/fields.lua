@@ -2,6 +2,7 @@
 -- row in docs/lua.md.
 local check = require "language.check"
 local host = require "host"
+local recipes = require "language.recipes"
 local references = require "language.references"
 local report = require "report"
 local selectors = require "language.selectors"
@@ -104,7 +105,21 @@ fields.project = {
 }
 
 fields.import = {
-  type = { check = asset_type { "text", "binary" } },
+  type = {
+    check = asset_type { "bitmap", "spritesheet", "tileset", "sound", "sswm", "text", "binary" },
+  },
+  cut = { check = recipes.cut },
+  margin = { check = recipes.gap },
+  spacing = { check = recipes.gap },
+  crop = { check = check.boolean },
+  frames = { check = recipes.frames },
+  align = { check = recipes.align },
+  premultiply = { check = check.boolean },
+  color_key = { check = recipes.color_key },
+  range = { check = recipes.range },
+  loop = { check = check.boolean },
+  next = { check = check.path },
+  unique = { check = check.list_of(check.text) },
   needs = { check = references.needs },
   weak = { check = references.weak },
   ids = { check = check.boolean },

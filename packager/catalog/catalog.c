@@ -8,7 +8,10 @@
 bool kp_build_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag)
 {
     *catalog = (kp_catalog){0};
-    if (!kp_list_assets(catalog, project, diag) || !kp_apply_rules(catalog, project, diag))
+    if (!kp_list_assets(catalog, project, diag) || !kp_declare_tags(catalog, project, diag) ||
+        !kp_apply_rules(catalog, project, diag) || !kp_cut_sheets(catalog, diag) ||
+        !kp_index_assets(catalog, project->place, diag) ||
+        !kp_apply_piece_rules(catalog, project, diag))
         return false;
     kp_index_tags(catalog);
     return kp_check_selectors(catalog, project, diag);
@@ -24,6 +27,12 @@ void kp_free_catalog(kp_catalog *catalog)
         free(tag->assets.items);
     KP_EACH (key, &catalog->keys)
         free(key->tags.items);
+    KP_EACH (cut, &catalog->cuts)
+        free(cut->pieces.items);
+    free(catalog->cuts.items);
+    kp_table_free(&catalog->cut_by_guid);
+    kp_table_free(&catalog->declared_keys);
+    kp_table_free(&catalog->declared_pairs);
     free(catalog->assets.items);
     free(catalog->tags.items);
     free(catalog->keys.items);
@@ -65,4 +74,10 @@ bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp
 {
     const kp_asset *asset = &catalog->assets.items[index];
     return kp_read_file(asset->path, &asset->stamp, out, diag);
+}
+
+const kp_cut *kp_cut_of(const kp_catalog *catalog, const kp_asset *image)
+{
+    uint32_t cut = kp_table_get(&catalog->cut_by_guid, image->guid);
+    return cut == KP_NONE ? NULL : &catalog->cuts.items[cut];
 }

@@ -3,20 +3,45 @@
 
 #include "base/files.h"
 #include "base/table.h"
+#include "kea.h"
+#include "packager/formats/atlas.h"
+#include "packager/formats/world/world.h"
 #include "packager/project/project.h"
 
-enum { KP_MOST_ASSETS = 16000000, KP_LONGEST_NAME = 1024 };
+enum { KP_MOST_ASSETS = 16000000, KP_LONGEST_NAME = 1024, KP_MOST_PIECES = 262144 };
+
+/* One way in which an image is divided: by a grid, by an atlas's frames, or as one region. Assets
+ * are named here by GUID, since cutting moves their indices. */
+typedef struct kp_cut {
+    uint64_t image;
+    uint64_t source; /* the atlas or the first map that gives it; 0 if a rule does */
+    bool is_from_map;
+    kp_place place;
+    kp_place disputed; /* where another map gives the image another grid */
+    kp_grid grid;      /* zero unless it is one */
+    uint32_t columns;
+    kp_color_key color_key;
+    kp_guids pieces; /* in order */
+} kp_cut;
+
+typedef struct kp_piece {
+    uint32_t sheet; /* the asset that it is cut from */
+    uint32_t cut;   /* into kp_catalog.cuts */
+    kp_frame frame;
+} kp_piece;
 
 typedef struct kp_asset {
     const char *name;
-    const char *path; /* of its source file */
+    const char *path; /* of its source file, which for a piece is its sheet's */
     uint64_t guid;
     kp_stamp stamp;
-    kp_indices tags;  /* into kp_catalog.tags */
-    kp_indices rules; /* those that give it references */
-    uint32_t type;    /* a KEA_TYPE_; 0 until kp_asset_type has told text from binary */
+    kp_indices tags;         /* into kp_catalog.tags */
+    kp_indices rules;        /* those that give it references */
+    const kp_recipe *recipe; /* NULL if no rule gives one */
+    kp_piece *piece;         /* NULL unless it is one */
+    uint32_t type;           /* a KEA_TYPE_; 0 until kp_asset_type has told text from binary */
     bool has_ids, is_scanned;
-    bool was_read; /* by a tag function or for its type, so its bytes matter to every SKU */
+    bool was_read; /* by a tag function, for its type or to cut: its bytes matter to every SKU */
 } kp_asset;
 
 typedef struct kp_tag {
@@ -29,7 +54,7 @@ typedef struct kp_tag {
 typedef struct kp_tag_key {
     uint64_t guid;
     const char *name;
-    kp_indices tags; /* those that an asset has */
+    kp_indices tags; /* those that an asset has, or that tags.ket lists */
 } kp_tag_key;
 
 typedef struct kp_tag_spelling {
@@ -40,6 +65,10 @@ typedef struct kp_catalog {
     KP_ARRAY(kp_asset) assets; /* by name, ignoring ASCII case */
     KP_ARRAY(kp_tag) tags;
     KP_ARRAY(kp_tag_key) keys;
+    KP_ARRAY(kp_cut) cuts;
+    kp_table cut_by_guid; /* by an image's for its grid or frames, and by a region's own */
+    kp_table declared_keys, declared_pairs; /* by GUID, into kp_project.declared_tags */
+    const kp_tag_list *declared;
     kp_table asset_by_guid, tag_by_guid, key_by_guid;
     KP_ARRAY(kp_tag_spelling) spellings; /* for kp_spelling_of: those unlike their tag's first */
     kp_table spelling_by_use;
@@ -66,3 +95,28 @@ uint32_t kp_asset_type(kp_catalog *catalog, uint32_t index, kp_diag *diag);
 
 /* Appends the whole source file, provided that it is as the catalog found it. */
 bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp_diag *diag);
+
+static inline const kp_asset *kp_asset_by_guid(const kp_catalog *catalog, uint64_t guid)
+{
+    return &catalog->assets.items[kp_table_get(&catalog->asset_by_guid, guid)];
+}
+
+/* The bytes of source that the asset stands for: none for a piece, which shares its sheet's. */
+static inline uint64_t kp_source_size(const kp_asset *asset)
+{
+    return asset->piece ? 0 : asset->stamp.size;
+}
+
+static inline bool kp_is_sheet_type(uint32_t type)
+{
+    return type == KEA_TYPE_SPRITESHEET || type == KEA_TYPE_TILESET;
+}
+
+/* Whether assets of the type are built from their source, rather than shipped byte for byte. */
+static inline bool kp_is_cooked_type(uint32_t type)
+{
+    return type && type != KEA_TYPE_TEXT && type != KEA_TYPE_BINARY;
+}
+
+/* The grid or frames of an image, or NULL. A sheet always has one. */
+const kp_cut *kp_cut_of(const kp_catalog *catalog, const kp_asset *image);

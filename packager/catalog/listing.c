@@ -7,8 +7,6 @@
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
 
-#include <inttypes.h>
-
 /* One of keapack's own files, which lie among the assets when those are the project's folder. */
 typedef struct own_file {
     const char *leaf;
@@ -172,25 +170,6 @@ static void report_no_folder(const kp_asset_folder *folder, kp_diag *diag)
     kp_arena_free(&guess.arena);
 }
 
-static int compare_assets(const void *left, const void *right)
-{
-    const kp_asset *a = left, *b = right;
-    int order = kp_compare_folded(a->name, b->name, SIZE_MAX);
-    return order ? order : strcmp(a->path, b->path);
-}
-
-static void report_clash(const kp_asset *a, const kp_asset *b, kp_place place, kp_diag *diag)
-{
-    if (kp_equal(a->name, b->name))
-        kp_fail(diag, place, "two files have the name '%s'", a->name);
-    else
-        kp_fail(diag, place, "'%s' and '%s' have one GUID, %016" PRIx64 "%s", a->name, b->name,
-                a->guid, kp_equal_folded(a->name, b->name) ? ", since case is ignored" : "");
-    kp_detail(diag, "%s", a->path);
-    kp_detail(diag, "%s", b->path);
-    kp_cure(diag, "rename or remove one; two asset folders can be kept apart with `at`");
-}
-
 /* Only two asset folders can bring this about, and such a pack could not be extracted. */
 static void check_files_as_folders(const kp_catalog *catalog, kp_place place, kp_diag *diag)
 {
@@ -234,15 +213,9 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
         return kp_cure(diag, "check that `assets` names the right folders");
     }
 
-    KP_SORT(&catalog->assets, compare_assets);
     KP_SORT(&catalog->dangling, kp_compare_strings);
     KP_SORT(&catalog->folders, kp_compare_strings);
-    for (uint32_t i = 0; i < catalog->assets.count; i++) {
-        const kp_asset *asset = &catalog->assets.items[i];
-        uint32_t first = kp_table_add(&catalog->asset_by_guid, asset->guid, i);
-        if (first != i)
-            report_clash(&catalog->assets.items[first], asset, project->place, diag);
-    }
+    kp_index_assets(catalog, project->place, diag);
     if (project->folders.count > 1)
         check_files_as_folders(catalog, project->place, diag);
     return diag->errors == errors;

@@ -50,6 +50,37 @@ static void apply_switch(bool *field, kp_switch setting)
         *field = setting == KP_ON;
 }
 
+static void amend_recipe(kp_catalog *catalog, kp_asset *asset, const kp_recipe *later)
+{
+    if (!later->given)
+        return;
+    if (asset->recipe) {
+        kp_recipe *joined = kp_arena_copy(&catalog->arena, asset->recipe, 1, sizeof *joined);
+        kp_amend_recipe(joined, later);
+        later = joined;
+    }
+    asset->recipe = later;
+}
+
+static bool fail_misplaced(const kp_asset *asset, const char *field, kp_place place, kp_diag *diag)
+{
+    const char *type = kea_type_name(asset->type);
+    kp_fail(diag, place, "`%s` means nothing for '%s', %s%s", field, asset->name,
+            type ? "whose type is " : "which has no type", type ? type : "");
+    return kp_cure(diag, asset->piece ? "give it to the sheet instead"
+                                      : "give it a `type` that has the field, or drop the field");
+}
+
+/* A broad rule may give options that a later type has no use for. These cases are slips. */
+static bool check_fields(const kp_rule *rule, const kp_asset *asset, kp_diag *diag)
+{
+    const char *field = kp_misplaced_field(&rule->recipe, asset->type);
+    if (asset->piece && (rule->type || rule->has_tag_function))
+        field = rule->type ? "type" : "tags = function";
+    return !field || !(rule->type || asset->piece) ||
+           fail_misplaced(asset, field, rule->place, diag);
+}
+
 static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number, uint32_t index,
                        kp_diag *diag)
 {
@@ -58,8 +89,11 @@ static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number
     if (!tag_by_captures(catalog, rule, index, diag))
         return false;
     kp_asset *asset = &catalog->assets.items[index];
-    if (rule->type)
+    if (rule->type && !asset->piece)
         asset->type = rule->type;
+    if (!check_fields(rule, asset, diag))
+        return false;
+    amend_recipe(catalog, asset, &rule->recipe);
     apply_switch(&asset->has_ids, rule->ids);
     apply_switch(&asset->is_scanned, rule->scan);
     if (rule->references.count)
@@ -68,19 +102,66 @@ static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number
            (!rule->has_tag_function || tag_by_function(catalog, project, number, index, diag));
 }
 
-bool kp_apply_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+/* A record's file may be gone, and is then missing to whatever would have shipped it. */
+static void check_rule(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
+{
+    if (!rule->stored) {
+        kp_check_selection(catalog, &rule->selection, "import", diag);
+    } else if (kp_find_asset(catalog, rule->stored) == KP_NONE) {
+        kp_warn(diag, rule->place, "there is a record for '%s', but no such asset", rule->stored);
+        kp_cure(diag, "put the file back, follow it with 'keapack mv', or 'keapack rm' the record");
+        KP_PUSH(&catalog->dangling, rule->stored);
+    }
+}
+
+static bool apply_rules(kp_catalog *catalog, kp_project *project, bool to_pieces, kp_diag *diag)
 {
     size_t errors = diag->errors;
     kp_indices picked = {0};
     for (uint32_t number = 0; number < project->rules.count; number++) {
         const kp_rule *rule = &project->rules.items[number];
+        if (to_pieces && !kp_rule_names_pieces(rule))
+            continue;
         /* Now, since a later rule may be what gives the tags that this one selects by. */
-        kp_check_selection(catalog, &rule->selection, "import", diag);
+        if (to_pieces == kp_rule_names_pieces(rule))
+            check_rule(catalog, rule, diag);
         kp_select(catalog, &rule->selection, &picked, diag);
         KP_EACH (asset, &picked)
-            if (!apply_rule(catalog, project, number, *asset, diag))
+            if (to_pieces == (catalog->assets.items[*asset].piece != NULL) &&
+                !apply_rule(catalog, project, number, *asset, diag))
                 break;
     }
     free(picked.items);
+    KP_SORT_UNIQUE(&catalog->dangling, kp_compare_strings);
     return diag->errors == errors;
+}
+
+/* Records are applied last, to win. This lets the rules before them select by what they say. */
+static bool preview_records(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    bool ok = true;
+    KP_EACH (rule, &project->rules) {
+        uint32_t asset = rule->stored ? kp_find_asset(catalog, rule->stored) : KP_NONE;
+        if (asset != KP_NONE) {
+            catalog->assets.items[asset].type = rule->type;
+            ok &= kp_set_tags(catalog, asset, &rule->tags, diag);
+        }
+    }
+    return ok;
+}
+
+bool kp_apply_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+{
+    return preview_records(catalog, project, diag) && apply_rules(catalog, project, false, diag);
+}
+
+bool kp_apply_piece_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+{
+    if (!apply_rules(catalog, project, true, diag))
+        return false;
+    KP_EACH (asset, &catalog->assets)
+        if (asset->recipe && !asset->type && !kp_cut_of(catalog, asset))
+            return fail_misplaced(asset, kp_misplaced_field(asset->recipe, 0), asset->recipe->place,
+                                  diag);
+    return true;
 }

@@ -34,10 +34,24 @@ bool kp_has_value(const kp_catalog *catalog, uint32_t asset, const kp_tag_values
     return false;
 }
 
+bool kp_can_name_pieces(const kp_selector *selector)
+{
+    return selector->glob && strchr(selector->text, '#');
+}
+
+bool kp_rule_names_pieces(const kp_rule *rule)
+{
+    KP_EACH (selector, &rule->selection)
+        if (kp_can_name_pieces(selector))
+            return true;
+    return false;
+}
+
 static bool matches(kp_catalog *catalog, const kp_selector *selector, uint32_t asset, kp_diag *diag)
 {
     if (selector->glob)
-        return kp_glob_matches(selector->glob, catalog->assets.items[asset].name, NULL);
+        return (!catalog->assets.items[asset].piece || kp_can_name_pieces(selector)) &&
+               kp_glob_matches(selector->glob, catalog->assets.items[asset].name, NULL);
     KP_EACH (wanted, &selector->tags)
         if (!kp_has_value(catalog, asset, wanted))
             return false;

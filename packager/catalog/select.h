@@ -14,6 +14,10 @@ const kp_selector *kp_picked_by(kp_catalog *catalog, const kp_selection *selecti
 void kp_select(kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
                kp_diag *diag);
 
+/* A glob matches pieces only if it holds a `#`: any other means files. */
+bool kp_can_name_pieces(const kp_selector *selector);
+bool kp_rule_names_pieces(const kp_rule *rule);
+
 /* Whether the selector matches any asset, be it to pick or to take back. */
 bool kp_matches_any(kp_catalog *catalog, const kp_selector *selector, kp_diag *diag);
 

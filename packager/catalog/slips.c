@@ -162,6 +162,10 @@ bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag 
             KP_EACH (selector, &reference->selection)
                 if (!kp_globs_select(&project->allow_missing, selector->text))
                     kp_check_selection(catalog, &(kp_selection){selector, 1}, "needs", diag);
+    KP_EACH (rule, &project->rules)
+        KP_EACH (key, &rule->unique)
+            check_tags(catalog, &(kp_tag_list){&(kp_tag_values){*key, .place = rule->place}, 1},
+                       "unique", diag);
     KP_EACH (scanner, &project->scanners)
         if (!scanner->is_stock)
             kp_check_selection(catalog, &scanner->selection, "scanner", diag);

@@ -41,14 +41,15 @@ static uint32_t add_tag(kp_catalog *catalog, uint32_t key, const char *value)
     return kp_find_tag(catalog, name, value);
 }
 
-static uint64_t use_of(uint32_t asset, uint32_t tag)
+static uint64_t use_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag)
 {
-    return (uint64_t)asset << 32 | tag;
+    uint64_t guids[] = {catalog->assets.items[asset].guid, catalog->tags.items[tag].guid};
+    return kp_hash(guids, sizeof guids);
 }
 
 kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag)
 {
-    uint32_t own = kp_table_get(&catalog->spelling_by_use, use_of(asset, tag));
+    uint32_t own = kp_table_get(&catalog->spelling_by_use, use_of(catalog, asset, tag));
     if (own != KP_NONE)
         return catalog->spellings.items[own];
     const kp_tag *first = &catalog->tags.items[tag];
@@ -61,7 +62,7 @@ static void note_spelling(kp_catalog *catalog, uint32_t asset, uint32_t tag, kp_
     if (kp_equal(known.key, given.key) && kp_equal(known.value, given.value))
         return;
     uint32_t next = (uint32_t)catalog->spellings.count;
-    uint32_t own = kp_table_add(&catalog->spelling_by_use, use_of(asset, tag), next);
+    uint32_t own = kp_table_add(&catalog->spelling_by_use, use_of(catalog, asset, tag), next);
     if (own == next)
         KP_PUSH(&catalog->spellings, (kp_tag_spelling){0});
     catalog->spellings.items[own] = (kp_tag_spelling){
@@ -83,6 +84,52 @@ static bool fail_clash(const kp_tag_values *entry, const char *text, kp_diag *di
     return kp_cure(diag, "spell it another way");
 }
 
+bool kp_declare_tags(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    catalog->declared = &project->declared_tags;
+    for (uint32_t i = 0; i < catalog->declared->count; i++) {
+        const kp_tag_values *entry = &catalog->declared->items[i];
+        uint32_t key = add_key(catalog, entry->key);
+        if (key == KP_NONE)
+            return fail_clash(entry, entry->key, diag);
+        kp_table_add(&catalog->declared_keys, catalog->keys.items[key].guid, i);
+        KP_EACH (value, &entry->values) {
+            uint32_t tag = add_tag(catalog, key, *value);
+            if (tag == KP_NONE)
+                return fail_clash(entry, *value, diag);
+            if (kp_table_get(&catalog->declared_pairs, catalog->tags.items[tag].guid) == KP_NONE)
+                KP_PUSH(&catalog->keys.items[key].tags, tag);
+            kp_table_add(&catalog->declared_pairs, catalog->tags.items[tag].guid, i);
+        }
+    }
+    return true;
+}
+
+static bool check_declared(const kp_catalog *catalog, uint32_t asset, const kp_tag *tag,
+                           kp_place place, kp_diag *diag)
+{
+    uint32_t number = kp_table_get(&catalog->declared_keys, catalog->keys.items[tag->key].guid);
+    if (number == KP_NONE || kp_table_get(&catalog->declared_pairs, tag->guid) != KP_NONE)
+        return true;
+    const kp_tag_values *declared = &catalog->declared->items[number];
+    kp_fail(diag, place, "'%s' is given %s = \"%s\", which %s does not list",
+            catalog->assets.items[asset].name, declared->key, tag->value, declared->place.file);
+    kp_spelling near = {.word = tag->value};
+    KP_EACH (value, &declared->values)
+        kp_consider(&near, *value);
+    if (near.best)
+        return kp_cure(diag, "did you mean '%s'?", near.best);
+    return kp_cure(diag, "correct it, or declare it with 'keapack tag add'");
+}
+
+void kp_inherit_tags(kp_catalog *catalog, uint32_t piece, uint32_t sheet)
+{
+    KP_EACH (tag, &catalog->assets.items[sheet].tags) {
+        KP_PUSH(&catalog->assets.items[piece].tags, *tag);
+        note_spelling(catalog, piece, *tag, kp_spelling_of(catalog, sheet, *tag));
+    }
+}
+
 bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, kp_diag *diag)
 {
     kp_indices *held = &catalog->assets.items[asset].tags;
@@ -95,6 +142,8 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
             uint32_t tag = add_tag(catalog, key, *value);
             if (tag == KP_NONE)
                 return fail_clash(entry, *value, diag);
+            if (!check_declared(catalog, asset, &catalog->tags.items[tag], entry->place, diag))
+                return false;
             KP_PUSH(held, tag);
             note_spelling(catalog, asset, tag, (kp_tag_spelling){entry->key, *value});
         }
@@ -109,7 +158,7 @@ void kp_index_tags(kp_catalog *catalog)
         KP_SORT_UNIQUE(held, kp_compare_indices);
         KP_EACH (index, held) {
             kp_tag *tag = &catalog->tags.items[*index];
-            if (!tag->assets.count)
+            if (!tag->assets.count && kp_table_get(&catalog->declared_pairs, tag->guid) == KP_NONE)
                 KP_PUSH(&catalog->keys.items[tag->key].tags, *index);
             KP_PUSH(&tag->assets, asset);
         }

@@ -118,7 +118,8 @@ static void avoid_windows_names(kp_symbols *symbols, kp_indices *clashing)
     for (uint32_t i = 0; i < symbols->all.count; i++) {
         kp_symbol *symbol = &symbols->all.items[i];
         if (kp_pool_find(&taken, symbol->text, strlen(symbol->text)) != KP_NONE &&
-            !(shared && bsearch(&i, clashing->items, shared, sizeof i, kp_compare_indices))) {
+            !(clashing->items &&
+              bsearch(&i, clashing->items, shared, sizeof i, kp_compare_indices))) {
             symbol->avoids_windows = true;
             KP_PUSH(clashing, i);
         }

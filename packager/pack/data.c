@@ -1,6 +1,6 @@
 #include "packager/pack/data.h"
 
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 
 enum { FLUSH_SIZE = 1 << 20 };
 

@@ -4,12 +4,14 @@
 #include "base/output.h"
 #include "base/table.h"
 #include "packager/pack/payload.h"
+#include "runtime/kea_format.h"
 
 /* Where an entry's bytes went. */
 typedef struct kp_placement {
     kp_payload payload;
-    uint64_t offset; /* from the start of the data */
-    uint32_t type;   /* never 0 */
+    uint64_t offset;                   /* from the start of the data */
+    uint32_t type;                     /* never 0 */
+    unsigned char info[KEA_INFO_SIZE]; /* for the types that have some */
 } kp_placement;
 
 /* Set `output` and `start`, and zero the rest. */

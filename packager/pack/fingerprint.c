@@ -1,6 +1,6 @@
 #include "packager/pack/fingerprint.h"
 
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 
 static void add_digest(kp_buffer *digests, const void *bytes, size_t size)
 {

@@ -47,7 +47,11 @@ static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
     kp_store64(record + KEA_ASSET_GUID, entry->guid);
     kp_store32(record + KEA_ASSET_NAME,
                names ? kp_append_terminated(&index->sections[KEA_NAMES], entry->name) : KEA_ABSENT);
-    kp_store32(record + KEA_ASSET_INFO, KEA_ABSENT);
+    bool has_info = kp_is_cooked_type(entry->type) && entry->type != KEA_TYPE_SSWM;
+    kp_store32(record + KEA_ASSET_INFO,
+               has_info ? kp_index_count(index, KEA_TYPED_INFO) : KEA_ABSENT);
+    if (has_info)
+        kp_append_zeros(&index->sections[KEA_TYPED_INFO], KEA_INFO_SIZE);
     kp_store32(record + KEA_ASSET_FOOTER, kp_index_count(index, KEA_FOOTERS));
     kp_store32(record + KEA_ASSET_NEED_COUNT, entry->needs.count);
     kp_store32(record + KEA_ASSET_WEAK_COUNT, entry->weak.count);
@@ -113,6 +117,16 @@ static void fill_types(kp_index *index)
     }
 }
 
+static void fill_info(kp_index *index, const unsigned char *record, const kp_placement *placed)
+{
+    uint32_t number = kea_load32(record + KEA_ASSET_INFO);
+    if (number == KEA_ABSENT)
+        return;
+    unsigned char *info = kp_index_item(index, KEA_TYPED_INFO, number);
+    memcpy(info, placed->info, KEA_INFO_SIZE);
+    kp_store32(info + KEA_INFO_CHECK, kea_info_check(info, kea_load64(record + KEA_ASSET_GUID)));
+}
+
 void kp_complete_index(kp_index *index, const kp_placement *placements)
 {
     for (size_t i = 0; i < index->count; i++) {
@@ -125,6 +139,7 @@ void kp_complete_index(kp_index *index, const kp_placement *placements)
         record[KEA_ASSET_CODEC] = placed->payload.codec;
         kp_store32(record + KEA_ASSET_CHECK, kea_asset_check(record));
         kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed->payload.digest);
+        fill_info(index, record, placed);
     }
     fill_types(index);
 }

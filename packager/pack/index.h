@@ -2,7 +2,7 @@
  * so it is planned first, and completed once they are in place. */
 #pragma once
 
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 #include "packager/pack/data.h"
 #include "packager/pack/writer.h"
 

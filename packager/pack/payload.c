@@ -1,6 +1,6 @@
 #include "packager/pack/payload.h"
 
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 
 #include <libdeflate.h>
 #include <zstd.h>

@@ -2,13 +2,15 @@
 
 #include "base/encoding.h"
 #include "base/threads.h"
-#include "runtime/kea.h"
+#include "packager/cook/cook.h"
+
+#include <string.h>
 
 /* A batch ends at a block's worth of bytes or at this many pieces, so that neither a huge file nor
  * a million tiny ones cost much memory or many hand-overs between threads. */
 enum { BATCH_PIECES = 64 };
 
-/* One block of an entry's file. An empty file is one piece of no bytes. */
+/* One block of an entry's file, or the whole of a cooked entry. An empty file is one piece. */
 typedef struct piece {
     size_t entry;
     uint64_t offset;
@@ -19,19 +21,27 @@ typedef struct batch {
     size_t count;
 } batch;
 
+typedef struct piece_result {
+    size_t block_count;
+    uint32_t type; /* set for the first piece of an entry */
+    unsigned char info[KEA_INFO_SIZE];
+} piece_result;
+
 typedef struct batch_result {
-    kp_block blocks[BATCH_PIECES];
-    uint32_t types[BATCH_PIECES]; /* set for the first piece of an entry */
+    piece_result pieces[BATCH_PIECES];
+    KP_ARRAY(kp_block) blocks;
     kp_buffer stored;
     kp_diag diag;
 } batch_result;
 
 typedef struct worker_scratch {
     kp_encoder encoder;
-    kp_buffer plain;
+    kp_kitchen kitchen;
+    kp_cooked plain;
 } worker_scratch;
 
 typedef struct packing {
+    const kp_catalog *catalog;
     const kp_pack_entry *entries;
     size_t entry_count;
     KP_ARRAY(batch) batches;
@@ -43,15 +53,22 @@ typedef struct packing {
     kp_diag *diag;
 } packing;
 
+/* For a cooked entry, a guess. */
 static size_t piece_size(const packing *run, piece at)
 {
-    uint64_t rest = run->entries[at.entry].stamp.size - at.offset;
+    const kp_pack_entry *entry = &run->entries[at.entry];
+    uint64_t rest = entry->stamp.size - at.offset;
+    const kp_piece *cut =
+        kp_is_cooked_type(entry->type) ? run->catalog->assets.items[entry->asset].piece : NULL;
+    if (cut)
+        rest = (uint64_t)cut->frame.full_width * cut->frame.full_height * 4;
     return rest < KP_BLOCK_SIZE ? (size_t)rest : KP_BLOCK_SIZE;
 }
 
 static piece next_piece(const packing *run, piece at)
 {
-    if (run->entries[at.entry].stamp.size - at.offset > KP_BLOCK_SIZE)
+    const kp_pack_entry *entry = &run->entries[at.entry];
+    if (!kp_is_cooked_type(entry->type) && entry->stamp.size - at.offset > KP_BLOCK_SIZE)
         return (piece){at.entry, at.offset + KP_BLOCK_SIZE};
     return (piece){at.entry + 1, 0};
 }
@@ -90,27 +107,50 @@ static uint32_t type_of(const kp_pack_entry *entry, const void *start, size_t si
     return kp_looks_like_text(start, size) ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
 }
 
+static bool load_piece(const packing *run, piece at, worker_scratch *scratch, kp_diag *diag)
+{
+    const kp_pack_entry *entry = &run->entries[at.entry];
+    if (kp_is_cooked_type(entry->type))
+        return kp_cook(&scratch->kitchen, run->catalog, entry->asset, &scratch->plain, diag);
+    size_t size = piece_size(run, at);
+    kp_truncate(&scratch->plain.bytes, 0);
+    return read_piece(entry, at.offset, kp_extend(&scratch->plain.bytes, size), size, diag);
+}
+
+static bool encode_blocks(kp_encoder *encoder, const kp_buffer *plain, batch_result *result)
+{
+    for (size_t at = 0; at < plain->size; at += KP_BLOCK_SIZE) {
+        size_t size = plain->size - at < KP_BLOCK_SIZE ? plain->size - at : KP_BLOCK_SIZE;
+        kp_block block;
+        if (!kp_encode_block(encoder, plain->data + at, size, &result->stored, &block))
+            return false;
+        KP_PUSH(&result->blocks, block);
+    }
+    return true;
+}
+
 static void encode_batch(void *context, size_t item, size_t slot, unsigned worker)
 {
     const packing *run = context;
     batch_result *result = &run->results[slot];
     worker_scratch *scratch = &run->workers[worker];
+    const kp_buffer *plain = &scratch->plain.bytes;
     kp_truncate(&result->stored, 0);
+    result->blocks.count = 0;
     piece at = run->batches.items[item].first;
     for (size_t i = 0; i < run->batches.items[item].count; i++, at = next_piece(run, at)) {
         const kp_pack_entry *entry = &run->entries[at.entry];
-        size_t size = piece_size(run, at);
-        kp_truncate(&scratch->plain, 0);
-        char *plain = kp_extend(&scratch->plain, size);
-        if (!read_piece(entry, at.offset, plain, size, &result->diag))
+        size_t first_block = result->blocks.count;
+        if (!load_piece(run, at, scratch, &result->diag))
             return;
-        if (at.offset == 0)
-            result->types[i] = type_of(entry, plain, size);
-        if (size > 0 &&
-            !kp_encode_block(&scratch->encoder, plain, size, &result->stored, &result->blocks[i])) {
+        if (!encode_blocks(&scratch->encoder, plain, result)) {
             kp_fail(&result->diag, KP_IN(entry->path), "cannot compress: out of memory");
             return;
         }
+        result->pieces[i].block_count = result->blocks.count - first_block;
+        if (at.offset == 0)
+            result->pieces[i].type = type_of(entry, plain->data, plain->size);
+        memcpy(result->pieces[i].info, scratch->plain.info, KEA_INFO_SIZE);
     }
 }
 
@@ -123,19 +163,21 @@ static bool place_batch(void *context, size_t item, size_t slot)
         return false;
     }
     const char *stored = kp_buffer_text(&result->stored);
+    const kp_block *block = result->blocks.items;
     piece at = run->batches.items[item].first;
     for (size_t i = 0; i < run->batches.items[item].count; i++) {
+        const piece_result *done = &result->pieces[i];
         kp_placement *placement = &run->placements[at.entry];
         if (at.offset == 0)
-            placement->type = result->types[i];
-        if (piece_size(run, at) > 0) {
-            if (!kp_place_block(run->area, &result->blocks[i], stored, run->diag))
+            placement->type = done->type;
+        for (size_t left = done->block_count; left > 0; left--, stored += block++->stored)
+            if (!kp_place_block(run->area, block, stored, run->diag))
                 return false;
-            stored += result->blocks[i].stored;
-        }
         at = next_piece(run, at);
-        if (at.offset == 0)
+        if (at.offset == 0) {
             *placement = kp_end_payload(run->area, placement->type);
+            memcpy(placement->info, done->info, KEA_INFO_SIZE);
+        }
     }
     kp_report_progress(run->progress, "packing", at.entry, run->entry_count);
     return true;
@@ -146,7 +188,8 @@ bool kp_place_sources(const kp_pack_contents *contents, const kp_pack_options *o
 {
     unsigned jobs = options->jobs ? options->jobs : 1;
     size_t slots = kp_pipeline_slots(jobs);
-    packing run = {.entries = contents->entries.items,
+    packing run = {.catalog = contents->catalog,
+                   .entries = contents->entries.items,
                    .entry_count = contents->entries.count,
                    .results = kp_alloc(slots, sizeof *run.results),
                    .workers = kp_alloc(jobs, sizeof *run.workers),
@@ -164,11 +207,13 @@ bool kp_place_sources(const kp_pack_contents *contents, const kp_pack_options *o
                                              .consume = place_batch});
     for (size_t i = 0; i < slots; i++) {
         kp_buffer_free(&run.results[i].stored);
+        free(run.results[i].blocks.items);
         kp_diag_free(&run.results[i].diag);
     }
     for (unsigned i = 0; i < jobs; i++) {
         kp_encoder_free(&run.workers[i].encoder);
-        kp_buffer_free(&run.workers[i].plain);
+        kp_buffer_free(&run.workers[i].plain.bytes);
+        kp_free_kitchen(&run.workers[i].kitchen);
     }
     free(run.results);
     free(run.workers);

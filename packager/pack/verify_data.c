@@ -1,6 +1,6 @@
 /* The data area: the payloads fill it, their padding is zero, and each decodes to its digest. */
 #include "base/threads.h"
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 #include "packager/pack/payload.h"
 #include "packager/pack/verify.h"
 #include "runtime/kea_private.h"

@@ -1,6 +1,6 @@
 /* The invariants of the index. Its checksum has passed, so these catch a faulty writer. Each check
  * relies on those before it. */
-#include "packager/pack/bytes.h"
+#include "packager/formats/bytes.h"
 #include "packager/pack/fingerprint.h"
 #include "packager/pack/verify.h"
 

@@ -30,6 +30,11 @@ void kp_mark_bars(kp_plan *plan, kp_diag *diag)
         if (failed_entry(plan, asset))
             plan->bars[asset] = KP_BY_ONLY;
     mark(plan, &plan->sku->exclude, KP_BY_EXCLUDE, diag);
+    for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
+        const kp_piece *piece = plan->catalog->assets.items[asset].piece;
+        if (piece && plan->bars[piece->sheet] > plan->bars[asset])
+            plan->bars[asset] = plan->bars[piece->sheet];
+    }
 }
 
 static const char *describe_only(kp_plan *plan, const kp_tag_values *entry)
@@ -46,6 +51,9 @@ static const char *describe_only(kp_plan *plan, const kp_tag_values *entry)
 
 const char *kp_describe_bar(kp_plan *plan, uint32_t asset, kp_diag *diag)
 {
+    const kp_piece *piece = plan->catalog->assets.items[asset].piece;
+    if (piece && plan->bars[piece->sheet] == plan->bars[asset])
+        asset = piece->sheet;
     if (plan->bars[asset] == KP_BY_ONLY)
         return describe_only(plan, failed_entry(plan, asset));
     bool omitted = plan->bars[asset] == KP_BY_OMIT;

@@ -4,6 +4,7 @@
 #include "packager/catalog/select.h"
 #include "packager/catalog/similar.h"
 #include "packager/plan/bars.h"
+#include "packager/plan/steps.h"
 #include "packager/plan/trail.h"
 
 /* Of a longer chain, the root and this many of the last links are shown. */
@@ -83,5 +84,6 @@ bool kp_check_plan(kp_plan *plan, kp_diag *diag)
             report_missing(plan, gap, &guesser, diag);
     }
     kp_free_guesser(&guesser);
+    kp_check_unique(plan, diag);
     return diag->errors == errors;
 }

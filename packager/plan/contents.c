@@ -1,6 +1,7 @@
 #include "packager/plan/contents.h"
 
 #include "kea.h"
+#include "packager/plan/sources.h"
 
 /* As the first asset that ships spells each, so that one left out cannot sway the pack. */
 static kp_pack_tag *spell_tags(kp_plan *plan)
@@ -24,7 +25,9 @@ static kp_pack_tag *spell_tags(kp_plan *plan)
 kp_pack_contents kp_plan_contents(kp_plan *plan)
 {
     const kp_catalog *catalog = plan->catalog;
-    kp_pack_contents contents = {0};
+    kp_pack_contents contents = {.catalog = catalog,
+                                 .kesa_version = plan->project->kesa_version,
+                                 .ket_version = plan->project->ket_version};
     contents.entries.items =
         kp_arena_alloc(&plan->arena, plan->graph.reached.count, sizeof(kp_pack_entry));
     for (uint32_t i = 0; i < catalog->assets.count; i++) {
@@ -34,6 +37,7 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
                 .name = asset->name,
                 .guid = asset->guid,
                 .type = asset->type,
+                .asset = i,
                 .path = asset->path,
                 .stamp = asset->stamp,
                 .tags = asset->tags,
@@ -53,12 +57,14 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
 
 kp_plan_totals kp_total_plan(const kp_plan *plan)
 {
-    kp_plan_totals totals = {0};
-    for (uint32_t i = 0; i < plan->catalog->assets.count; i++) {
-        bool ships = kp_ships(plan, i);
-        *(ships ? &totals.assets : &totals.left_out_assets) += 1;
-        *(ships ? &totals.bytes : &totals.left_out_bytes) +=
-            plan->catalog->assets.items[i].stamp.size;
-    }
+    const kp_catalog *catalog = plan->catalog;
+    kp_plan_totals totals = {.assets = plan->graph.reached.count,
+                             .left_out_assets = catalog->assets.count - plan->graph.reached.count};
+    bool *used = kp_alloc(catalog->assets.count, sizeof *used);
+    kp_mark_used_sources(plan, used);
+    for (uint32_t i = 0; i < catalog->assets.count; i++)
+        *(used[i] ? &totals.bytes : &totals.left_out_bytes) +=
+            kp_source_size(&catalog->assets.items[i]);
+    free(used);
     return totals;
 }

@@ -12,6 +12,7 @@
 
 #include "base/output.h"
 #include "base/text.h"
+#include "packager/plan/sources.h"
 
 #include <inttypes.h>
 
@@ -42,11 +43,15 @@ void kp_free_record(kp_record *record)
 uint64_t kp_hash_shipped(const kp_plan *plan)
 {
     kp_digest digest = {0};
-    KP_EACH (index, &plan->graph.reached) {
-        const kp_asset *asset = &plan->catalog->assets.items[*index];
+    bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
+    kp_mark_used_sources(plan, used);
+    KP_EACH (asset, &plan->catalog->assets) {
+        if (!used[asset - plan->catalog->assets.items])
+            continue;
         uint64_t facts[] = {asset->guid, asset->stamp.size, (uint64_t)asset->stamp.modified};
         kp_digest_add(&digest, facts, sizeof facts);
     }
+    free(used);
     return digest.low;
 }
 

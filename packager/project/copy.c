@@ -106,11 +106,60 @@ static void read_reference(const reader *r, void *out)
     reference->place = place_of(r);
 }
 
+/* Fills `out` from a list of numbers, as far as it goes. Returns `bit` if there is one. */
+static unsigned pair_at(const reader *r, const char *field, double out[2], unsigned bit)
+{
+    bool is_given = lua_getfield(r->state, -1, field) == LUA_TTABLE;
+    for (int i = 0; i < 2; i++) {
+        out[i] = 0;
+        if (is_given) {
+            lua_rawgeti(r->state, -1, i + 1);
+            out[i] = lua_tonumber(r->state, -1);
+            lua_pop(r->state, 1);
+        }
+    }
+    lua_pop(r->state, 1);
+    return is_given ? bit : 0;
+}
+
+static unsigned bit_if_given(const reader *r, const char *field, unsigned bit)
+{
+    return switch_at(r, field) == KP_UNSET ? 0 : bit;
+}
+
+static kp_recipe recipe_of(const reader *r)
+{
+    double cut[2], align[2], range[2];
+    unsigned given =
+        pair_at(r, "cut", cut, KP_GIVES_CUT) | pair_at(r, "align", align, KP_GIVES_ALIGN) |
+        pair_at(r, "range", range, KP_GIVES_RANGE) | bit_if_given(r, "margin", KP_GIVES_MARGIN) |
+        bit_if_given(r, "spacing", KP_GIVES_SPACING) | bit_if_given(r, "crop", KP_GIVES_CROP) |
+        bit_if_given(r, "frames", KP_GIVES_FRAMES) | bit_if_given(r, "loop", KP_GIVES_LOOP) |
+        bit_if_given(r, "premultiply", KP_GIVES_PREMULTIPLY) |
+        bit_if_given(r, "color_key", KP_GIVES_COLOR_KEY) | bit_if_given(r, "next", KP_GIVES_NEXT);
+    return (kp_recipe){
+        .given = given,
+        .place = place_of(r),
+        .grid = {(uint32_t)cut[0], (uint32_t)cut[1], number_at(r, "margin"),
+                 number_at(r, "spacing")},
+        .crop = flag_at(r, "crop"),
+        .premultiply = flag_at(r, "premultiply"),
+        .loop = flag_at(r, "loop"),
+        .color_key = flag_at(r, "color_key") ? KP_COLOR_KEY(number_at(r, "color_key")) : 0,
+        .frames = string_at(r, "frames"),
+        .align = {(float)align[0], (float)align[1]},
+        .range = {(uint64_t)range[0], (uint64_t)range[1]},
+        .next = string_at(r, "next"),
+    };
+}
+
 static void read_rule(const reader *r, void *out)
 {
     kp_rule *rule = out;
     rule->place = place_of(r);
     rule->type = number_at(r, "type");
+    rule->recipe = recipe_of(r);
+    READ_LIST(r, rule, unique, read_string);
     rule->ids = switch_at(r, "ids");
     rule->scan = switch_at(r, "scan");
     rule->has_tag_function = flag_at(r, "tag_function");

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "packager/project/glob.h"
+#include "packager/project/recipe.h"
 
 #define KP_PROJECT_FILE "keapack.lua"
 #define KP_BUILD_FOLDER "build"
@@ -47,12 +48,15 @@ typedef KP_ARRAY(kp_reference) kp_references;
 /* For fields that a later rule replaces only if it sets them. */
 typedef enum kp_switch { KP_UNSET, KP_OFF, KP_ON } kp_switch;
 
-/* One `import`. */
+/* One `import`, or one record of assets.kesa. */
 typedef struct kp_rule {
     kp_place place;
     kp_selection selection;
     uint32_t type; /* a KEA_TYPE_; 0 when not set */
+    kp_recipe recipe;
     kp_switch ids, scan;
+    kp_strings unique;  /* tag keys */
+    const char *stored; /* a record's asset, which is all that `selection` picks; else NULL */
     kp_tag_list tags;
     bool has_tag_function;
     kp_references references; /* `needs` and `weak`; a glob in `needs` is a KP_NEEDS_ALL */
@@ -93,9 +97,12 @@ typedef struct kp_project {
     const char *prefix;                 /* "FILE_"; weak IDs put "WEAK_" before it */
     const char *tag_prefix, *tagkey_prefix, *type_prefix;
     kp_strings ignore_symbols;
-    KP_ARRAY(kp_rule) rules;
+    KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
     KP_ARRAY(kp_sku) skus; /* in the order written */
+
+    kp_tag_list declared_tags;          /* by tags.ket */
+    uint64_t kesa_version, ket_version; /* 0 without records */
 
     kp_strings lua_files; /* keapack.lua and all that it required */
     kp_digest digest;     /* of those files' bytes and of the -D variables */

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/catalog/select.h"
+#include "packager/scan/built.h"
 
 /* Finds the line of a name in a text. References mostly come in the order written, so each search
  * goes on from the last; `effort` keeps the others from taking quadratic time. */
@@ -74,10 +75,11 @@ bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_
             KP_PUSH(out, *reference);
 
     kp_buffer bytes = {0};
-    bool ok = true;
-    for (size_t number = 0; ok && number < project->scanners.count; number++) {
+    bool ok = kp_scan_cooked(catalog, index, arena, out, diag);
+    bool wants_stock = asset->is_scanned && !kp_is_cooked_type(asset->type);
+    for (size_t number = 0; ok && !asset->piece && number < project->scanners.count; number++) {
         const kp_scanner *scanner = &project->scanners.items[number];
-        if ((scanner->is_stock && !asset->is_scanned) ||
+        if ((scanner->is_stock && !wants_stock) ||
             !kp_picked_by(catalog, &scanner->selection, index, diag))
             continue;
         size_t first = out->count;

@@ -1,0 +1,150 @@
+#include "packager/catalog/maps.h"
+
+#include "packager/catalog/pieces.h"
+
+#include <string.h>
+
+typedef struct map_files {
+    const kp_catalog *catalog;
+    kp_indices *reads;
+} map_files;
+
+static const char *path_of(const void *context, const char *name)
+{
+    const kp_catalog *catalog = ((const map_files *)context)->catalog;
+    uint32_t asset = kp_find_asset(catalog, name);
+    return asset == KP_NONE || catalog->assets.items[asset].piece
+               ? NULL
+               : catalog->assets.items[asset].path;
+}
+
+static bool read_file(const void *context, const char *name, kp_buffer *out, kp_diag *diag)
+{
+    const map_files *files = context;
+    uint32_t asset = kp_find_asset(files->catalog, name);
+    if (files->reads)
+        KP_PUSH(files->reads, asset);
+    return kp_read_asset(files->catalog, asset, out, diag);
+}
+
+bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_world *world,
+                  kp_indices *reads, kp_diag *diag)
+{
+    kp_world_files files = {&(map_files){catalog, reads}, path_of, read_file};
+    bool ok = kp_build_world(&files, catalog->assets.items[map].name, only_cuts, world, diag);
+    KP_EACH (cut, &world->cuts)
+        if (reads)
+            KP_PUSH(reads, kp_find_asset(catalog, cut->image));
+    return ok;
+}
+
+static uint64_t guid_of(const kp_world_cut *wanted)
+{
+    kp_buffer name = {0};
+    kp_append_string(&name, wanted->image);
+    if (!wanted->grid.width)
+        kp_append_format(&name, "#%s", wanted->label);
+    uint64_t guid = kea_name_guid(name.data);
+    kp_buffer_free(&name);
+    return guid;
+}
+
+uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_world_cut *wanted)
+{
+    return kp_table_get(&catalog->cut_by_guid, guid_of(wanted));
+}
+
+static bool agrees(const kp_cut *cut, const kp_world_cut *wanted)
+{
+    return memcmp(&cut->grid, &wanted->grid, sizeof cut->grid) == 0 &&
+           cut->color_key == wanted->color_key;
+}
+
+static kp_place keep_place(kp_catalog *catalog, kp_place place)
+{
+    return KP_AT(kp_arena_string(&catalog->arena, place.file), place.line);
+}
+
+static kp_frame region_of(const kp_world_cut *wanted, kp_image size)
+{
+    uint32_t width = wanted->width ? wanted->width : size.width;
+    uint32_t height = wanted->width ? wanted->height : size.height;
+    return (kp_frame){wanted->x, wanted->y,           width,
+                      height,    .full_width = width, .full_height = height};
+}
+
+static void add_cut(kp_catalog *catalog, uint32_t map, const kp_world_cut *wanted, kp_diag *diag)
+{
+    uint32_t known = kp_find_map_cut(catalog, wanted);
+    if (known != KP_NONE) {
+        kp_cut *cut = &catalog->cuts.items[known];
+        if (cut->is_from_map && !agrees(cut, wanted))
+            cut->disputed = keep_place(catalog, wanted->place);
+        return;
+    }
+    uint32_t image = kp_find_asset(catalog, wanted->image);
+    kp_image size;
+    if (!kp_measure_asset(catalog, image, &size, diag))
+        return;
+    kp_begin_cut(catalog, image, guid_of(wanted),
+                 (kp_cut){.source = catalog->assets.items[map].guid,
+                          .is_from_map = true,
+                          .place = keep_place(catalog, wanted->place),
+                          .grid = wanted->grid,
+                          .color_key = wanted->color_key});
+    if (wanted->grid.width)
+        kp_add_cells(catalog, image, size, diag);
+    else
+        kp_add_piece(catalog, image, size, wanted->label, region_of(wanted, size), diag);
+}
+
+void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map)
+{
+    kp_world world = {0};
+    kp_indices reads = {0};
+    kp_diag unheard = {0};
+    if (kp_build_map(catalog, map, true, &world, &reads, &unheard))
+        KP_EACH (cut, &world.cuts)
+            add_cut(catalog, map, cut, &unheard);
+    KP_EACH (asset, &reads)
+        catalog->assets.items[*asset].was_read = true;
+    free(reads.items);
+    kp_diag_free(&unheard);
+    kp_free_world(&world);
+}
+
+static bool fail_disagreement(const kp_cut *cut, const kp_world_cut *wanted, kp_diag *diag)
+{
+    kp_place other = agrees(cut, wanted) ? cut->disputed : cut->place;
+    kp_fail(diag, wanted->place, "'%s' is cut in one way here, and in another at %s:%u",
+            wanted->image, other.file, other.line);
+    kp_grid grid = wanted->grid;
+    kp_detail(diag, "here: cut = { %u, %u }, margin = %u, spacing = %u", grid.width, grid.height,
+              grid.margin, grid.spacing);
+    if (wanted->color_key)
+        kp_detail(diag, "and color_key = \"#%06x\"", wanted->color_key & 0xffffff);
+    return kp_cure(diag, "make the two agree, or give one a copy of the image");
+}
+
+static bool fail_empty(kp_catalog *catalog, const kp_world_cut *wanted, kp_diag *diag)
+{
+    kp_image size;
+    if (!kp_measure_asset(catalog, kp_find_asset(catalog, wanted->image), &size, diag))
+        return false;
+    kp_fail(diag, wanted->place, "these tiles do not fit '%s', which is %u x %u", wanted->image,
+            size.width, size.height);
+    return kp_cure(diag, "correct the tileset: it must give from 1 to %d tiles", KP_MOST_PIECES);
+}
+
+bool kp_check_map_cuts(kp_catalog *catalog, const kp_world *world, kp_diag *diag)
+{
+    KP_EACH (wanted, &world->cuts) {
+        uint32_t known = kp_find_map_cut(catalog, wanted);
+        const kp_cut *cut = known == KP_NONE ? NULL : &catalog->cuts.items[known];
+        if (cut && (!agrees(cut, wanted) || cut->disputed.file))
+            return fail_disagreement(cut, wanted, diag);
+        if (!cut || !cut->pieces.count)
+            return fail_empty(catalog, wanted, diag);
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+/* World maps in the catalog. A map's tilesets say how its images are cut, so its tiles are assets
+ * without a rule for each image. */
+#pragma once
+
+#include "packager/catalog/catalog.h"
+
+/* kp_build_world on an asset. Appends to `reads`, unless NULL, the assets that it looked into. */
+bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_world *world,
+                  kp_indices *reads, kp_diag *diag);
+
+/* Adds the pieces that the map calls for. Whatever is wrong is left for kp_check_map_cuts, so that
+ * a broken map stops only the SKUs that ship it. */
+void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map);
+
+/* Fails unless the catalog's pieces are those that the built map means. */
+bool kp_check_map_cuts(kp_catalog *catalog, const kp_world *world, kp_diag *diag);
+
+/* The place in kp_catalog.cuts of what a map asks for, or KP_NONE. */
+uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_world_cut *wanted);

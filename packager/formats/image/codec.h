@@ -1,0 +1,23 @@
+/* What one image format supplies. Each is one file here and one row in image.c. */
+#pragma once
+
+#include "packager/formats/image.h"
+
+typedef struct kp_image_job {
+    const unsigned char *bytes;
+    size_t size;
+    bool only_measure;
+    kp_image image;
+    char fault[200]; /* why it failed */
+} kp_image_job;
+
+/* Once the size is known: false if it is past the limits, or else makes room for the pixels, unless
+ * only measuring. */
+bool kp_begin_pixels(kp_image_job *job, uint64_t width, uint64_t height);
+
+/* Returns false. */
+bool kp_set_image_fault(kp_image_job *job, const char *fault);
+
+bool kp_read_png(kp_image_job *job);
+bool kp_read_jpeg(kp_image_job *job);
+bool kp_read_bmp_or_tga(kp_image_job *job);

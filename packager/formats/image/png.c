@@ -1,0 +1,70 @@
+/* libpng's row interface, since its simple one changes pixels by the file's gamma. */
+#include "packager/formats/image/codec.h"
+
+#include <png.h>
+#include <string.h>
+
+typedef struct source {
+    kp_image_job *job;
+    size_t at;
+} source;
+
+static void on_error(png_structp png, png_const_charp message)
+{
+    kp_set_image_fault(png_get_error_ptr(png), message);
+    png_longjmp(png, 1);
+}
+
+/* Warnings are about chunks that do not bear on the pixels. */
+static void on_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+static void read_bytes(png_structp png, png_bytep out, size_t size)
+{
+    source *from = png_get_io_ptr(png);
+    if (size > from->job->size - from->at)
+        png_error(png, "the file is cut off");
+    memcpy(out, from->job->bytes + from->at, size);
+    from->at += size;
+}
+
+static void read_rows(png_structp png, png_infop info, const kp_image *image)
+{
+    png_set_expand(png);
+    png_set_strip_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xff, PNG_FILLER_AFTER);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    while (passes-- > 0)
+        for (size_t y = 0; y < image->height; y++)
+            png_read_row(png, image->pixels + y * image->width * 4, NULL);
+}
+
+static bool decode(png_structp png, png_infop info, source *from)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_read_fn(png, from, read_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    if (!kp_begin_pixels(from->job, png_get_image_width(png, info),
+                         png_get_image_height(png, info)))
+        return false;
+    if (!from->job->only_measure)
+        read_rows(png, info, &from->job->image);
+    return true;
+}
+
+bool kp_read_png(kp_image_job *job)
+{
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, job, on_error, on_warning);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    bool ok = info ? decode(png, info, &(source){job}) : kp_set_image_fault(job, "out of memory");
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
+}

@@ -1,0 +1,20 @@
+#include "packager/formats/json.h"
+
+#include "base/encoding.h"
+
+json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag)
+{
+    kp_buffer text = {0};
+    json_error_t error = {.text = "the file is not text"};
+    json_t *value =
+        kp_decode_text(&text, bytes, size)
+            ? json_loadb(kp_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL, &error)
+            : NULL;
+    kp_buffer_free(&text);
+    if (!value) {
+        kp_fail(diag, KP_AT(path, error.line > 0 ? error.line : 0), "malformed JSON: %s",
+                error.text);
+        kp_cure(diag, "mend it, or export it again");
+    }
+    return value;
+}

@@ -1,0 +1,53 @@
+#include "packager/plan/sources.h"
+
+#include "packager/catalog/maps.h"
+
+/* `explained` is by cut: some map that is in use gives it. */
+static void mark_map(const kp_catalog *catalog, uint32_t map, bool *used, bool *explained)
+{
+    kp_world world = {0};
+    kp_indices reads = {0};
+    kp_diag unheard = {0};
+    kp_build_map(catalog, map, true, &world, &reads, &unheard);
+    KP_EACH (asset, &reads)
+        used[*asset] = true;
+    KP_EACH (wanted, &world.cuts) {
+        uint32_t cut = kp_find_map_cut(catalog, wanted);
+        if (cut != KP_NONE && catalog->cuts.items[cut].is_from_map)
+            explained[cut] = true;
+    }
+    free(reads.items);
+    kp_diag_free(&unheard);
+    kp_free_world(&world);
+}
+
+static void mark_cut(const kp_catalog *catalog, uint32_t number, bool *used, bool *explained)
+{
+    const kp_cut *cut = &catalog->cuts.items[number];
+    used[kp_table_get(&catalog->asset_by_guid, cut->image)] = true;
+    if (!cut->source || explained[number])
+        return;
+    uint32_t source = kp_table_get(&catalog->asset_by_guid, cut->source);
+    used[source] = explained[number] = true;
+    if (cut->is_from_map)
+        mark_map(catalog, source, used, explained);
+}
+
+void kp_mark_used_sources(const kp_plan *plan, bool *used)
+{
+    const kp_catalog *catalog = plan->catalog;
+    bool *explained = kp_alloc(catalog->cuts.count, sizeof *explained);
+    KP_EACH (index, &plan->graph.reached) {
+        used[*index] = true;
+        if (catalog->assets.items[*index].type == KEA_TYPE_SSWM)
+            mark_map(catalog, *index, used, explained);
+    }
+    KP_EACH (index, &plan->graph.reached) {
+        const kp_asset *asset = &catalog->assets.items[*index];
+        if (asset->piece)
+            mark_cut(catalog, asset->piece->cut, used, explained);
+        else if (kp_is_sheet_type(asset->type))
+            mark_cut(catalog, kp_table_get(&catalog->cut_by_guid, asset->guid), used, explained);
+    }
+    free(explained);
+}

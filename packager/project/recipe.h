@@ -1,0 +1,44 @@
+/* How an asset is to be cooked: the options of `import`, and of a stored record, beside its type.
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "packager/formats/image.h"
+
+typedef enum kp_recipe_field {
+    KP_GIVES_CUT = 1 << 0,
+    KP_GIVES_MARGIN = 1 << 1,
+    KP_GIVES_SPACING = 1 << 2,
+    KP_GIVES_CROP = 1 << 3,
+    KP_GIVES_FRAMES = 1 << 4,
+    KP_GIVES_ALIGN = 1 << 5,
+    KP_GIVES_PREMULTIPLY = 1 << 6,
+    KP_GIVES_COLOR_KEY = 1 << 7,
+    KP_GIVES_RANGE = 1 << 8,
+    KP_GIVES_LOOP = 1 << 9,
+    KP_GIVES_NEXT = 1 << 10,
+} kp_recipe_field;
+
+/* A field that is not given is zero. */
+typedef struct kp_recipe {
+    unsigned given; /* kp_recipe_field bits */
+    kp_place place; /* of the last rule to give any */
+    kp_grid grid;   /* cut, margin and spacing */
+    bool crop;      /* the grid may leave a strip at the right or the bottom */
+    bool premultiply, loop;
+    kp_color_key color_key;
+    const char *frames; /* the atlas's name; "" for the image's own, with .json for its extension */
+    float align[2];     /* fractions of the width and the height */
+    uint64_t range[2];  /* the first sample frame, and the one after the last or 0 for the end */
+    const char *next;   /* the name of the sound that follows */
+} kp_recipe;
+
+/* Replaces the fields that `later` gives. `cut` and `frames` replace each other, as do `loop` and
+ * `next`. */
+void kp_amend_recipe(kp_recipe *recipe, const kp_recipe *later);
+
+/* The name of a given field that means nothing for a KEA_TYPE_, or NULL. */
+const char *kp_misplaced_field(const kp_recipe *recipe, uint32_t type);
+
+/* `next` as an asset's name. */
+const char *kp_next_sound(const kp_recipe *recipe, kp_arena *arena);
