@@ -35,6 +35,6 @@ check.test("JSON has them as lists, and wrong use is refused", function()
   check.equal(lists.cflags,
     { "-DWHICH=FILE_B_TXT", '-DTITLE="it\'s $5"', "-ffunction-sections", "-fdata-sections" })
   check.equal(folder:json("flags", "s", "--ldflags"), { ldflags = lists.ldflags })
-  check.contains(folder:misused("flags", "s"), "--cflags or --ldflags")
+  check.contains(folder:misused("flags", "s"), "one of --cflags, --ldflags")
   check.contains(folder:fails("flags", "nothing", "--cflags"), "nothing")
 end)
