@@ -5,6 +5,10 @@ local report = require "report"
 local recipes = {}
 
 local LONGEST_SIDE, MOST_SAMPLES, FARTHEST_ALIGNMENT = 32768, 1 << 40, 1000
+local CONTRADICTIONS = {
+  { "cut", "frames" }, { "margin", "frames" }, { "spacing", "frames" }, { "crop", "frames" },
+  { "loop", "next" },
+}
 
 ---@param least integer
 ---@param most integer
@@ -72,7 +76,7 @@ end
 ---@param rule table
 ---@param place Place
 function recipes.check_together(rule, place)
-  for _, pair in ipairs { { "cut", "frames" }, { "loop", "next" } } do
+  for _, pair in ipairs(CONTRADICTIONS) do
     if rule[pair[1]] and rule[pair[2]] then
       report.error(place, ("'%s' and '%s' cannot both be given"):format(pair[1], pair[2]),
         "keep the one that is meant")

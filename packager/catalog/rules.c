@@ -155,6 +155,25 @@ bool kp_apply_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
     return preview_records(catalog, project, diag) && apply_rules(catalog, project, false, diag);
 }
 
+/* A rule with no `type` is a slip too, if its options suit none of the assets that it selects. */
+static bool check_use(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
+{
+    if (rule->type || !rule->recipe.given)
+        return true;
+    kp_indices picked = {0};
+    kp_select(catalog, &rule->selection, &picked, diag);
+    const kp_asset *asset = NULL;
+    unsigned unused = rule->recipe.given;
+    KP_EACH (index, &picked) {
+        asset = &catalog->assets.items[*index];
+        unused &= ~kp_fields_of(kp_cut_of(catalog, asset) ? KEA_TYPE_TILESET : asset->type);
+    }
+    free(picked.items);
+    return !asset || !unused ||
+           fail_misplaced(asset, kp_misplaced_field(&(kp_recipe){.given = unused}, 0), rule->place,
+                          diag);
+}
+
 bool kp_apply_piece_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
 {
     if (!apply_rules(catalog, project, true, diag))
@@ -163,5 +182,8 @@ bool kp_apply_piece_rules(kp_catalog *catalog, kp_project *project, kp_diag *dia
         if (asset->recipe && !asset->type && !kp_cut_of(catalog, asset))
             return fail_misplaced(asset, kp_misplaced_field(asset->recipe, 0), asset->recipe->place,
                                   diag);
+    KP_EACH (rule, &project->rules)
+        if (!check_use(catalog, rule, diag))
+            return false;
     return true;
 }

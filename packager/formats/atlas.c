@@ -23,6 +23,16 @@ static bool take_length(const json_t *object, const char *key, uint32_t *out)
     return *out == number;
 }
 
+static bool take_fraction(const json_t *object, const char *key, float *out)
+{
+    const json_t *value = json_object_get(object, key);
+    double number = json_number_value(value);
+    if (!json_is_number(value) || number < -KP_LONGEST_IMAGE_SIDE || number > KP_LONGEST_IMAGE_SIDE)
+        return false;
+    *out = (float)number;
+    return true;
+}
+
 static const char *read_frame(const json_t *entry, kp_frame *frame)
 {
     const json_t *area = json_object_get(entry, "frame");
@@ -52,8 +62,9 @@ static const char *read_frame(const json_t *entry, kp_frame *frame)
     if (!pivot)
         pivot = json_object_get(entry, "anchor");
     frame->has_pivot = json_is_object(pivot);
-    frame->pivot[0] = (float)json_number_value(json_object_get(pivot, "x"));
-    frame->pivot[1] = (float)json_number_value(json_object_get(pivot, "y"));
+    if (frame->has_pivot && (!take_fraction(pivot, "x", &frame->pivot[0]) ||
+                             !take_fraction(pivot, "y", &frame->pivot[1])))
+        return "has a malformed `pivot` or `anchor`";
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "packager/formats/bytes.h"
+#include "packager/formats/sound_framing.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -81,7 +82,7 @@ static uint64_t read_range(SNDFILE *file, size_t channels, uint64_t first, uint6
         uint64_t wanted = (at < first ? first : end) - at;
         sf_count_t got = sf_readf_float(
             file, samples, (sf_count_t)(wanted < ROOM / channels ? wanted : ROOM / channels));
-        if (got <= 0)
+        if (got <= 0 || sf_error(file))
             break;
         if (at >= first)
             append_samples(out, samples, (size_t)got * channels);
@@ -90,17 +91,27 @@ static uint64_t read_range(SNDFILE *file, size_t channels, uint64_t first, uint6
     return at;
 }
 
-static bool fail_cut_off(const char *path, kp_diag *diag)
+static bool fail_sound(const char *path, const char *fault, kp_diag *diag)
 {
-    kp_fail(diag, KP_IN(path), "the sound is cut off or damaged");
-    return kp_cure(diag, "export it again");
+    kp_fail(diag, KP_IN(path), "the sound %s", fault);
+    return kp_cure(diag, "export it again, or import it without a `type`");
+}
+
+static const char *fault_of(const SF_INFO *info, const void *bytes, size_t size)
+{
+    int format = info->format & SF_FORMAT_TYPEMASK;
+    if (format == SF_FORMAT_WAV || format == SF_FORMAT_WAVEX)
+        return kp_wav_fault(bytes, size);
+    if (format == SF_FORMAT_OGG)
+        return kp_ogg_fault(bytes, size);
+    return format == SF_FORMAT_FLAC ? NULL : "is not a WAV, Ogg or FLAC file";
 }
 
 static bool decode(const char *path, SNDFILE *file, const SF_INFO *info, const uint64_t range[2],
                    kp_buffer *samples, kp_diag *diag)
 {
     if (info->frames == SF_COUNT_MAX)
-        return fail_cut_off(path, diag);
+        return fail_sound(path, "does not say how long it is", diag);
     uint64_t length = (uint64_t)info->frames, end = range[1] ? range[1] : length;
     if (end > length || (range[0] && range[0] >= end)) {
         kp_fail(diag, KP_IN(path), "`range` does not fit the sound, which has %" PRIu64 " samples",
@@ -113,7 +124,7 @@ static bool decode(const char *path, SNDFILE *file, const SF_INFO *info, const u
         return kp_cure(diag, "import it without a `type`, and let the game stream it");
     }
     return read_range(file, (size_t)info->channels, range[0], end, samples) == end ||
-           fail_cut_off(path, diag);
+           fail_sound(path, "is cut off or damaged", diag);
 }
 
 bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uint64_t range[2],
@@ -125,7 +136,9 @@ bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uin
     if (!file)
         return false;
     *sound = (kp_sound){(uint32_t)info.samplerate, (uint32_t)info.channels};
-    bool ok = decode(path, file, &info, range, samples, diag);
+    const char *fault = fault_of(&info, bytes, size);
+    bool ok =
+        fault ? fail_sound(path, fault, diag) : decode(path, file, &info, range, samples, diag);
     sf_close(file);
     return ok;
 }

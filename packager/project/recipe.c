@@ -43,6 +43,15 @@ void kp_amend_recipe(kp_recipe *recipe, const kp_recipe *later)
         recipe->place = later->place;
 }
 
+unsigned kp_fields_of(uint32_t type)
+{
+    unsigned bits = 0;
+    for (size_t i = 0; i < KP_COUNT(fields); i++)
+        if (fields[i].types & 1u << type)
+            bits |= fields[i].bit;
+    return bits;
+}
+
 const char *kp_misplaced_field(const kp_recipe *recipe, uint32_t type)
 {
     for (size_t i = 0; i < KP_COUNT(fields); i++)

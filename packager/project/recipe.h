@@ -37,6 +37,9 @@ typedef struct kp_recipe {
  * `next`. */
 void kp_amend_recipe(kp_recipe *recipe, const kp_recipe *later);
 
+/* The kp_recipe_field bits that mean something for a KEA_TYPE_. */
+unsigned kp_fields_of(uint32_t type);
+
 /* The name of a given field that means nothing for a KEA_TYPE_, or NULL. */
 const char *kp_misplaced_field(const kp_recipe *recipe, uint32_t type);
 

@@ -20,4 +20,5 @@ bool kp_set_image_fault(kp_image_job *job, const char *fault);
 
 bool kp_read_png(kp_image_job *job);
 bool kp_read_jpeg(kp_image_job *job);
-bool kp_read_bmp_or_tga(kp_image_job *job);
+bool kp_read_bmp(kp_image_job *job);
+bool kp_read_tga(kp_image_job *job);

@@ -10,11 +10,11 @@ static const struct codec {
 } codecs[] = {
     {"PNG", "\x89PNG", kp_read_png},
     {"JPEG", "\xff\xd8\xff", kp_read_jpeg},
-    {"BMP", "BM", kp_read_bmp_or_tga},
+    {"BMP", "BM", kp_read_bmp},
 };
 
 /* It has no magic number: the second and third bytes say which kind it is. */
-static const struct codec tga = {"TGA", "", kp_read_bmp_or_tga};
+static const struct codec tga = {"TGA", "", kp_read_tga};
 
 bool kp_set_image_fault(kp_image_job *job, const char *fault)
 {

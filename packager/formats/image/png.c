@@ -15,11 +15,11 @@ static void on_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-/* Warnings are about chunks that do not bear on the pixels. */
+/* libpng would drop damaged transparency. Other warnings do not bear on the pixels. */
 static void on_warning(png_structp png, png_const_charp message)
 {
-    (void)png;
-    (void)message;
+    if (strcmp(message, "tRNS: CRC error") == 0)
+        on_error(png, message);
 }
 
 static void read_bytes(png_structp png, png_bytep out, size_t size)

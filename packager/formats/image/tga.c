@@ -6,11 +6,9 @@
 #ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
 #endif
-#define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
-#define STBI_FAILURE_USERMSG
 #include <stb/stb_image.h>
 
 /* stb_image reads zeros past the end of a file, so we watch for that ourselves. */
@@ -50,27 +48,42 @@ static const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, is_at_end};
 
 static bool fail(kp_image_job *job, const source *from)
 {
-    enum { BMP_COMPRESSION = 30, RLE8 = 1, RLE4 = 2 };
-    unsigned method =
-        job->bytes[0] == 'B' && job->size > BMP_COMPRESSION ? job->bytes[BMP_COMPRESSION] : 0;
-    if (method == RLE8 || method == RLE4)
-        return kp_set_image_fault(job, "run-length BMPs are not supported");
-    return kp_set_image_fault(job, from->ran_out ? "the file is cut off" : stbi_failure_reason());
+    return kp_set_image_fault(job, from->ran_out ? "the file is cut off" : "it is malformed");
 }
 
-bool kp_read_bmp_or_tga(kp_image_job *job)
+static void mirror(const kp_image *image)
 {
+    for (size_t y = 0; y < image->height; y++) {
+        unsigned char *left = image->pixels + y * image->width * 4, kept[4];
+        for (unsigned char *right = left + ((size_t)image->width - 1) * 4; left < right;
+             left += 4, right -= 4) {
+            memcpy(kept, left, 4);
+            memcpy(left, right, 4);
+            memcpy(right, kept, 4);
+        }
+    }
+}
+
+bool kp_read_tga(kp_image_job *job)
+{
+    /* stb_image misreads the first of these fields, and overlooks the flag in the second. */
+    enum { HAS_PALETTE = 1, FIRST_COLOR = 3, DESCRIPTOR = 17, RIGHT_TO_LEFT = 16 };
+    if (job->bytes[HAS_PALETTE] && (job->bytes[FIRST_COLOR] || job->bytes[FIRST_COLOR + 1]))
+        return kp_set_image_fault(job, "its palette does not start at 0");
     int width, height, channels;
     source from = {job};
     if (!stbi_info_from_callbacks(&callbacks, &from, &width, &height, &channels) || from.ran_out)
         return fail(job, &from);
-    /* A BMP with its top row first has a negative height. */
-    if (!kp_begin_pixels(job, (uint64_t)llabs(width), (uint64_t)llabs(height)))
+    if (!kp_begin_pixels(job, (uint64_t)width, (uint64_t)height))
         return false;
     if (job->only_measure)
         return true;
     from = (source){job};
     free(job->image.pixels);
     job->image.pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels, 4);
-    return (job->image.pixels && !from.ran_out) || fail(job, &from);
+    if (!job->image.pixels || from.ran_out)
+        return fail(job, &from);
+    if (job->bytes[DESCRIPTOR] & RIGHT_TO_LEFT)
+        mirror(&job->image);
+    return true;
 }
