@@ -1,0 +1,78 @@
+local check = require "support.check"
+local media = require "types.media"
+local shell = require "support.shell"
+
+local BITMAPS = 'import "*" { type = "bitmap" }'
+local samples = media.project({}, BITMAPS)
+samples:sh { "/usr/bin/python3", shell.root .. "/tests/types/images.py" }
+
+check.test("every kind of image gives the pixels that another decoder gives", function()
+  local names = shell.lines(media.cook(samples):sh "ls expected")
+  check.equal(#names, 52 + 14 + 10 + 4, "PNG, BMP, TGA and JPEG files")
+  local differing = {}
+  for _, name in ipairs(names) do
+    if samples:read("out/" .. name) ~= samples:read("expected/" .. name) then
+      differing[#differing + 1] = name
+    end
+  end
+  check.equal(differing, {})
+  check.equal(media.describe(samples, "RGB.jpg"), { "bitmap 13x11 at 0,0 straight 0ms" })
+end)
+
+check.test("premultiplying rounds, a colour key clears, and the alignment is kept", function()
+  local image = media.image(3, 1, "\255\0\255\255" .. "\200\101\1\128" .. "\255\0\254\255")
+  local folder = media.cook(media.project({ a = image, b = image }, BITMAPS .. [[
+    import "*" { color_key = "#FF00ff" }
+    import "b" { color_key = false, premultiply = true, align = { 0.5, -1 } }]]))
+  check.equal(folder:read "out/a", "\0\0\0\0" .. "\200\101\1\128" .. "\255\0\254\255")
+  check.equal(folder:read "out/b", "\255\0\255\255" .. "\100\51\1\128" .. "\255\0\254\255")
+  check.equal(media.describe(folder, "b"), { "bitmap 3x1 at 0.5,-1 premultiplied 0ms" })
+end)
+
+check.test("a TGA may run from right to left", function()
+  local image = media.sheet(2, 1):gsub("\32%\40", "\32\56")
+  check.equal(media.cook(media.project({ a = image }, BITMAPS)):read "out/a",
+    media.area(1, 0, 1, 1) .. media.area(0, 0, 1, 1))
+end)
+
+check.test("an image that is cut off is refused", function()
+  for _, name in ipairs { "type6_depth8_interlace0_key0.png", "RGB.jpg", "RGB.bmp", "rle8.bmp",
+    "RGB.tga", "RGB_rle.tga" } do
+    local bytes = samples:read("assets/" .. name)
+    for _, length in ipairs { 20, #bytes - 40 } do
+      check.contains(media.refusal({ [name] = bytes:sub(1, length) }, BITMAPS), name,
+        "cannot read this", "export it again")
+    end
+  end
+end)
+
+check.test("damage, size and the wrong kind of file are each named", function()
+  local png = samples:read "assets/type3_depth8_interlace0_key1.png"
+  local bmp = samples:read "assets/RGB.bmp"
+  for cause, bytes in pairs {
+    ["tRNS: CRC error"] = png:gsub("tRNS....", "tRNSoops"),
+    ["40000 x 11 is past the limit"] = bmp:sub(1, 18) .. ("<I4"):pack(40000) .. bmp:sub(23),
+    ["32000 x 32000 is past the limit"] = media.image(32000, 32000, "1234"),
+    ["the file is empty"] = "",
+    ["not a PNG, JPEG, BMP or TGA"] = "GIF89a",
+    ["git lfs pull"] = "version https://git-lfs.github.com/spec/v1\n",
+  } do
+    check.contains(media.refusal({ ["a.png"] = bytes }, BITMAPS), "a.png", cause)
+  end
+end)
+
+check.test("a field that suits nothing it is given to is a slip", function()
+  local assets = { a = media.sheet(1, 1) }
+  check.contains(media.refusal(assets, BITMAPS .. '\nimport "a" { loop = true }'),
+    "keapack.lua:3", "`loop` means nothing for 'a', whose type is bitmap")
+  check.contains(media.refusal(assets, 'import "a" { premultiply = true }'), "which has no type")
+end)
+
+check.test("text and binary ship byte for byte", function()
+  local bytes = "\239\187\191one\r\ntwo"
+  local folder = media.cook(media.project({ a = bytes, b = bytes, c = media.sheet(1, 1) },
+    'import "b" { type = "binary" }'))
+  check.equal({ folder:read "out/a", folder:read "out/b", folder:read "out/c" },
+    { bytes, bytes, media.sheet(1, 1) })
+  check.equal(media.describe(folder, "a", "b", "c"), { "text", "binary", "binary" })
+end)
