@@ -71,6 +71,22 @@ static kea_status kea_enter(kea_walk *walk, const kea_asset *asset)
     return KEA_OK;
 }
 
+static int kea_is_hole(const kea_pack *pack, uint64_t guid)
+{
+    size_t low = 0, high = pack->sections[KEA_HOLES].count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        uint64_t found = kea_load64(kea_item(pack, KEA_HOLES, middle));
+        if (found == guid)
+            return 1;
+        if (found < guid)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 0;
+}
+
 kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
                           size_t capacity, size_t *count)
 {
@@ -82,6 +98,7 @@ kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asse
     while (status == KEA_OK && walk.depth > 0) {
         kea_visit *visit = &walk.path[walk.depth - 1];
         kea_asset needed;
+        uint64_t guid;
         if (visit->left == 0) {
             if (listed < capacity)
                 status = kea_asset_at(pack, visit->index, &out[listed]);
@@ -89,11 +106,14 @@ kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asse
             walk.depth--;
             continue;
         }
-        status = kea_search(pack, kea_load64(visit->needs), &needed);
+        guid = kea_load64(visit->needs);
+        status = kea_search(pack, guid, &needed);
         visit->needs += sizeof(uint64_t);
         visit->left--;
         if (status == KEA_OK)
             status = kea_enter(&walk, &needed);
+        else if (status == KEA_NOT_FOUND && kea_is_hole(pack, guid))
+            status = KEA_OK;
     }
     kea_release(pack, walk.path);
     *count = status == KEA_OK ? listed : 0;

@@ -50,12 +50,15 @@ static bool check_closure(const coverage *cover, kp_diag *diag)
     return ok && missing == 0;
 }
 
+/* A set may be empty in a SKU, so the pack owes a tag, a key or a type nothing. */
 static bool check_ids(const coverage *cover, const char *executable, const kp_ids *ids,
-                      kp_guids *strong, kp_diag *diag)
+                      kp_guids *strong, kp_guids *sets, kp_diag *diag)
 {
     size_t live = 0, missing = 0;
     KP_EACH (id, ids) {
         live += id->kind != KP_ID_CANARY;
+        if (id->kind == KP_ID_TAG || id->kind == KP_ID_KEY || id->kind == KP_ID_TYPE)
+            KP_PUSH(sets, id->guid);
         if (id->kind != KP_ID_STRONG)
             continue;
         KP_PUSH(strong, id->guid);
@@ -76,17 +79,19 @@ static bool check_ids(const coverage *cover, const char *executable, const kp_id
 }
 
 static bool check_executables(const coverage *cover, const kp_strings *executables,
-                              size_t *live_ids, kp_diag *diag)
+                              kp_verify_result *result, kp_diag *diag)
 {
-    kp_guids strong = {0};
+    kp_guids strong = {0}, sets = {0};
     bool ok = true;
     KP_EACH (path, executables) {
         kp_ids ids = {0};
-        ok = kp_scan_records(*path, &ids, diag) && check_ids(cover, *path, &ids, &strong, diag) &&
-             ok;
+        ok = kp_scan_records(*path, &ids, diag) &&
+             check_ids(cover, *path, &ids, &strong, &sets, diag) && ok;
         free(ids.items);
     }
-    *live_ids = KP_SORT_UNIQUE(&strong, kp_compare_guids);
+    result->live_ids = KP_SORT_UNIQUE(&strong, kp_compare_guids);
+    result->live_sets = KP_SORT_UNIQUE(&sets, kp_compare_guids);
+    free(sets.items);
     free(strong.items);
     return ok;
 }
@@ -103,7 +108,7 @@ bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
     kea_holes(reader->pack, cover.holes.items, result->holes, &cover.holes.count);
     bool ok = kp_verify_data(reader, options, diag);
     ok = check_closure(&cover, diag) && ok;
-    ok = check_executables(&cover, &options->executables, &result->live_ids, diag) && ok;
+    ok = check_executables(&cover, &options->executables, result, diag) && ok;
     free(cover.holes.items);
     return ok;
 }

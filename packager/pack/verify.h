@@ -12,7 +12,8 @@ typedef struct kp_verify_options {
 
 typedef struct kp_verify_result {
     size_t holes;
-    size_t live_ids; /* distinct strong IDs in the executables */
+    size_t live_ids;  /* distinct strong IDs in the executables */
+    size_t live_sets; /* and their distinct IDs of tags, keys and types */
 } kp_verify_result;
 
 bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
@@ -21,3 +22,6 @@ bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
 /* Its first two steps. The second relies on the first having passed. */
 bool kp_verify_index(const kp_reader *reader, kp_diag *diag);
 bool kp_verify_data(const kp_reader *reader, const kp_verify_options *options, kp_diag *diag);
+
+/* Part of kp_verify_index, once the records, footers and holes have passed. */
+bool kp_verify_typed(const kp_reader *reader, kp_diag *diag);

@@ -242,11 +242,12 @@ bool kp_verify_index(const kp_reader *reader, kp_diag *diag)
         {asset_tags_are_sound, "list of each asset's tags"},
         {pairs_are_sound, "hash table of tags"},
         {types_are_sound, "table of types"},
-        {fingerprint_is_sound, "fingerprint"},
     };
     for (size_t i = 0; i < KP_COUNT(checks); i++)
         if (!checks[i].is_sound(reader->pack))
             return kp_fail_damaged(reader, diag, "its %s does not agree with the rest",
                                    checks[i].part);
-    return true;
+    return kp_verify_typed(reader, diag) &&
+           (fingerprint_is_sound(reader->pack) ||
+            kp_fail_damaged(reader, diag, "its fingerprint does not agree with the rest"));
 }

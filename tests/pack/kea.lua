@@ -37,9 +37,9 @@ local function guid_of(text)
   return hash
 end
 
-local function check_word(record)
-  local state = 1
-  for _, word in ipairs { table.unpack({ ("<I8I8I8I8I8I8I8I4"):unpack(record) }, 1, 8) } do
+local function mix(layout, bytes)
+  local state, words = 1, { layout:unpack(bytes) }
+  for _, word in ipairs { table.unpack(words, 1, #words - 1) } do
     state = (state ~ word) * 0x9e3779b97f4a7c15
     state = state ~ state >> 32
   end
@@ -104,7 +104,7 @@ function Pack:find_guid(guid)
   local bucket = guid >> 64 - self.bucket_bits
   for index = self.buckets[bucket], self.buckets[bucket + 1] - 1 do
     local asset = self.assets[index]
-    assert(asset.check == check_word(asset.bytes), "the check word")
+    assert(asset.check == mix("<I8I8I8I8I8I8I8I4", asset.bytes), "the check word")
     if asset.guid == guid then return asset end
   end
 end
@@ -167,6 +167,26 @@ function Pack:tags_of(asset)
     table.sort(tags[name])
   end
   return tags
+end
+
+local function overwrite(bytes, offset, part)
+  return bytes:sub(1, offset) .. part .. bytes:sub(offset + #part + 1)
+end
+
+-- The file with `part` at an offset in a section, and both CRCs made to fit.
+function Pack:with_bytes(slot, offset, part)
+  local bytes = overwrite(self.bytes, ("<I8"):unpack(self.bytes, 129 + slot * 16) + offset, part)
+  bytes = overwrite(bytes, 80, ("<I4"):pack(crc(bytes:sub(HEADER_SIZE + 1, self.data))))
+  return overwrite(bytes, 8, ("<I4"):pack(crc(bytes:sub(13, HEADER_SIZE))))
+end
+
+-- The same for an asset's typed information, whose check word is worked out again.
+function Pack:with_info(name, offset, part, keep_check)
+  local asset = self:find(name)
+  local info = overwrite(slice(self.typed_info, asset.info * 32, 32), offset, part)
+  local check = mix("<I8I4I8I8I8", ("<I8"):pack(asset.guid) .. info:sub(5))
+  return self:with_bytes(11, asset.info * 32,
+    keep_check and info or overwrite(info, 0, ("<I4"):pack(check)))
 end
 
 -- In the form of `keapack ls --json`.

@@ -13,7 +13,7 @@ check.test("ls prints sorted names, and -l a table", function()
   check.equal(folder:lines("ls", path), { "Crème brûlée.bin", "cards/ace_back.txt",
     "cards/ace_front.txt", "cards/two_front.txt", "empty", "menu.ref" })
   local rows = folder:lines("ls", "-l", path)
-  check.equal(#rows, 7)
+  check.equal({ #rows, rows[8] }, { 8, "KESA version 0, KET version 0" })
   check.equal(rows[1]:gsub(" +", " "), "GUID TYPE SIZE STORED NEEDS WEAK NAME TAGS")
   check.equal(rows[3]:gsub(" +", " "), game.guid "cards/ace_back.txt"
     .. " text 4 4 0 0 cards/ace_back.txt code=ace deck=core deck=promo side=back")

@@ -48,14 +48,59 @@ static json_t *tags_as_json(const kp_asset_lists *lists)
     return tags;
 }
 
+static json_t *image_as_json(const kea_image_info *image)
+{
+    return json_pack("{sI sI s[ff] sb sI}", "width", (json_int_t)image->width, "height",
+                     (json_int_t)image->height, "align", (double)image->align_x,
+                     (double)image->align_y, "premultiplied", image->premultiplied != 0, "duration",
+                     (json_int_t)image->duration);
+}
+
+static json_t *sheet_as_json(const kea_sheet_info *sheet)
+{
+    return json_pack("{sI sI sI sI}", "pieces", (json_int_t)sheet->piece_count, "cell_width",
+                     (json_int_t)sheet->cell_width, "cell_height", (json_int_t)sheet->cell_height,
+                     "columns", (json_int_t)sheet->columns);
+}
+
+static json_t *sound_as_json(const kp_reader *reader, const kea_sound_info *sound)
+{
+    kp_label next = kp_label_of(reader, sound->next);
+    return json_pack(
+        "{sI sI sI sI sb so}", "rate", (json_int_t)sound->rate, "channels",
+        (json_int_t)sound->channels, "frames", (json_int_t)sound->frame_count, "first_frame",
+        (json_int_t)sound->first_frame, "loop", sound->end == KEA_SOUND_LOOPS, "next",
+        sound->end == KEA_SOUND_GOES_ON ? kp_json_text(kp_label_text(&next)) : json_null());
+}
+
+/* NULL for an asset that has none. */
+static json_t *typed_info_as_json(const kp_reader *reader, const kea_asset *asset)
+{
+    kea_image_info image;
+    kea_sheet_info sheet;
+    kea_sound_info sound;
+    if (kea_get_image_info(reader->pack, asset, &image) == KEA_OK)
+        return image_as_json(&image);
+    if (kea_get_sheet_info(reader->pack, asset, &sheet) == KEA_OK)
+        return sheet_as_json(&sheet);
+    if (kea_get_sound_info(reader->pack, asset, &sound) == KEA_OK)
+        return sound_as_json(reader, &sound);
+    return NULL;
+}
+
 static json_t *asset_as_json(const kp_reader *reader, const kea_asset *asset,
                              const kp_asset_lists *lists)
 {
-    return json_pack("{so so ss sI sI so so so}", "name", kp_json_text(asset->name), "guid",
-                     kp_json_guid(asset->guid), "type", type_name(asset), "size",
-                     (json_int_t)asset->size, "stored", (json_int_t)asset->stored_size, "tags",
-                     tags_as_json(lists), "needs", references_as_json(reader, &lists->needs),
-                     "weak", references_as_json(reader, &lists->weak));
+    json_t *fields =
+        json_pack("{so so ss sI sI so so so}", "name", kp_json_text(asset->name), "guid",
+                  kp_json_guid(asset->guid), "type", type_name(asset), "size",
+                  (json_int_t)asset->size, "stored", (json_int_t)asset->stored_size, "tags",
+                  tags_as_json(lists), "needs", references_as_json(reader, &lists->needs), "weak",
+                  references_as_json(reader, &lists->weak));
+    json_t *typed = typed_info_as_json(reader, asset);
+    if (typed)
+        json_object_update_new(fields, typed);
+    return fields;
 }
 
 static void add_row(kp_columns *table, const kea_asset *asset, const kp_asset_lists *lists)
@@ -92,10 +137,13 @@ static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing
         else
             add_row(&table, asset, &lists);
     }
-    if (cli->json)
+    if (cli->json) {
         kp_end_json_list(printed);
-    else
+    } else {
         kp_print_columns(&table);
+        kp_print_line("KESA version %" PRIu64 ", KET version %" PRIu64, reader->info.kesa_version,
+                      reader->info.ket_version);
+    }
     kp_asset_lists_free(&lists);
     return ok;
 }
@@ -124,7 +172,7 @@ static int run(kp_cli *cli)
 }
 
 static const kp_option options[] = {
-    {"-l", NULL, "a table with types, sizes, references and tags", false},
+    {"-l", NULL, "a table with types, sizes, references and tags; then the versions", false},
     {0},
 };
 

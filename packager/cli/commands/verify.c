@@ -26,6 +26,9 @@ static void print_success(const char *path, size_t assets, const kp_verify_resul
         kp_append_format(&line, ", %zu deliberate hole%s", result->holes, kp_plural(result->holes));
     if (with_executables)
         kp_append_format(&line, ", %zu live ID%s", result->live_ids, kp_plural(result->live_ids));
+    if (result->live_sets)
+        kp_append_format(&line, ", %zu live %s", result->live_sets,
+                         result->live_sets == 1 ? "tag or type" : "tags or types");
     kp_print_line("%s", kp_buffer_text(&line));
     kp_buffer_free(&line);
 }
