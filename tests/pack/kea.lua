@@ -189,6 +189,11 @@ function Pack:with_info(name, offset, part, keep_check)
     keep_check and info or overwrite(info, 0, ("<I4"):pack(check)))
 end
 
+function Pack:with_versions(kesa, ket)
+  local bytes = overwrite(self.bytes, 40, ("<I8I8"):pack(kesa, ket))
+  return overwrite(bytes, 8, ("<I4"):pack(crc(bytes:sub(13, HEADER_SIZE))))
+end
+
 -- In the form of `keapack ls --json`.
 function Pack:list()
   local list = {}

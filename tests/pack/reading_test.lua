@@ -1,6 +1,7 @@
 -- ls, cat and extract.
 local check = require "support.check"
 local game = require "support.game"
+local kea = require "pack.kea"
 local sample = require "pack.sample"
 
 local function packed()
@@ -17,6 +18,12 @@ check.test("ls prints sorted names, and -l a table", function()
   check.equal(rows[1]:gsub(" +", " "), "GUID TYPE SIZE STORED NEEDS WEAK NAME TAGS")
   check.equal(rows[3]:gsub(" +", " "), game.guid "cards/ace_back.txt"
     .. " text 4 4 0 0 cards/ace_back.txt code=ace deck=core deck=promo side=back")
+end)
+
+check.test("ls -l ends with the versions in the header", function()
+  local folder, path = packed()
+  folder:write { ["later.kea"] = kea.open(folder:read(path)):with_versions(3, 5) }
+  check.equal(folder:lines("ls", "-l", "later.kea")[8], "KESA version 3, KET version 5")
 end)
 
 check.test("ls --json gives references by name, or by GUID where they do not ship", function()
