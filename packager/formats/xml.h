@@ -13,7 +13,7 @@ typedef struct kp_element {
     uint32_t line;                 /* where its start tag begins */
     uint32_t index;                /* in kp_xml.elements */
     struct kp_element *parent, *first_child, *last_child, *next; /* each may be NULL */
-    const struct kp_xml *document;
+    struct kp_xml *document;
 } kp_element;
 
 typedef struct kp_xml {

@@ -1,0 +1,198 @@
+/* Tilesets: how they cut their images, and which of their tiles the map uses. */
+#include "packager/formats/world/builder.h"
+
+static uint32_t side(kp_world_builder *b, const kp_element *element, const char *name)
+{
+    return (uint32_t)kp_tiled_integer(b, element, name, 0, KP_LONGEST_IMAGE_SIDE, 0);
+}
+
+static kp_tile_image read_image(kp_world_builder *b, const kp_element *image)
+{
+    if (!*kp_tiled_text(image, "source"))
+        kp_world_fail(b, image, "save the image as a file, and name that in Tiled",
+                      "the image names no file");
+    kp_tile_image result = {.cut = {kp_tiled_resolve(b, image, kp_tiled_text(image, "source")),
+                                    kp_element_place(image)}};
+    if (*kp_tiled_text(image, "trans"))
+        result.cut.color_key = KP_COLOR_KEY(kp_tiled_color(b, image, "trans", 0) & 0xffffff);
+    result.exists = b->source->path_of(b->source->context, result.cut.image) != NULL;
+    return result;
+}
+
+/* `tile` may give a part of the image, or be NULL. */
+static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
+                                 const kp_element *tile)
+{
+    kp_tile_image result = read_image(b, image);
+    kp_world_cut *cut = &result.cut;
+    kp_arena *arena = &b->out->arena;
+    cut->label = "whole";
+    if (side(b, tile, "width") && side(b, tile, "height")) {
+        cut->x = side(b, tile, "x");
+        cut->y = side(b, tile, "y");
+        cut->width = side(b, tile, "width");
+        cut->height = side(b, tile, "height");
+        cut->label = kp_arena_format(arena, "%u,%u,%ux%u", cut->x, cut->y, cut->width, cut->height);
+    }
+    if (cut->color_key)
+        cut->label = kp_arena_format(arena, "%s,%06x", cut->label, cut->color_key & 0xffffff);
+    return result;
+}
+
+static void add_cut(kp_world_builder *b, kp_tile_image image)
+{
+    if (image.exists && !b->has_failed)
+        KP_PUSH(&b->out->cuts, image.cut);
+}
+
+static uint32_t read_tileset(kp_world_builder *b, const kp_element *element)
+{
+    kp_tileset set = {element, kp_child(element, "tileoffset"), kp_child(element, "properties")};
+    const kp_element *image = kp_child(element, "image");
+    if (image) {
+        set.sheet = read_image(b, image);
+        set.sheet.cut.grid =
+            (kp_grid){side(b, element, "tilewidth"), side(b, element, "tileheight"),
+                      side(b, element, "margin"), side(b, element, "spacing")};
+        if (!set.sheet.cut.grid.width || !set.sheet.cut.grid.height)
+            kp_world_fail(b, element, KP_SAVE_AGAIN,
+                          "the tileset needs a tilewidth and a tileheight above 0");
+        add_cut(b, set.sheet);
+    }
+    KP_EACH_CHILD (tile, element, "tile") {
+        kp_tiled_require(b, tile, "id");
+        kp_table_add(&set.tiles, kp_tiled_count(b, tile, "id"), tile->index);
+        if (!image && kp_child(tile, "image"))
+            add_cut(b, read_region(b, kp_child(tile, "image"), tile));
+    }
+    KP_PUSH(&b->tilesets, set);
+    return (uint32_t)b->tilesets.count - 1;
+}
+
+static uint32_t find_tileset(kp_world_builder *b, const kp_element *mention)
+{
+    const char *source = kp_attribute(mention, "source");
+    if (!source)
+        return read_tileset(b, mention);
+    if (kp_starts_with(source, ":/") || kp_starts_with(source, "qrc:"))
+        return KP_NONE;
+    const kp_element *root =
+        kp_tiled_open(b, mention, kp_tiled_resolve(b, mention, source), "tileset");
+    if (!root)
+        return KP_NONE;
+    kp_tiled_file *file = kp_tiled_file_of(root);
+    if (file->tileset == KP_NONE)
+        file->tileset = read_tileset(b, root);
+    return file->tileset;
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+    const kp_tileset_use *one = a, *other = b;
+    return one->first_gid != other->first_gid ? KP_ORDER(one->first_gid, other->first_gid)
+                                              : KP_ORDER(one->tileset, other->tileset);
+}
+
+void kp_read_tilesets(kp_world_builder *b, const kp_element *root)
+{
+    kp_tiled_file *file = kp_tiled_file_of(root);
+    if (file->has_tilesets)
+        return;
+    file->has_tilesets = true;
+    KP_EACH_CHILD (mention, root, "tileset") {
+        kp_tiled_require(b, mention, "firstgid");
+        uint32_t first = (uint32_t)kp_tiled_integer(b, mention, "firstgid", 1, KEA_CELL_MASK, 1);
+        KP_PUSH(&file->tilesets, (kp_tileset_use){first, find_tileset(b, mention)});
+    }
+    KP_SORT(&file->tilesets, compare_uses);
+}
+
+/* Tiled goes by the image's real size, not by the one written. */
+static void measure(kp_world_builder *b, const char *name, kp_used_tile *tile)
+{
+    const kp_world_files *source = b->source;
+    kp_buffer bytes = {0};
+    kp_image size = {0};
+    b->has_failed = !source->read(source->context, name, &bytes, b->diag) ||
+                    !kp_measure_image(source->path_of(source->context, name),
+                                      kp_buffer_text(&bytes), bytes.size, &size, b->diag);
+    tile->width = size.width;
+    tile->height = size.height;
+    kp_buffer_free(&bytes);
+}
+
+static uint32_t add_tile(kp_world_builder *b, const kp_element *at, kp_tile_image image,
+                         kp_used_tile tile)
+{
+    kp_world_cut cut = image.cut;
+    const char *name = kp_arena_format(&b->out->arena, "%s#%s", cut.image, cut.label);
+    tile.guid = kea_name_guid(name);
+    tile.width = cut.grid.width ? cut.grid.width : cut.width;
+    tile.height = cut.grid.width ? cut.grid.height : cut.height;
+    if (!tile.width && image.exists && !b->only_cuts && !b->has_failed)
+        measure(b, cut.image, &tile);
+    kp_world_spend(b, at, strlen(name) + sizeof tile);
+    kp_world_need_name(b, image.exists ? kp_element_place(at) : cut.place,
+                       image.exists ? name : cut.image);
+    KP_PUSH(&b->tiles, tile);
+    return (uint32_t)b->tiles.count - 1;
+}
+
+uint32_t kp_use_tile(kp_world_builder *b, const kp_element *at, uint32_t tileset, uint32_t id)
+{
+    uint64_t key = (uint64_t)tileset << 32 | id;
+    uint32_t known = kp_table_get(&b->tile_by_id, key);
+    if (known != KP_NONE)
+        return known;
+    const kp_tileset *set = &b->tilesets.items[tileset];
+    uint32_t index = kp_table_get(&set->tiles, id);
+    kp_used_tile tile = {.tileset = tileset};
+    if (index != KP_NONE)
+        tile.element = set->element->document->elements.items[index];
+    kp_tile_image image = set->sheet;
+    const kp_element *own_image = kp_child(tile.element, "image");
+    if (image.cut.image) {
+        image.cut.label = kp_arena_format(&b->out->arena, "%u", id);
+    } else if (own_image) {
+        image = read_region(b, own_image, tile.element);
+    } else {
+        kp_world_fail(b, at, "erase it in Tiled, or put it back in the tileset",
+                      "tile %u is used here, but the tileset '%s' has no such tile", id,
+                      kp_tiled_text(set->element, "name"));
+        return 0;
+    }
+    return kp_table_add(&b->tile_by_id, key, add_tile(b, at, image, tile));
+}
+
+uint32_t kp_use_gid(kp_world_builder *b, const kp_element *at, uint32_t gid)
+{
+    const kp_tiled_file *file = kp_tiled_file_of(at);
+    uint32_t number = gid & KEA_CELL_MASK;
+    if (!number || b->has_failed)
+        return 0;
+    size_t low = 0, high = file->tilesets.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (file->tilesets.items[middle].first_gid <= number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!low || file->tilesets.items[low - 1].tileset == KP_NONE) {
+        kp_world_fail(b, at, "erase it in Tiled, or add its tileset",
+                      "tile %u belongs to no tileset in the asset folder", number);
+        return 0;
+    }
+    kp_tileset_use use = file->tilesets.items[low - 1];
+    uint32_t tile = kp_use_tile(b, at, use.tileset, number - use.first_gid);
+    return b->has_failed ? 0 : (tile + 1) | (gid - number);
+}
+
+uint32_t kp_use_picture(kp_world_builder *b, const kp_element *image)
+{
+    if (!*kp_tiled_text(image, "source") && !kp_child(image, "data"))
+        return KEA_WORLD_NONE;
+    kp_tile_image picture = read_region(b, image, NULL);
+    add_cut(b, picture);
+    return add_tile(b, image, picture, (kp_used_tile){.tileset = KP_NONE});
+}
