@@ -3,16 +3,23 @@ local check = require "support.check"
 local Folder = require "support.folder"
 local shell = require "support.shell"
 
-local FIRST_LEVELS = [[
-  text/en/phrases.txt sprites/hero.png sfx/step.wav
-  levels/cellar.level music/drips.wav tiles/brick.png tiles/flagstone.png tiles/stairs.png
-  sfx/stairs.wav sprites/flask.png sfx/pour.wav sprites/rat.png sfx/squeak.wav
-  levels/crypt.level music/dirge.wav tiles/bones.png tiles/door.png sprites/ghost.png sfx/wail.wav
+local function tiles(numbers)
+  return (numbers:gsub("%d+", "tiles/dungeon.png#%0")) .. " "
+end
+
+local FIRST_LEVELS = tiles "0 1 2 3 4 5 6 7 8 9 10 11 24 25" .. [[
+  text/en/phrases.txt sprites/cast.png#0 sfx/step.wav
+  levels/cellar.level maps/cellar.tmx music/drips.wav sfx/stairs.wav sprites/cast.png#1 sfx/pour.wav
+  sprites/cast.png#2 sfx/squeak.wav cards/rat_front.png cards/rat_back.png
+  levels/crypt.level maps/crypt.tmx music/dirge.wav
+  sprites/cast.png#4 sfx/wail.wav cards/ghost_front.png cards/ghost_back.png
 ]]
-local GROTTO = "levels/grotto.level tiles/moss.png sprites/bat.png "
-local FORGE = [[
-  levels/forge.level music/anvils.wav tiles/basalt.png tiles/lava.png sprites/dragon.png
-  sfx/dragon_roar.wav
+local GROTTO = tiles "12 13 14 15 16 17" .. [[
+  levels/grotto.level maps/grotto.tmx sprites/cast.png#3 cards/bat_front.png cards/bat_back.png
+]]
+local FORGE = tiles "18 19 20 21 22 23 26 27 28" .. [[
+  levels/forge.level maps/forge.tmx music/anvils.wav
+  sprites/dragon.png sfx/dragon_roar.wav cards/dragon_front.png cards/dragon_back.png
 ]]
 local GERMAN, VIDEO = "text/de/phrases.txt ", "video/intro_de.y4m "
 local MASTER = FIRST_LEVELS .. GROTTO .. FORGE .. GERMAN .. VIDEO
@@ -20,7 +27,7 @@ local MASTER = FIRST_LEVELS .. GROTTO .. FORGE .. GERMAN .. VIDEO
 local EXPECTED = {
   milestone = FIRST_LEVELS .. FORGE .. GERMAN,
   demo = FIRST_LEVELS .. GROTTO .. "text/en/buy_now.txt",
-  qa = MASTER .. "test/zoo.level test/grid.png sfx/cheat.wav",
+  qa = MASTER .. "test/zoo.level test/zoo.tmx test/grid.png#0 sfx/cheat.wav",
   master = MASTER,
 }
 
@@ -53,6 +60,7 @@ for _, sku in ipairs { "milestone", "demo", "qa", "master" } do
     check.equal(sorted_set(english .. german .. zoo, "loaded ([^\n]+)"), expected)
     check.contains(english, "Daylight!", sku == "milestone" and "will not open" or "Hidden Grotto")
     check.contains(german, sku == "demo" and "no German" or "Tageslicht!")
+    check.contains(english, "playing music/drips.wav: 480 ms, looped\n", "sfx/pour.wav: 90 ms\n")
   end)
 end
 
@@ -72,6 +80,37 @@ check.test("a person can play, and the pack is found beside lantern.exe", functi
   lantern:sh(("cp %s %s.exe"):format(game, game))
   local screens = lantern:sh("echo ssssq | " .. game .. ".exe")
   check.contains(screens, "The Cellar", "#@...", "You fill your lantern.", "goes out")
+end)
+
+-- The frame after those keys, decoded by libpng: its size, and the colour of a pixel of the game.
+local function frame(keys)
+  local lantern, game = built "demo"
+  lantern:sh(("echo %s | %s --frame frame.png"):format(keys, game))
+  local viewer = Folder.new { ["assets/frame.png"] = lantern:read "frame.png", ["keapack.lua"] = [[
+    project { name = "frame" }
+    import "*" { type = "bitmap" }
+    sku "all" { code = false, keep = "*", compression = "none" }
+  ]] }
+  viewer:ok("pack", "all")
+  local image = viewer:json("ls", "build/all/frame.kea")[1]
+  local pixels = viewer:ok("cat", "build/all/frame.kea", "frame.png")
+  return { image.width, image.height }, function(x, y)
+    return ((">I3"):unpack(pixels, (3 * y * image.width + 3 * x) * 4 + 1))
+  end
+end
+
+check.test("a frame shows the map, the hero in his light, and a card that turns over", function()
+  local size, start = frame "q"
+  check.equal(size, { 3 * 19 * 16, 3 * (7 * 16 + 44) })
+  local _, after_rat = frame "ssddssddddq"
+  local function is_blue(colour) return colour & 0xff > (colour >> 16) + 60 end
+  assert(is_blue(start(21, 18)) and not is_blue(after_rat(21, 18)), "his hood moves with him")
+  assert(start(4, 20) >> 16 > 2 * (after_rat(4, 20) >> 16), "the wall is lit while he is near")
+  check.equal({ start(280, 144), after_rat(280, 144) }, { 0x3a3c70, 0xe6d2a4 })
+
+  local lantern, game = built "demo"
+  local result = shell.run({ game, "--autoplay", "--frame", "no/x.png" }, { dir = lantern.path })
+  check.contains(shell.expect(1, result).err, "cannot write no/x.png")
 end)
 
 check.test("the demo does not build once a door leads to the dragon", function()

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FULL_LANTERN = 60, OIL_TO_SCARE = 5 };
+enum { OIL_TO_SCARE = 5 };
 
 static Resource load_phrases(bool german)
 {
@@ -31,7 +31,7 @@ void start_game(Game *game, Player *player, const char *language)
     bool german = strcmp(language, "de") == 0;
     *game = (Game){.player = player, .oil = FULL_LANTERN};
     game->phrases = load_phrases(german);
-    game->hero = load(&FILE_SPRITES_HERO_PNG);
+    game->hero = load(&FILE_SPRITES_CAST_PNG_0); /* ships one sprite, not its sheet */
     game->footstep = load(&FILE_SFX_STEP_WAV);
     if (german)
         show_german_intro();
@@ -68,6 +68,8 @@ Point step(Point from, Move move)
 static void meet(Game *game, Level *level, const Thing *thing)
 {
     level->cells[level->hero.y][level->hero.x] = level->floor;
+    level->was_met[thing - level->things] = true;
+    play_sound(thing->sound.bytes ? &thing->sound : &game->footstep);
     if (thing->role == OIL) {
         game->oil = FULL_LANTERN;
         say(game, "oil", "\n");
@@ -90,6 +92,7 @@ static const Thing *explore(Game *game, Level *level)
         const Thing *thing = thing_at(level, target);
         level->hero = target;
         game->oil--;
+        game->moves++;
         meet(game, level, thing);
         if (thing->role == STAIRS || thing->role == DOOR)
             return thing;
@@ -108,7 +111,10 @@ bool play_level(Game *game, Resource source)
     while (depth > 0) {
         Level *level = &levels[depth - 1];
         say(game, level->title, "\n");
+        play_sound(&level->music);
         const Thing *way = explore(game, level);
+        if (game->frame)
+            draw_frame(game, level, game->frame);
         if (!way)
             break;
         if (way->role == STAIRS)
@@ -130,6 +136,7 @@ void cheat(Game *game)
 {
     Resource jingle = load(&FILE_SFX_CHEAT_WAV);
     game->oil = 10 * FULL_LANTERN;
+    play_sound(&jingle);
     unload(&jingle);
 }
 #endif

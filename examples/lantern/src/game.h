@@ -3,6 +3,8 @@
 
 #include "level.h"
 
+enum { FULL_LANTERN = 60 };
+
 typedef enum Move { UP, DOWN, LEFT, RIGHT, GIVE_UP } Move;
 
 typedef struct Game Game;
@@ -15,7 +17,8 @@ Player autoplay;     /* autoplay.c */
 struct Game {
     Player *player;
     Resource phrases, hero, footstep;
-    int oil;
+    int oil, moves;
+    const char *frame; /* where to draw the last moment of the game; or NULL */
 };
 
 /* `language` is "en" or "de". One that this build lacks gives English. */
@@ -28,6 +31,9 @@ bool play_level(Game *game, Resource source);
 
 /* Prints the phrase with that key in the player's language, then `ending`. */
 void say(const Game *game, const char *key, const char *ending);
+
+/* Draws the level by lantern light, as a PNG file. */
+void draw_frame(const Game *game, const Level *level, const char *path);
 
 Point step(Point from, Move move);
 

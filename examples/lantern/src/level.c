@@ -1,5 +1,7 @@
 #include "level.h"
 
+#include "assets.h"
+
 #include <string.h>
 
 static const char *const role_names[ROLE_COUNT] = {
@@ -39,63 +41,47 @@ static void read_thing(Level *level, const char *role_name, char *line)
     if (role == ROLE_COUNT)
         reject(level, "a line starts with an unknown word");
     if (level->thing_count == MAX_THINGS)
-        reject(level, "there are too many glyphs");
+        reject(level, "there are too many things");
 
     Thing *thing = &level->things[level->thing_count++];
     thing->role = role;
     thing->glyph = *next_word(level, &line);
-    thing->picture = load_named(next_word(level, &line));
+    thing->class_name = next_word(level, &line);
     if (role == FLOOR)
         level->floor = thing;
     else if (role == DOOR)
         thing->leads_to = next_word(level, &line);
     else if (role != WALL)
         thing->sound = load_named(next_word(level, &line));
-}
-
-static const Thing *find_glyph(const Level *level, char glyph)
-{
-    for (int i = 0; i < level->thing_count; i++)
-        if (level->things[i].glyph == glyph)
-            return &level->things[i];
-    reject(level, "the map has a glyph that no line explains");
-}
-
-static void read_row(Level *level, const char *row)
-{
-    if (level->height == MAX_HEIGHT || strlen(row) > MAX_WIDTH)
-        reject(level, "the map is too large");
-    int y = level->height++;
-    for (int x = 0; row[x]; x++) {
-        if (row[x] == '@')
-            level->hero = (Point){x, y};
-        level->cells[y][x] = row[x] == '@' ? level->floor : find_glyph(level, row[x]);
-        if (x == level->width)
-            level->width++;
+    if (role == OIL || role == MONSTER)
+        thing->picture = load_named(next_word(level, &line));
+    if (role == MONSTER) {
+        thing->card_front = load_card(thing->class_name, &TAG_SIDE_FRONT);
+        thing->card_back = load_card(thing->class_name, &TAG_SIDE_BACK);
     }
 }
 
 void read_level(Level *level, Resource source)
 {
     *level = (Level){.source = source, .hero = {-1, -1}};
+    const char *map = NULL;
     char *text = source.bytes;
     for (char *line; (line = cut(&text, "\r\n"));) {
         const char *word = cut(&line, " \t");
         if (!word || *word == ';')
             continue;
         if (strcmp(word, "map") == 0)
-            break;
-        if (strcmp(word, "title") == 0)
+            map = next_word(level, &line);
+        else if (strcmp(word, "title") == 0)
             level->title = next_word(level, &line);
         else if (strcmp(word, "music") == 0)
             level->music = load_named(next_word(level, &line));
         else
             read_thing(level, word, line);
     }
-    for (const char *row; (row = cut(&text, "\r\n"));)
-        read_row(level, row);
-    if (!level->title || !thing_at(level, level->hero))
-        reject(level, "a level needs a title, a floor and a map with an @");
+    if (!level->title || !map || !level->music.bytes || !level->floor)
+        reject(level, "a level needs a title, a map, music and a floor");
+    read_map(level, map);
 }
 
 void free_level(Level *level)
@@ -103,7 +89,12 @@ void free_level(Level *level)
     for (int i = 0; i < level->thing_count; i++) {
         unload(&level->things[i].picture);
         unload(&level->things[i].sound);
+        unload(&level->things[i].card_front);
+        unload(&level->things[i].card_back);
     }
+    for (uint32_t i = 0; i < level->world.tile_count; i++)
+        unload(&level->tiles[i]);
+    unload(&level->map);
     unload(&level->music);
     unload(&level->source);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct Options {
-    const char *pack, *language, *test_level;
+    const char *pack, *language, *frame, *test_level;
     bool autoplay, trace;
 } Options;
 
@@ -20,6 +20,8 @@ static Options read_options(int argc, char **argv)
             options.trace = true;
         else if (strcmp(argv[i], "--german") == 0)
             options.language = "de";
+        else if (strcmp(argv[i], "--frame") == 0 && i + 1 < argc)
+            options.frame = argv[++i];
 #ifdef CHEATS
         else if (strcmp(argv[i], "--level") == 0 && i + 1 < argc)
             options.test_level = argv[++i];
@@ -27,7 +29,7 @@ static Options read_options(int argc, char **argv)
         else if (argv[i][0] != '-' && !options.pack)
             options.pack = argv[i];
         else
-            fail("usage: lantern [--autoplay] [--german] [--trace] [PACK]");
+            fail("usage: lantern [--autoplay] [--frame PNG] [--german] [--trace] [PACK]");
     }
     return options;
 }
@@ -65,6 +67,7 @@ int main(int argc, char **argv)
 
     Game game;
     start_game(&game, options.autoplay ? autoplay : ask_terminal, options.language);
+    game.frame = options.frame;
     bool won = play(&game, &options);
     say(&game, won ? "won" : "lost", "\n");
     end_game(&game);

@@ -1,5 +1,7 @@
 #include "resources.h"
 
+#include "assets.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -19,7 +21,7 @@ _Noreturn void fail(const char *format, ...)
     exit(EXIT_FAILURE);
 }
 
-static void *allocate(size_t count, size_t size)
+void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
     if (!memory)
@@ -40,7 +42,7 @@ void close_resources(void)
     kea_close(pack);
 }
 
-static void check(kea_status status, uint64_t guid)
+void check(kea_status status, uint64_t guid)
 {
     if (status != KEA_OK)
         fail("cannot load the asset with GUID %016" PRIx64 ": %s", guid, kea_status_text(status));
@@ -82,6 +84,26 @@ Resource load_named(const char *name)
     return read_whole(&asset);
 }
 
+Resource load_guid(uint64_t guid)
+{
+    kea_asset asset;
+    check(kea_find_guid(pack, guid, &asset), guid);
+    return read_whole(&asset);
+}
+
+Resource load_card(const char *monster, const TagID *side)
+{
+    kea_tags tags = {0};
+    kea_tags_add_value(&tags, &TAGKEY_MONSTER, monster);
+    kea_tags_add(&tags, side);
+
+    kea_asset card;
+    size_t winners;
+    if (kea_best_match(pack, &tags, &card, 1, &winners) != KEA_OK || winners != 1)
+        fail("cannot find the card of the %s", monster);
+    return read_whole(&card);
+}
+
 bool is_omitted(const char *name)
 {
     uint64_t guid = kea_name_guid(name);
@@ -103,4 +125,20 @@ void unload(Resource *resource)
 {
     free(resource->bytes);
     resource->bytes = NULL;
+}
+
+kea_image_info image_info(const Resource *image)
+{
+    kea_image_info info;
+    check(kea_get_image_info(pack, &image->asset, &info), image->asset.guid);
+    return info;
+}
+
+void play_sound(const Resource *sound)
+{
+    kea_sound_info info;
+    check(kea_get_sound_info(pack, &sound->asset, &info), sound->asset.guid);
+    if (tracing && sound->asset.name)
+        printf("playing %s: %" PRIu64 " ms%s\n", sound->asset.name,
+               info.frame_count * 1000 / info.rate, info.end == KEA_SOUND_LOOPS ? ", looped" : "");
 }

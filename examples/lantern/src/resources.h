@@ -13,7 +13,13 @@ typedef struct Resource {
 
 _Noreturn void fail(const char *format, ...);
 
-/* With `trace`, prints the name of each asset as it is loaded. */
+/* Zeroed memory, never NULL. */
+void *allocate(size_t count, size_t size);
+
+/* Ends the game unless `status` is KEA_OK. */
+void check(kea_status status, uint64_t guid);
+
+/* With `trace`, prints the name of each asset as it is loaded or played. */
 void open_resources(const char *path, bool trace);
 void close_resources(void);
 
@@ -26,7 +32,19 @@ Resource load_if_shipped(const WeakAssetID *id);
 /* For a name read from another asset. The scanner in keapack.lua is what ships these. */
 Resource load_named(const char *name);
 
+/* For a tile of a map. The map is what ships these. */
+Resource load_guid(uint64_t guid);
+
+/* The card with those tags. Asking by a tag's ID ships every card that could be the answer. */
+Resource load_card(const char *monster, const TagID *side);
+
 /* Whether the SKU left the asset out on purpose, although something needs it. */
 bool is_omitted(const char *name);
 
 void unload(Resource *resource);
+
+/* The size and alignment of a bitmap, sprite or tile, whose bytes are RGBA pixels. */
+kea_image_info image_info(const Resource *image);
+
+/* A sound's bytes are 16-bit samples, ready for a mixer. This game has none, and only traces. */
+void play_sound(const Resource *sound);
