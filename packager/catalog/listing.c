@@ -194,8 +194,8 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
     size_t errors = diag->errors;
     listing l = {.catalog = catalog, .project = project, .diag = diag};
     note_own_file(&l, KP_BUILD_FOLDER);
-    note_own_file(&l, "assets.kesa");
-    note_own_file(&l, "tags.ket");
+    note_own_file(&l, KP_KESA_FILE);
+    note_own_file(&l, KP_KET_FILE);
     KP_EACH (file, &project->lua_files)
         note_own_file(&l, *file);
     KP_EACH (folder, &project->folders) {

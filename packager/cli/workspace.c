@@ -13,10 +13,18 @@ static void drop_repeated_warnings(kp_diag *diag, size_t first)
     diag->messages.count = first;
 }
 
+static bool add_records(kp_workspace *workspace, kp_diag *diag)
+{
+    if (!kp_read_store(&workspace->store, diag))
+        return false;
+    kp_apply_store(&workspace->store, workspace->project);
+    return true;
+}
+
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
 {
     *workspace = (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag)};
-    if (workspace->project &&
+    if (workspace->project && add_records(workspace, &cli->diag) &&
         kp_build_catalog(&workspace->catalog, workspace->project, &cli->diag)) {
         drop_repeated_warnings(&cli->diag, 0);
         return true;
@@ -32,6 +40,7 @@ void kp_close_workspace(kp_workspace *workspace)
     if (workspace->project)
         kp_free_project(workspace->project);
     workspace->project = NULL;
+    kp_free_store(&workspace->store);
 }
 
 const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag)

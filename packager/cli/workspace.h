@@ -3,9 +3,11 @@
 
 #include "packager/cli/command.h"
 #include "packager/plan/plan.h"
+#include "packager/store/store.h"
 
 typedef struct kp_workspace {
     kp_project *project;
+    kp_store store;
     kp_catalog catalog;
     kp_symbols symbols; /* empty until kp_workspace_symbols */
 } kp_workspace;

@@ -44,6 +44,10 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
     }
     kp_strings inputs = {0};
     add_all(&inputs, &plan->project->lua_files);
+    if (kp_look(KP_KESA_FILE, NULL) == KP_FILE)
+        KP_PUSH(&inputs, KP_KESA_FILE);
+    if (kp_look(KP_KET_FILE, NULL) == KP_FILE)
+        KP_PUSH(&inputs, KP_KET_FILE);
     add_all(&inputs, &link->maps);
     add_all(&inputs, &link->executables);
     add_all(&inputs, &plan->catalog->folders);

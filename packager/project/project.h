@@ -6,6 +6,8 @@
 #include "packager/project/recipe.h"
 
 #define KP_PROJECT_FILE "keapack.lua"
+#define KP_KESA_FILE "assets.kesa"
+#define KP_KET_FILE "tags.ket"
 #define KP_BUILD_FOLDER "build"
 
 /* A tag key with its values. */
@@ -105,7 +107,7 @@ typedef struct kp_project {
     uint64_t kesa_version, ket_version; /* 0 without records */
 
     kp_strings lua_files; /* keapack.lua and all that it required */
-    kp_digest digest;     /* of those files' bytes and of the -D variables */
+    kp_digest digest;     /* of those files' bytes, the -D variables and the two versions */
     kp_arena arena;
     struct kp_lua *lua;
 } kp_project;

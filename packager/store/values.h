@@ -1,0 +1,17 @@
+/* The values of a record's fields, as text and as data. Nothing here depends on the locale. */
+#pragma once
+
+#include "packager/store/fields.h"
+
+/* Sets the part of `rule` that a field before KP_FIELD_TAG stands for. Returns the value's one
+ * spelling, or NULL if it is no such value. */
+const char *kp_read_value(kp_field_kind kind, const char *text, kp_rule *rule, kp_arena *arena);
+
+/* A KEA_TYPE_, or 0. */
+uint32_t kp_type_named(const char *name);
+
+/* As the catalog would have it: NFC, with slashes, and tidy. NULL if no asset can be so named. */
+const char *kp_clean_name(const char *name, kp_arena *arena);
+
+/* Whether a record can hold it: UTF-8 without control characters. */
+bool kp_is_storable(const char *text);
