@@ -35,6 +35,22 @@ bool kp_make_folders(const char *path, kp_diag *diag)
     return ok;
 }
 
+bool kp_move_file(const char *from, const char *to, kp_diag *diag)
+{
+    /* Where the disk ignores letter case, both may be one file. */
+    struct stat source, target;
+    if (lstat(to, &target) == 0 && (strcasecmp(from, to) != 0 || lstat(from, &source) != 0 ||
+                                    source.st_ino != target.st_ino)) {
+        kp_fail(diag, KP_IN(to), "cannot move a file here: the name is taken");
+        return kp_cure(diag, "choose another name");
+    }
+    kp_arena arena = {0};
+    bool ok = kp_make_folders(kp_path_folder(&arena, to), diag) &&
+              (rename(from, to) == 0 || kp_fail_errno(diag, from, "move"));
+    kp_arena_free(&arena);
+    return ok;
+}
+
 bool kp_remove_file(const char *path, kp_diag *diag)
 {
     return unlink(path) == 0 || errno == ENOENT || kp_fail_errno(diag, path, "remove");

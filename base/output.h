@@ -32,5 +32,8 @@ bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *di
 
 bool kp_make_folders(const char *path, kp_diag *diag);
 
+/* Makes the folders on the way, and never replaces another file. */
+bool kp_move_file(const char *from, const char *to, kp_diag *diag);
+
 /* A file that is already gone is no error. */
 bool kp_remove_file(const char *path, kp_diag *diag);

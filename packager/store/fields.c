@@ -1,5 +1,6 @@
 #include "packager/store/fields.h"
 
+#include "base/encoding.h"
 #include "base/text.h"
 #include "packager/store/values.h"
 
@@ -36,11 +37,18 @@ const char *kp_field_name(kp_field_kind kind)
     return kinds[kind].name;
 }
 
+static const char *composed(const char *text, kp_arena *arena)
+{
+    kp_buffer nfc = {0};
+    text = kp_arena_string(arena, kp_append_nfc(&nfc, text) ? kp_buffer_text(&nfc) : text);
+    kp_buffer_free(&nfc);
+    return text;
+}
+
 static bool parse_tag(kp_field *field, const char *key, const char *value, kp_place place,
                       kp_arena *arena, kp_diag *diag)
 {
-    *field = (kp_field){KP_FIELD_TAG, kp_arena_string(arena, key),
-                        value ? kp_arena_string(arena, value) : NULL};
+    *field = (kp_field){KP_FIELD_TAG, composed(key, arena), value ? composed(value, arena) : NULL};
     if (!key[0])
         return kp_fail(diag, place, "a tag's key cannot be empty");
     if (!kp_is_storable(key) || (value && !kp_is_storable(value)))

@@ -77,7 +77,7 @@ static bool take_field(reader *r, kp_fields *fields)
     return true;
 }
 
-static bool take_asset(reader *r, kp_record *record)
+static bool take_asset(reader *r, kp_stored *record)
 {
     const char *name = take_word(r);
     if (!name)
@@ -93,7 +93,7 @@ static bool take_asset(reader *r, kp_record *record)
     return kp_settle_fields(&record->fields, r->place, r->diag);
 }
 
-static bool take_declaration(reader *r, bool has_value, kp_record *record)
+static bool take_declaration(reader *r, bool has_value, kp_stored *record)
 {
     const char *key = take_word(r);
     const char *value = key && has_value ? take_value(r, key) : NULL;
@@ -112,7 +112,7 @@ static bool take_declaration(reader *r, bool has_value, kp_record *record)
     return kp_cure(r->diag, "write 'key KEY', or one 'tag KEY=VALUE' a line");
 }
 
-static bool take_record(reader *r, kp_record *record)
+static bool take_record(reader *r, kp_stored *record)
 {
     const char *kind = take_word(r);
     if (!kind)
@@ -138,7 +138,7 @@ static const char *take_comments(reader *r)
 }
 
 /* A union merge repeats a line that both sides added, and keeps both of two that differ. */
-static void check_repeat(reader *r, const kp_record *first, const kp_record *again)
+static void check_repeat(reader *r, const kp_stored *first, const kp_stored *again)
 {
     kp_buffer a = {0}, b = {0};
     kp_append_record(&a, first);
@@ -155,12 +155,12 @@ static void check_repeat(reader *r, const kp_record *first, const kp_record *aga
 
 static void read_record(reader *r)
 {
-    kp_record read = {0};
+    kp_stored read = {0};
     if (!take_record(r, &read)) {
         free(read.fields.items);
         return;
     }
-    kp_record *record = kp_ensure_record(r->records, read);
+    kp_stored *record = kp_ensure_record(r->records, read);
     const char *beside = *r->at ? kp_arena_string(&r->records->arena, r->at) : NULL;
     if (record->line) {
         check_repeat(r, record, &read);

@@ -13,7 +13,7 @@ void kp_free_records(kp_records *records)
     *records = (kp_records){0};
 }
 
-static uint64_t guid_of(const kp_record *record)
+static uint64_t guid_of(const kp_stored *record)
 {
     if (record->kind == KP_ASSET_RECORD)
         return kea_name_guid(record->name);
@@ -21,20 +21,20 @@ static uint64_t guid_of(const kp_record *record)
                                          : kea_pair_guid(record->name, record->value);
 }
 
-kp_record *kp_find_record(const kp_records *records, kp_record like)
+kp_stored *kp_find_record(const kp_records *records, kp_stored like)
 {
     uint32_t index = kp_table_get(&records->by_guid, guid_of(&like));
     return index == KP_NONE || records->all.items[index].is_gone ? NULL
                                                                  : &records->all.items[index];
 }
 
-kp_record *kp_ensure_record(kp_records *records, kp_record like)
+kp_stored *kp_ensure_record(kp_records *records, kp_stored like)
 {
     uint32_t next = (uint32_t)records->all.count;
     uint32_t index = kp_table_add(&records->by_guid, guid_of(&like), next);
     if (index == next)
-        KP_PUSH(&records->all, (kp_record){.kind = like.kind, .is_gone = true});
-    kp_record *record = &records->all.items[index];
+        KP_PUSH(&records->all, (kp_stored){.kind = like.kind, .is_gone = true});
+    kp_stored *record = &records->all.items[index];
     if (record->is_gone) {
         record->name = like.name;
         record->value = like.value;
@@ -44,7 +44,7 @@ kp_record *kp_ensure_record(kp_records *records, kp_record like)
     return record;
 }
 
-void kp_add_comments(kp_records *records, kp_record *record, const char *lines)
+void kp_add_comments(kp_records *records, kp_stored *record, const char *lines)
 {
     if (lines && !record->above)
         record->above = lines;
@@ -54,11 +54,11 @@ void kp_add_comments(kp_records *records, kp_record *record, const char *lines)
 
 void kp_rename_record(kp_records *records, size_t index, const char *name, const char *value)
 {
-    kp_record old = records->all.items[index];
+    kp_stored old = records->all.items[index];
     records->all.items[index] =
-        (kp_record){.kind = old.kind, .name = old.name, .value = old.value, .is_gone = true};
-    kp_record *renamed =
-        kp_ensure_record(records, (kp_record){.kind = old.kind, .name = name, .value = value});
+        (kp_stored){.kind = old.kind, .name = old.name, .value = old.value, .is_gone = true};
+    kp_stored *renamed =
+        kp_ensure_record(records, (kp_stored){.kind = old.kind, .name = name, .value = value});
     free(renamed->fields.items);
     renamed->fields = old.fields;
     renamed->line = old.line;
@@ -71,14 +71,14 @@ void kp_rename_record(kp_records *records, size_t index, const char *name, const
 
 static int compare_records(const void *left, const void *right)
 {
-    const kp_record *a = left, *b = right;
+    const kp_stored *a = left, *b = right;
     int order = kp_compare_folded(a->name, b->name, SIZE_MAX);
     return order ? order : kp_compare_folded(a->value, b->value, SIZE_MAX);
 }
 
-kp_record *kp_sorted_records(const kp_records *records)
+kp_stored *kp_sorted_records(const kp_records *records)
 {
-    kp_record *sorted = kp_alloc(records->all.count, sizeof *sorted);
+    kp_stored *sorted = kp_alloc(records->all.count, sizeof *sorted);
     for (size_t i = 0; i < records->all.count; i++)
         sorted[i] = records->all.items[i];
     kp_sort(sorted, records->all.count, sizeof *sorted, compare_records);
@@ -100,7 +100,7 @@ static void append_word(kp_buffer *out, const char *word)
     kp_append_char(out, '"');
 }
 
-void kp_append_record(kp_buffer *out, const kp_record *record)
+void kp_append_record(kp_buffer *out, const kp_stored *record)
 {
     static const char *const starts[] = {
         [KP_ASSET_RECORD] = "asset ", [KP_KEY_RECORD] = "key ", [KP_TAG_RECORD] = "tag "};
@@ -122,8 +122,8 @@ void kp_append_record(kp_buffer *out, const kp_record *record)
 
 static void append_lines(kp_buffer *out, const kp_records *records, bool with_comments)
 {
-    kp_record *sorted = kp_sorted_records(records);
-    for (const kp_record *record = sorted; record < sorted + records->all.count; record++) {
+    kp_stored *sorted = kp_sorted_records(records);
+    for (const kp_stored *record = sorted; record < sorted + records->all.count; record++) {
         const char *beside = with_comments ? record->beside : NULL;
         if (with_comments && record->above)
             kp_append_string(out, record->above);

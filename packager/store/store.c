@@ -23,8 +23,8 @@ static void apply_assets(const kp_records *assets, kp_project *project)
     KP_EACH (rule, &project->rules)
         if (!rule->stored)
             rules[count++] = *rule;
-    kp_record *sorted = kp_sorted_records(assets);
-    for (const kp_record *record = sorted; record < sorted + assets->all.count; record++)
+    kp_stored *sorted = kp_sorted_records(assets);
+    for (const kp_stored *record = sorted; record < sorted + assets->all.count; record++)
         if (!record->is_gone)
             rules[count++] = kp_rule_of(record->name, &record->fields,
                                         KP_AT(assets->path, record->line), &project->arena);
@@ -36,8 +36,8 @@ static void apply_assets(const kp_records *assets, kp_project *project)
 static void apply_tags(const kp_records *tags, kp_project *project)
 {
     kp_tag_list keys = {0};
-    kp_record *sorted = kp_sorted_records(tags);
-    for (const kp_record *record = sorted; record < sorted + tags->all.count; record++) {
+    kp_stored *sorted = kp_sorted_records(tags);
+    for (const kp_stored *record = sorted; record < sorted + tags->all.count; record++) {
         if (record->is_gone)
             continue;
         if (!keys.count || !kp_equal_folded(keys.items[keys.count - 1].key, record->name))

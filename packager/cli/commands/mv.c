@@ -1,0 +1,67 @@
+#include "packager/cli/console.h"
+#include "packager/cli/editing.h"
+#include "packager/store/move.h"
+
+static void print_as_json(const kp_edit *edit, const kp_move *move)
+{
+    json_t *report = kp_edit_as_json(edit), *breaks = json_array();
+    KP_EACH (broken, &move->breaks)
+        json_array_append_new(breaks, json_pack("{ss so so so sI}", "kind", broken->kind, "text",
+                                                kp_json_text(broken->text), "now",
+                                                kp_json_text(broken->now), "file",
+                                                kp_json_text(broken->place.file), "line",
+                                                (json_int_t)broken->place.line));
+    json_object_set_new(report, "from", kp_json_text(move->from));
+    json_object_set_new(report, "to", kp_json_text(move->to));
+    json_object_set_new(report, "breaks", breaks);
+    kp_print_json(report);
+}
+
+static void print_as_text(const kp_edit *edit, const kp_move *move)
+{
+    if (move->from_path)
+        kp_print_line("moved %s to %s", move->from_path, move->to_path);
+    kp_print_edit(edit);
+    if (move->breaks.count)
+        kp_print_line("this breaks:");
+    KP_EACH (broken, &move->breaks) {
+        kp_place place = broken->place;
+        if (place.file && place.line)
+            kp_print_line("  %s %s (%s:%u)", broken->kind, broken->text, place.file, place.line);
+        else if (place.file)
+            kp_print_line("  %s %s (%s)", broken->kind, broken->text, place.file);
+        else if (broken->now)
+            kp_print_line("  %s %s, now %s", broken->kind, broken->text, broken->now);
+        else
+            kp_print_line("  %s %s", broken->kind, broken->text);
+    }
+}
+
+static int run(kp_cli *cli)
+{
+    kp_edit edit;
+    kp_move move = {0};
+    bool ok = kp_open_edit(cli, &edit) && kp_move_asset(&edit, cli->operands.items[0],
+                                                        cli->operands.items[1], &move, &cli->diag);
+    if (ok && cli->json)
+        print_as_json(&edit, &move);
+    else if (ok)
+        print_as_text(&edit, &move);
+    free(move.breaks.items);
+    kp_close_edit(&edit);
+    return kp_exit_status(kp_all_clear(cli) && ok);
+}
+
+const kp_command kp_command_mv = {
+    .name = "mv",
+    .group = KP_EDITING,
+    .operands = "ASSET NAME",
+    .fewest = 2,
+    .most = 2,
+    .summary = "move an asset's file and record, and list what breaks",
+    .details = "A NAME that ends in a slash is a folder. If the file has been moved already,\n"
+               "the record follows it.",
+    .example = "keapack mv hero.png sprites/hero.png",
+    .reports = true,
+    .run = run,
+};

@@ -1,0 +1,22 @@
+#include "packager/cli/editing.h"
+#include "packager/store/assets.h"
+
+static int run(kp_cli *cli)
+{
+    kp_edit edit;
+    bool ok = kp_open_edit(cli, &edit) && kp_forget_assets(&edit, &cli->operands, &cli->diag);
+    return kp_finish_edit(cli, &edit, ok);
+}
+
+const kp_command kp_command_rm = {
+    .name = "rm",
+    .group = KP_EDITING,
+    .operands = "ASSET...",
+    .fewest = 1,
+    .most = SIZE_MAX,
+    .summary = "forget the records of assets",
+    .details = "Never deletes a file, which stays an asset as the rules make it.",
+    .example = "keapack rm 'old/**'",
+    .reports = true,
+    .run = run,
+};

@@ -1,0 +1,22 @@
+/* What the commands that edit the stored assets and tags share. */
+#pragma once
+
+#include "packager/cli/command.h"
+#include "packager/store/edit.h"
+
+#include <jansson.h>
+
+/* Loads the project and begins an edit, which must be closed whether or not this succeeds. */
+bool kp_open_edit(kp_cli *cli, kp_edit *edit);
+void kp_close_edit(kp_edit *edit);
+
+/* If `ok`, writes the edit and prints it. Closes it, and returns the exit status. */
+int kp_finish_edit(kp_cli *cli, kp_edit *edit, bool ok);
+
+/* The records that a written edit removed and added. */
+void kp_print_edit(const kp_edit *edit);
+json_t *kp_edit_as_json(const kp_edit *edit);
+
+/* Appends the field that "NAME=VALUE" is with `prefix` before it. "NAME" alone has a NULL value. */
+bool kp_push_field(kp_cli *cli, const char *prefix, const char *word, bool needs_value,
+                   kp_fields *fields);

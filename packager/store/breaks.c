@@ -1,0 +1,126 @@
+/* Finds what a move breaks outside the records. */
+#include "base/text.h"
+#include "packager/catalog/select.h"
+#include "packager/ids/symbols.h"
+#include "packager/scan/resolve.h"
+#include "packager/scan/scan.h"
+#include "packager/store/move.h"
+
+static void add_break(kp_edit *edit, kp_move *move, const char *kind, const char *text,
+                      kp_place place)
+{
+    place.file = place.file ? kp_arena_string(&edit->arena, place.file) : NULL;
+    KP_PUSH(&move->breaks, (kp_break){kind, kp_arena_string(&edit->arena, text), NULL, place});
+}
+
+/* `place` stands in for a scanner's selector, which has none of its own. */
+static void check_selection(kp_edit *edit, kp_move *move, const kp_selection *selection,
+                            const char *field, kp_place place)
+{
+    if (!kp_globs_select(selection, move->from) || kp_globs_select(selection, move->to))
+        return;
+    const kp_selector *last = selection->items;
+    KP_EACH (selector, selection)
+        if (selector->glob && kp_glob_matches(selector->glob, move->from, NULL))
+            last = selector;
+    add_break(edit, move, "selector", kp_arena_format(&edit->arena, "%s '%s'", field, last->text),
+              last->place.file ? last->place : place);
+}
+
+static void check_selections(kp_edit *edit, kp_move *move)
+{
+    KP_EACH (rule, &edit->project->rules)
+        if (!rule->stored)
+            check_selection(edit, move, &rule->selection, "import", rule->place);
+    KP_EACH (scanner, &edit->project->scanners)
+        check_selection(edit, move, &scanner->selection, "scanner", scanner->place);
+    KP_EACH (sku, &edit->project->skus) {
+        check_selection(edit, move, &sku->keep, "keep", sku->place);
+        check_selection(edit, move, &sku->exclude, "exclude", sku->place);
+        check_selection(edit, move, &sku->omit, "omit", sku->place);
+    }
+}
+
+static uint32_t resolve_as(kp_catalog *catalog, uint32_t owner, const char *name,
+                           const kp_reference *reference, kp_arena *arena)
+{
+    const char *own = catalog->assets.items[owner].name;
+    catalog->assets.items[owner].name = name;
+    uint32_t asset = kp_resolve(catalog, owner, reference, arena).asset;
+    catalog->assets.items[owner].name = own;
+    return asset;
+}
+
+static void check_reference(kp_edit *edit, kp_move *move, uint32_t owner,
+                            const kp_reference *reference, kp_arena *arena)
+{
+    kp_catalog *catalog = &edit->before;
+    const kp_asset *asset = &catalog->assets.items[owner];
+    kp_place place = kp_place_of(catalog, owner, reference);
+    bool is_moved = kp_equal_folded(asset->name, move->from);
+    if (is_moved && move->to_path && kp_equal(place.file, asset->path))
+        place.file = move->to_path;
+    if (reference->kind == KP_NEEDS_ALL) {
+        check_selection(edit, move, &reference->selection, "needs_all", place);
+        return;
+    }
+    kp_resolution target = kp_resolve(catalog, owner, reference, arena);
+    bool is_own_piece = target.asset != KP_NONE && catalog->assets.items[target.asset].piece &&
+                        catalog->assets.items[target.asset].piece->sheet == owner;
+    if (is_own_piece || kp_equal(place.file, KP_KESA_FILE))
+        return;
+    if (kp_part_of(edit, target.name, move->from) ||
+        (is_moved && resolve_as(catalog, owner, move->to, reference, arena) != target.asset))
+        add_break(edit, move, "reference", target.written, place);
+}
+
+static int compare_breaks(const void *left, const void *right)
+{
+    const kp_break *a = left, *b = right;
+    int order = strcmp(a->place.file ? a->place.file : "", b->place.file ? b->place.file : "");
+    order = order ? order : KP_ORDER(a->place.line, b->place.line);
+    return order ? order : strcmp(a->text, b->text);
+}
+
+void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag)
+{
+    check_selections(edit, move);
+    kp_references references = {0};
+    for (uint32_t owner = 0; !edit->faults.errors && owner < edit->before.assets.count; owner++) {
+        kp_arena scratch = {0};
+        kp_diag trouble = {0};
+        references.count = 0;
+        if (!kp_scan_asset(edit->project, &edit->before, owner, &scratch, &references, &trouble))
+            kp_warn(diag, KP_IN(edit->before.assets.items[owner].path),
+                    "this cannot be scanned, so its references may break unlisted");
+        KP_EACH (reference, &references)
+            check_reference(edit, move, owner, reference, &scratch);
+        kp_diag_free(&trouble);
+        kp_arena_free(&scratch);
+    }
+    free(references.items);
+    KP_SORT_UNIQUE(&move->breaks, compare_breaks);
+}
+
+void kp_find_broken_symbols(kp_edit *edit, kp_move *move, bool has_after)
+{
+    kp_symbols before = {0}, after = {0};
+    kp_diag unheard = {0};
+    kp_name_symbols(&before, edit->project, &edit->before, &unheard);
+    has_after = has_after && kp_name_symbols(&after, edit->project, &edit->after, &unheard);
+    KP_EACH (symbol, &before.all) {
+        const char *part = kp_part_of(edit, symbol->meaning, move->from);
+        kp_id id;
+        if (has_after ? kp_find_symbol(&after, symbol->text, &id) : !part)
+            continue;
+        id = symbol->id;
+        if (part)
+            id.guid = kea_name_guid(kp_arena_format(&edit->arena, "%s%s", move->to, part));
+        const char *now = has_after ? kp_symbol_of(&after, id, &edit->arena) : NULL;
+        KP_PUSH(&move->breaks, (kp_break){"symbol", kp_arena_string(&edit->arena, symbol->text),
+                                          now ? kp_arena_string(&edit->arena, now) : NULL});
+    }
+    kp_diag_free(&unheard);
+    kp_free_symbols(&before);
+    kp_free_symbols(&after);
+}

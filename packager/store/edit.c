@@ -1,0 +1,260 @@
+#include "packager/store/edit.h"
+
+#include "base/output.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "packager/catalog/select.h"
+#include "packager/catalog/similar.h"
+#include "packager/catalog/stages.h"
+#include "packager/store/values.h"
+
+#define LOCK_FILE KP_BUILD_FOLDER "/.store.lock"
+#define GIT_ATTRIBUTES ".gitattributes"
+
+static kp_digest digest_of(const kp_records *records)
+{
+    kp_buffer text = {0};
+    kp_append_records(&text, records);
+    kp_digest digest = kp_digest_of(kp_buffer_text(&text), text.size);
+    kp_buffer_free(&text);
+    return digest;
+}
+
+static void add_lines(kp_pool *lines, const kp_records *records)
+{
+    kp_buffer line = {0};
+    kp_stored *sorted = kp_sorted_records(records);
+    for (const kp_stored *record = sorted; record < sorted + records->all.count; record++) {
+        if (record->is_gone)
+            continue;
+        kp_truncate(&line, 0);
+        kp_append_record(&line, record);
+        kp_pool_add(lines, line.data, line.size);
+    }
+    free(sorted);
+    kp_buffer_free(&line);
+}
+
+bool kp_begin_edit(kp_edit *edit, kp_project *project, void (*before_waiting)(void), kp_diag *diag)
+{
+    *edit = (kp_edit){.project = project, .lock.descriptor = -1};
+    if (!kp_make_folders(KP_BUILD_FOLDER, diag) ||
+        !kp_take_lock(&edit->lock, LOCK_FILE, before_waiting, diag) ||
+        !kp_read_store(&edit->store, diag))
+        return false;
+    add_lines(&edit->old_lines, &edit->store.assets);
+    add_lines(&edit->old_lines, &edit->store.tags);
+    edit->old_assets = digest_of(&edit->store.assets);
+    edit->old_tags = digest_of(&edit->store.tags);
+    kp_apply_store(&edit->store, project);
+    if (kp_build_catalog(&edit->before, project, &edit->faults))
+        return true;
+    kp_free_catalog(&edit->before);
+    return kp_list_assets(&edit->before, project, diag);
+}
+
+void kp_end_edit(kp_edit *edit)
+{
+    if (edit->lock.descriptor >= 0)
+        kp_release_lock(&edit->lock);
+    kp_free_catalog(&edit->before);
+    kp_free_catalog(&edit->after);
+    kp_free_store(&edit->store);
+    kp_diag_free(&edit->faults);
+    kp_pool_free(&edit->old_lines);
+    free(edit->removed.items);
+    free(edit->added.items);
+    kp_arena_free(&edit->arena);
+}
+
+bool kp_try_edit(kp_edit *edit, kp_diag *diag)
+{
+    kp_free_catalog(&edit->after);
+    kp_apply_store(&edit->store, edit->project);
+    return kp_build_catalog(&edit->after, edit->project, diag);
+}
+
+static bool has_only_older_errors(const kp_diag *now, const kp_diag *before)
+{
+    kp_pool causes = {0};
+    KP_EACH (message, &before->messages)
+        kp_pool_add(&causes, message->cause, strlen(message->cause));
+    bool known = true;
+    KP_EACH (message, &now->messages)
+        if (message->is_error)
+            known &= kp_pool_find(&causes, message->cause, strlen(message->cause)) != KP_NONE;
+    kp_pool_free(&causes);
+    return known;
+}
+
+bool kp_check_edit(kp_edit *edit, kp_diag *diag)
+{
+    kp_diag found = {0};
+    bool ok = kp_try_edit(edit, &found);
+    if (!ok && found.errors < edit->faults.errors && has_only_older_errors(&found, &edit->faults)) {
+        KP_EACH (message, &found.messages)
+            message->is_error = false;
+        found.warnings += found.errors;
+        found.errors = 0;
+        ok = true;
+    }
+    kp_diag_merge(diag, &found);
+    kp_diag_free(&found);
+    return ok;
+}
+
+/* Writes the new file beside the old one, or beside what that links to. */
+static bool prepare(kp_edit *edit, const char *path, const kp_buffer *text, kp_output *output,
+                    kp_diag *diag)
+{
+    const char *real = kp_real_path(&edit->arena, path);
+    if (!kp_output_open(output, real ? real : path, diag))
+        return false;
+    output->durable = true;
+    if (kp_output_write_at(output, 0, text->data, text->size, diag))
+        return true;
+    kp_output_abandon(output);
+    return false;
+}
+
+/* Git's usual merge takes records that two branches add at the same place for a conflict. */
+static bool ask_for_union_merges(kp_edit *edit, kp_diag *diag)
+{
+    kp_buffer text = {0};
+    bool ok = kp_look(GIT_ATTRIBUTES, NULL) == KP_ABSENT ||
+              kp_read_file(GIT_ATTRIBUTES, NULL, &text, diag);
+    size_t size = text.size;
+    const char *const files[] = {KP_KESA_FILE, KP_KET_FILE};
+    for (size_t i = 0; ok && i < KP_COUNT(files); i++) {
+        if (strstr(kp_buffer_text(&text), kp_path_extension(files[i])))
+            continue;
+        if (text.size && text.data[text.size - 1] != '\n')
+            kp_append_char(&text, '\n');
+        kp_append_format(&text, "/%s merge=union\n", files[i]);
+    }
+    kp_output output;
+    if (ok && text.size > size)
+        ok = prepare(edit, GIT_ATTRIBUTES, &text, &output, diag) && kp_output_commit(&output, diag);
+    kp_buffer_free(&text);
+    return ok;
+}
+
+static bool prepare_records(kp_edit *edit, const kp_records *records, kp_output *output,
+                            kp_diag *diag)
+{
+    kp_stamp stamp = {0};
+    bool is_new = kp_look(records->path, &stamp) == KP_ABSENT;
+    if (!kp_same_stamp(stamp, records->stamp)) {
+        kp_fail(diag, KP_IN(records->path), "another program changed the file meanwhile");
+        return kp_cure(diag, "run the command again");
+    }
+    kp_buffer text = {0};
+    kp_append_records(&text, records);
+    bool ok = (!is_new || ask_for_union_merges(edit, diag)) &&
+              prepare(edit, records->path, &text, output, diag);
+    kp_buffer_free(&text);
+    return ok;
+}
+
+static void list_absent(const kp_pool *lines, const kp_pool *from, kp_strings *out, kp_arena *arena)
+{
+    KP_EACH (line, &lines->strings)
+        if (kp_pool_find(from, *line, strlen(*line)) == KP_NONE)
+            KP_PUSH(out, kp_arena_string(arena, *line));
+}
+
+bool kp_write_edit(kp_edit *edit, kp_diag *diag)
+{
+    /* Assets first: an edit that is killed between the two is finished by running it again. */
+    const kp_records *files[] = {&edit->store.assets, &edit->store.tags};
+    const kp_digest old[] = {edit->old_assets, edit->old_tags};
+    kp_output outputs[KP_COUNT(files)];
+    size_t ready = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < KP_COUNT(files); i++) {
+        if (kp_same_digest(old[i], digest_of(files[i])))
+            continue;
+        ok = prepare_records(edit, files[i], &outputs[ready], diag);
+        ready += ok;
+    }
+    for (size_t i = 0; i < ready; i++)
+        if (ok)
+            ok = kp_output_commit(&outputs[i], diag);
+        else
+            kp_output_abandon(&outputs[i]);
+
+    kp_pool lines = {0};
+    for (size_t i = 0; i < KP_COUNT(files); i++)
+        add_lines(&lines, files[i]);
+    list_absent(&edit->old_lines, &lines, &edit->removed, &edit->arena);
+    list_absent(&lines, &edit->old_lines, &edit->added, &edit->arena);
+    kp_pool_free(&lines);
+    return ok;
+}
+
+const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
+{
+    const char *name = kp_clean_name(typed, &edit->arena);
+    if (name && (kp_find_asset(&edit->before, name) != KP_NONE ||
+                 kp_find_record(&edit->store.assets, kp_asset_record(name))))
+        return name;
+    char *path = kp_arena_string(&edit->arena, name && typed[0] != '/' ? name : typed);
+    kp_path_tidy(path);
+    KP_EACH (folder, &edit->project->folders) {
+        char *dir = kp_arena_string(&edit->arena, folder->dir);
+        size_t length = kp_path_tidy(dir);
+        if (!kp_starts_with(path, dir) || (path[length] && path[length] != '/'))
+            continue;
+        const char *joined = kp_arena_format(&edit->arena, "%s%s", folder->at, path + length);
+        const char *inside = kp_clean_name(joined, &edit->arena);
+        if (inside)
+            return inside;
+    }
+    if (!name) {
+        kp_fail(diag, KP_NOWHERE, "'%s' cannot be an asset's name", typed);
+        kp_cure(diag, "give a path inside the asset folder");
+    }
+    return name;
+}
+
+bool kp_refuse_unknown_asset(const kp_edit *edit, const char *name, kp_diag *diag)
+{
+    kp_guesser guesser = {.catalog = &edit->before};
+    const char *near = kp_similar_name(&guesser, name);
+    kp_free_guesser(&guesser);
+    kp_fail(diag, KP_NOWHERE, "no asset matches '%s'", name);
+    if (near)
+        return kp_cure(diag, "did you mean '%s'?", near);
+    return kp_cure(diag, "'keapack find' lists the assets; a folder's files are 'FOLDER/**'");
+}
+
+static bool pick(kp_edit *edit, const char *typed, kp_indices *picked, kp_diag *diag)
+{
+    const char *name = kp_name_typed(edit, typed, diag);
+    if (!name)
+        return false;
+    uint32_t exact = kp_find_asset(&edit->before, name);
+    if (exact != KP_NONE) {
+        KP_PUSH(picked, exact);
+        return true;
+    }
+    kp_selector selector = {.text = name,
+                            .glob = kp_compile_glob(&edit->arena, name, KP_NOWHERE, diag)};
+    if (!selector.glob)
+        return false;
+    kp_indices found = {0};
+    kp_select(&edit->before, &(kp_selection){&selector, 1}, &found, diag);
+    KP_EACH (asset, &found)
+        KP_PUSH(picked, *asset);
+    free(found.items);
+    return found.count || kp_refuse_unknown_asset(edit, name, diag);
+}
+
+bool kp_pick_assets(kp_edit *edit, const kp_strings *typed, kp_indices *picked, kp_diag *diag)
+{
+    KP_EACH (word, typed)
+        if (!pick(edit, *word, picked, diag))
+            return false;
+    KP_SORT_UNIQUE(picked, kp_compare_indices);
+    return true;
+}

@@ -1,0 +1,135 @@
+#include "packager/store/move.h"
+
+#include "base/output.h"
+#include "base/path.h"
+#include "base/text.h"
+
+const char *kp_part_of(const kp_edit *edit, const char *name, const char *whole)
+{
+    size_t length = strlen(whole);
+    if (kp_compare_folded(name, whole, length) != 0 || (name[length] && name[length] != '#'))
+        return NULL;
+    /* A file may have a '#' in its own name. */
+    uint32_t asset = name[length] ? kp_find_asset(&edit->before, name) : KP_NONE;
+    return asset == KP_NONE || edit->before.assets.items[asset].piece ? name + length : NULL;
+}
+
+static const char *moved_name(kp_edit *edit, const kp_move *move, const char *name)
+{
+    const char *part = kp_part_of(edit, name, move->from);
+    return part ? kp_arena_format(&edit->arena, "%s%s", move->to, part) : NULL;
+}
+
+static bool rename_records(kp_edit *edit, const kp_move *move, kp_diag *diag)
+{
+    kp_records *records = &edit->store.assets;
+    for (size_t i = 0, count = records->all.count; i < count; i++) {
+        kp_stored *record = &records->all.items[i];
+        KP_EACH (field, &record->fields) {
+            bool is_name = field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_WEAK ||
+                           field->kind == KP_FIELD_NEXT || field->kind == KP_FIELD_FRAMES;
+            const char *target = is_name ? moved_name(edit, move, field->value) : NULL;
+            field->value = target ? target : field->value;
+        }
+        if (!kp_settle_fields(&record->fields, KP_AT(records->path, record->line), diag))
+            return false;
+        const char *name = moved_name(edit, move, record->name);
+        const kp_stored *other = name ? kp_find_record(records, kp_asset_record(name)) : NULL;
+        if (other && other != record) {
+            kp_fail(diag, KP_AT(records->path, other->line), "'%s' has a record already", name);
+            return kp_cure(diag, "'keapack rm' it first, if it is to be replaced");
+        }
+        if (name)
+            kp_rename_record(records, i, name, "");
+    }
+    return true;
+}
+
+/* In the folder whose `at` says most about the name; of equals, the one that holds the file now. */
+static const char *path_for(kp_edit *edit, const kp_move *move)
+{
+    const kp_asset_folder *best = NULL;
+    size_t best_rank = 0;
+    KP_EACH (folder, &edit->project->folders) {
+        const char *inside = kp_path_join(&edit->arena, folder->dir, "x");
+        bool holds_it = strncmp(move->from_path, inside, strlen(inside) - 1) == 0;
+        size_t rank = 1 + 2 * strlen(folder->at) + holds_it;
+        if (kp_starts_with(move->to, folder->at) && rank > best_rank) {
+            best = folder;
+            best_rank = rank;
+        }
+    }
+    return best ? kp_path_join(&edit->arena, best->dir, move->to + strlen(best->at)) : NULL;
+}
+
+static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
+{
+    uint32_t from = kp_find_asset(&edit->before, move->from);
+    uint32_t to = kp_find_asset(&edit->before, move->to);
+    if (from == KP_NONE)
+        return (to != KP_NONE &&
+                kp_find_record(&edit->store.assets, kp_asset_record(move->from))) ||
+               kp_refuse_unknown_asset(edit, move->from, diag);
+    const kp_asset *asset = &edit->before.assets.items[from];
+    if (asset->piece) {
+        kp_fail(diag, KP_NOWHERE, "'%s' is a piece, which has no file of its own", move->from);
+        return kp_cure(diag, "move its sheet");
+    }
+    if (to != KP_NONE && (to != from || kp_equal(asset->name, move->to))) {
+        kp_fail(diag, KP_NOWHERE, "there is an asset '%s' already", move->to);
+        return kp_cure(diag, "choose another name");
+    }
+    move->from_path = asset->path;
+    move->to_path = path_for(edit, move);
+    if (move->to_path)
+        return true;
+    kp_fail(diag, KP_NOWHERE, "no asset folder can hold '%s'", move->to);
+    return kp_cure(diag, "start the name with the `at` of one of them");
+}
+
+/* What goes wrong in the records refuses the move. The rest is for the user to mend afterwards. */
+static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
+{
+    kp_diag found = {0};
+    bool is_whole = kp_try_edit(edit, &found), ok = true;
+    if (kp_find_asset(&edit->after, move->to) == KP_NONE) {
+        kp_fail(diag, KP_NOWHERE, "as '%s' the file would be no asset", move->to);
+        ok = kp_cure(diag, "choose a name that is neither hidden nor ignored");
+    }
+    KP_EACH (message, &found.messages) {
+        if (!message->is_error)
+            continue;
+        kp_place place = message->place;
+        place.file = place.file ? kp_arena_string(&edit->arena, place.file) : NULL;
+        if (place.file && kp_equal(place.file, KP_KESA_FILE))
+            ok = kp_fail(diag, place, "%s", message->cause);
+        KP_PUSH(&move->breaks,
+                (kp_break){"error", kp_arena_string(&edit->arena, message->cause), NULL, place});
+    }
+    kp_diag_free(&found);
+    kp_find_broken_symbols(edit, move, is_whole);
+    return ok;
+}
+
+bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *move, kp_diag *diag)
+{
+    *move = (kp_move){.from = kp_name_typed(edit, from, diag)};
+    if (!move->from)
+        return false;
+    if (kp_ends_with_folded(to, "/") || kp_ends_with_folded(to, "\\"))
+        to = kp_arena_format(&edit->arena, "%s%s", to, kp_path_leaf(move->from));
+    move->to = kp_name_typed(edit, to, diag);
+    if (!move->to || !find_paths(edit, move, diag))
+        return false;
+    if (edit->faults.errors)
+        kp_warn(diag, KP_NOWHERE, "the project has errors, so more may break than is listed");
+    kp_find_broken_references(edit, move, diag);
+    if ((edit->is_strict && diag->warnings) || !rename_records(edit, move, diag) ||
+        (move->from_path && !kp_move_file(move->from_path, move->to_path, diag)))
+        return false;
+    if (check_move(edit, move, diag) && kp_write_edit(edit, diag))
+        return true;
+    if (move->from_path)
+        kp_move_file(move->to_path, move->from_path, diag);
+    return false;
+}
