@@ -168,10 +168,10 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag)
     /* Assets first: an edit that is killed between the two is finished by running it again. */
     const kp_records *files[] = {&edit->store.assets, &edit->store.tags};
     const kp_digest old[] = {edit->old_assets, edit->old_tags};
-    kp_output outputs[KP_COUNT(files)];
+    kp_output outputs[KP_COUNT(old)];
     size_t ready = 0;
     bool ok = true;
-    for (size_t i = 0; ok && i < KP_COUNT(files); i++) {
+    for (size_t i = 0; ok && i < KP_COUNT(old); i++) {
         if (kp_same_digest(old[i], digest_of(files[i])))
             continue;
         ok = prepare_records(edit, files[i], &outputs[ready], diag);
@@ -184,7 +184,7 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag)
             kp_output_abandon(&outputs[i]);
 
     kp_pool lines = {0};
-    for (size_t i = 0; i < KP_COUNT(files); i++)
+    for (size_t i = 0; i < KP_COUNT(old); i++)
         add_lines(&lines, files[i]);
     list_absent(&edit->old_lines, &lines, &edit->removed, &edit->arena);
     list_absent(&lines, &edit->old_lines, &edit->added, &edit->arena);

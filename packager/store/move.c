@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/scan/built.h"
 
 const char *kp_part_of(const kp_edit *edit, const char *name, const char *whole)
 {
@@ -87,6 +88,19 @@ static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
     return kp_cure(diag, "start the name with the `at` of one of them");
 }
 
+/* A built map reads its tilesets and templates without referring to them, so build each again. */
+static void check_maps(kp_catalog *catalog, kp_diag *diag)
+{
+    for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
+        kp_arena scratch = {0};
+        kp_references unused = {0};
+        if (catalog->assets.items[asset].type == KEA_TYPE_SSWM)
+            kp_scan_cooked(catalog, asset, &scratch, &unused, diag);
+        free(unused.items);
+        kp_arena_free(&scratch);
+    }
+}
+
 /* What goes wrong in the records refuses the move. The rest is for the user to mend afterwards. */
 static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
 {
@@ -96,6 +110,8 @@ static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
         kp_fail(diag, KP_NOWHERE, "as '%s' the file would be no asset", move->to);
         ok = kp_cure(diag, "choose a name that is neither hidden nor ignored");
     }
+    if (is_whole)
+        check_maps(&edit->after, &found);
     KP_EACH (message, &found.messages) {
         if (!message->is_error)
             continue;

@@ -77,6 +77,19 @@ check.test("mv lists what breaks", function()
   })
 end)
 
+check.test("mv lists a built map that loses its tileset", function()
+  local folder = project('import "**.tmx" { type = "sswm" }', {
+    ["assets/s.tga"] = SHEET,
+    ["assets/t.tsx"] = '<tileset name="t" tilewidth="4" tileheight="4" tilecount="2" columns="2">\z
+      <image source="s.tga" width="8" height="4"/></tileset>',
+    ["assets/m.tmx"] = '<map orientation="orthogonal" width="1" height="1" tilewidth="4" \z
+      tileheight="4"><tileset firstgid="1" source="t.tsx"/><layer name="l" width="1" height="1">\z
+      <data encoding="csv">1</data></layer></map>',
+  })
+  folder:ok("pack", "all")
+  check.contains(folder:ok("mv", "t.tsx", "u.tsx"):match "this breaks:.*", "t.tsx", "m.tmx:1")
+end)
+
 check.test("mv --strict moves nothing when it cannot tell what breaks", function()
   local folder = project 'scanner("b.txt", function() error "unreadable" end)'
   check.contains(folder:fails("--strict", "mv", "a.txt", "d.txt"), "cannot be scanned", "--strict")
