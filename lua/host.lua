@@ -1,5 +1,5 @@
 ---@meta host
--- For editors only: the functions are in packager/project/host.c.
+-- For editors only: the functions are in packager/project/host*.c.
 
 ---@class Host
 ---@field report fun(is_error: boolean, file: string?, line: integer?, cause: string, cure: string?)
@@ -10,6 +10,12 @@
 ---@field exists fun(path: string): boolean
 ---@field read_source fun(path: string): string? adds it to the digest; reports its own failure
 ---@field add_to_digest fun(text: string)
+---@field parse_json fun(bytes: string): (value: any, cause: string?, line: integer?)
+---@field parse_xml fun(bytes: string, metatable: table): (Element?, cause: string?, line: integer?)
+---@field filter_by_regex fun(regex: string, names: string[]): (string[]?, cause: string?)
+---@field find_asset fun(from: string, written: string): string?
+---@field open_asset fun(name: string): Input? reports its own failure
+---@field list_neighbours fun(name: string): string[]
 ---@field types table<string, integer> each KEA_TYPE_ by name
 local host = {}
 

@@ -1,9 +1,11 @@
 -- What packager/project calls. Each function returns nil after it has reported an error.
 local declarations = require "language.declarations"
+local documents = require "language.documents"
 local environment = require "sandbox.environment"
 local modules = require "sandbox.modules"
 local report = require "report"
 local scripts = require "language.scripts"
+local stock = require "scanners.stock"
 local vars = require "sandbox.vars"
 
 local main = {}
@@ -16,27 +18,31 @@ local project
 ---@return Project?
 function main.load(path, settings)
   vars.set(settings)
-  local globals = environment.new { declarations.words, vars.words, modules.words }
+  local globals = environment.new { declarations.words, vars.words, modules.words, documents }
   project = report.guard({ file = path }, nil, function()
     modules.run_main(path, globals)
     vars.warn_of_unread()
     return declarations.finish()
   end)
+  if project then project.stock_extensions, project.stock_starts = stock.signs() end
   return project
 end
 
----@param index integer of the scanner
+---@param index integer of the scanner; 0 for the stock ones
+---@param input Input
 ---@return Reference[]?
-function main.scan(index, name, path, bytes, text)
+function main.scan(index, input)
   local scanner = project.scanners[index]
-  return report.guard(scanner.place, path, scripts.scan, scanner, name, bytes, text)
+    or { place = { file = input.path }, run = stock.scanner(project.rules) }
+  return report.guard(scanner.place, input.path, scripts.scan, scanner, input)
 end
 
 ---@param index integer of the rule
+---@param input Input
 ---@return Tag[]?
-function main.tag(index, name, path, bytes, text)
+function main.tag(index, input)
   local rule = project.rules[index]
-  return report.guard(rule.place, path, scripts.tag, rule, name, bytes, text)
+  return report.guard(rule.place, input.path, scripts.tag, rule, input)
 end
 
 return main

@@ -96,6 +96,15 @@ function report.fatal(cause, cure)
   report.stop()
 end
 
+---The same for a fault of the file being read.
+---@param place Place
+---@param cause string
+---@param cure string?
+function report.fatal_in(place, cause, cure)
+  host.report(true, place.file, place.line, (cause:gsub("\0", "\\0")), cure)
+  report.stop()
+end
+
 ---@param word any
 ---@param candidates string[]
 ---@return string? cure

@@ -298,6 +298,39 @@ typedef struct kea_tag {
 kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag *out,
                           size_t capacity, size_t *count);
 
+/* ---- A file's own footer ----
+ *
+ * An exporter or a level editor may end any file with the GUIDs that it refers to. keapack then
+ * takes the file at its word, and ships it with the footer still there. None of these allocates. */
+
+/* The bytes that a footer with so many references takes; 0 if there are too many. */
+size_t kea_footer_size(size_t need_count, size_t weak_count);
+
+/* Fills `out`, for the caller to append to the file. A list whose count is 0 may be NULL. A
+ * `capacity` below kea_footer_size is KEA_BAD_ARGUMENT. */
+kea_status kea_write_footer(const uint64_t *needs, size_t need_count, const uint64_t *weak,
+                            size_t weak_count, void *out, size_t capacity);
+
+typedef struct kea_footer {
+    size_t content_size; /* the bytes that come before the footer */
+    size_t need_count, weak_count;
+    const void *guids; /* inside the bytes that it was read from */
+    uint64_t reserved[4];
+} kea_footer;
+
+/* Reads the footer that `bytes` end in. KEA_NOT_FOUND if they have none; also KEA_DAMAGED or
+ * KEA_TOO_NEW. On failure `*out` is zeroed. */
+kea_status kea_read_footer(const void *bytes, size_t size, kea_footer *out);
+
+/* A reference, in the order written. 0 for an index past its count. */
+uint64_t kea_footer_need(const kea_footer *footer, size_t index);
+uint64_t kea_footer_weak(const kea_footer *footer, size_t index);
+
+/* Lists the strong references that `pack` lacks, as the lists above do. With a count of 0 the file
+ * can be loaded, since a pack holds all that its own assets need. */
+kea_status kea_footer_missing(const kea_pack *pack, const kea_footer *footer, uint64_t *out,
+                              size_t capacity, size_t *count);
+
 /* ---- World maps ----
  *
  * An sswm is read in place, from the bytes that kea_view or kea_read gave, at any alignment. They

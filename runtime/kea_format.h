@@ -116,6 +116,18 @@ enum {
 enum { KEA_INFO_RATE = 8, KEA_INFO_CHANNELS = 12, KEA_INFO_NEXT = 16, KEA_INFO_FIRST_FRAME = 24 };
 enum { KEA_INFO_PREMULTIPLIED = 1, KEA_INFO_LOOPS = 2, KEA_INFO_GOES_ON = 4 };
 
+/* A file's own footer: its strong GUIDs, its weak ones, then this. */
+#define KEA_TRAILER_MAGIC "\211KEAFOOT"
+enum {
+    KEA_TRAILER_NEED_COUNT = 0,
+    KEA_TRAILER_WEAK_COUNT = 4,
+    KEA_TRAILER_VERSION = 8,
+    KEA_TRAILER_CHECK = 12, /* CRC-32 of the footer up to this field */
+    KEA_TRAILER_MARK = 16,
+    KEA_TRAILER_SIZE = 24
+};
+enum { KEA_FOOTER_VERSION = 1, KEA_MOST_FOOTER_GUIDS = 1 << 24 };
+
 /* The size of one item of a known section. */
 KEA_INLINE size_t kea_item_size(kea_section_id section)
 {

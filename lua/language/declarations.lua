@@ -12,6 +12,8 @@ local selectors = require "language.selectors"
 ---@field references Reference[]
 ---@field tags Tag[]?
 ---@field tag_function function?
+---@field include string[]? folders, each "" or ending in a slash
+---@field lua_path string[]?
 
 ---@class Scanner
 ---@field place Place

@@ -50,6 +50,20 @@ local function name_prefix(value, place, what)
   return prefix
 end
 
+local function lua_path(value, place, what)
+  local templates = {}
+  for _, text in ipairs(check.list_of(check.path)(value, place, what)) do
+    for template in text:gmatch "[^;]+" do
+      if not template:find("?", 1, true) then
+        report.error(place, ("in %s, '%s' has no '?' for the module's name"):format(what, template),
+          'write it as for package.path: "scripts/?.lua"')
+      end
+      templates[#templates + 1] = template
+    end
+  end
+  return templates
+end
+
 fields.folder = {
   dir = { check = folder_path, required = true },
   at = { check = name_prefix, default = "" },
@@ -124,6 +138,8 @@ fields.import = {
   weak = { check = references.weak },
   ids = { check = check.boolean },
   scan = { check = check.boolean },
+  include = { check = check.list_of(name_prefix) },
+  lua_path = { check = lua_path },
   tags = { check = tags_or_function },
 }
 

@@ -6,6 +6,8 @@ local selectors = require "language.selectors"
 ---@class Reference
 ---@field names string[]?
 ---@field weak boolean?
+---@field url boolean?
+---@field within string|false|nil the opened asset that it is written in
 ---@field selection Selector[]?
 ---@field place Place?
 

@@ -36,7 +36,7 @@ typedef struct kp_asset {
     uint64_t guid;
     kp_stamp stamp;
     kp_indices tags;         /* into kp_catalog.tags */
-    kp_indices rules;        /* those that give it references */
+    kp_indices rules;        /* those that give it references, or options for scanning */
     const kp_recipe *recipe; /* NULL if no rule gives one */
     kp_piece *piece;         /* NULL unless it is one */
     uint32_t type;           /* a KEA_TYPE_; 0 until kp_asset_type has told text from binary */

@@ -96,7 +96,7 @@ static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number
     amend_recipe(catalog, asset, &rule->recipe);
     apply_switch(&asset->has_ids, rule->ids);
     apply_switch(&asset->is_scanned, rule->scan);
-    if (rule->references.count)
+    if (rule->references.count || rule->has_scan_options)
         KP_PUSH(&asset->rules, number);
     return kp_set_tags(catalog, index, &rule->tags, diag) &&
            (!rule->has_tag_function || tag_by_function(catalog, project, number, index, diag));

@@ -167,8 +167,7 @@ bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag 
             check_tags(catalog, &(kp_tag_list){&(kp_tag_values){*key, .place = rule->place}, 1},
                        "unique", diag);
     KP_EACH (scanner, &project->scanners)
-        if (!scanner->is_stock)
-            kp_check_selection(catalog, &scanner->selection, "scanner", diag);
+        kp_check_selection(catalog, &scanner->selection, "scanner", diag);
     KP_EACH (sku, &project->skus) {
         kp_check_selection(catalog, &sku->keep, "keep", diag);
         kp_check_selection(catalog, &sku->exclude, "exclude", diag);

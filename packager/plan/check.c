@@ -1,11 +1,8 @@
 /* Puts a plan's gaps into words. */
-#include "base/path.h"
-#include "base/text.h"
-#include "packager/catalog/select.h"
-#include "packager/catalog/similar.h"
 #include "packager/plan/bars.h"
 #include "packager/plan/steps.h"
 #include "packager/plan/trail.h"
+#include "packager/scan/absence.h"
 
 /* Of a longer chain, the root and this many of the last links are shown. */
 enum { LONGEST_SHOWN_CHAIN = 32 };
@@ -36,41 +33,14 @@ static void report_barred(kp_plan *plan, const kp_gap *gap, kp_diag *diag)
                   "bar it with `omit` instead");
 }
 
-static bool is_on_disk(kp_plan *plan, const char *name)
-{
-    KP_EACH (folder, &plan->project->folders)
-        if (kp_starts_with(name, folder->at) &&
-            kp_look(kp_path_join(&plan->arena, folder->dir, name + strlen(folder->at)), NULL) ==
-                KP_FILE)
-            return true;
-    return false;
-}
-
 static void report_missing(kp_plan *plan, const kp_gap *gap, kp_guesser *guesser, kp_diag *diag)
 {
-    const char *what = "does not exist", *cure = NULL;
-    if (!gap->name)
-        what = "matches no asset";
-    else if (kp_starts_with(gap->name, "../"))
-        what = "is outside the asset folder";
-    else if (kp_strings_have(&plan->catalog->dangling, gap->name))
-        what = "is a link that leads nowhere";
-    else if (kp_globs_select(&plan->project->ignore, gap->name))
-        what = "is no asset, because of the project's `ignore`";
-    else if (is_on_disk(plan, gap->name)) {
-        what = "is no asset, like all dot files, backups, packs and keapack's own files";
-        cure = "rename the file, or remove the reference";
-    }
-    kp_fail(diag, gap->place, "SKU '%s' needs '%s', which %s", plan->sku->name, gap->written, what);
+    kp_absence why =
+        kp_explain_absence(plan->project, guesser, gap->written, gap->name, &plan->arena);
+    kp_fail(diag, gap->place, "SKU '%s' needs '%s', which %s", plan->sku->name, gap->written,
+            why.cause);
     detail_chain(plan, gap, diag);
-    const char *similar = gap->name ? kp_similar_name(guesser, gap->name) : NULL;
-    if (cure)
-        kp_cure(diag, "%s", cure);
-    else if (similar)
-        kp_cure(diag, "did you mean '%s'?", similar);
-    else
-        kp_cure(diag, "add the file or remove the reference; if it is known to dangle, list it in "
-                      "the project's `allow_missing`");
+    kp_cure(diag, "%s", why.cure);
 }
 
 bool kp_check_plan(kp_plan *plan, kp_diag *diag)

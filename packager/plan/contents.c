@@ -49,7 +49,7 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
     contents.tags.count = catalog->tags.count;
     KP_EACH (gap, &plan->gaps)
         if (gap->name)
-            KP_PUSH(&contents.holes, kea_name_guid(gap->name));
+            KP_PUSH(&contents.holes, gap->guid);
     KP_SORT_UNIQUE(&contents.holes, kp_compare_guids);
     KP_SETTLE(&plan->arena, &contents.holes);
     return contents;

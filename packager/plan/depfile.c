@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/plan/sources.h"
 
 /* Stands for a path that Make and Ninja cannot both read. No file has this name, so the step then
  * always runs. */
@@ -51,9 +52,12 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
     add_all(&inputs, &link->maps);
     add_all(&inputs, &link->executables);
     add_all(&inputs, &plan->catalog->folders);
+    bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
+    kp_mark_used_sources(plan, used);
     for (uint32_t i = 0; i < plan->catalog->assets.count; i++)
-        if (kp_ships(plan, i) || plan->catalog->assets.items[i].was_read)
+        if (used[i] || plan->catalog->assets.items[i].was_read)
             KP_PUSH(&inputs, plan->catalog->assets.items[i].path);
+    free(used);
 
     /* Absolute, because the build system may run in another folder than the project's. */
     kp_arena arena = {0};

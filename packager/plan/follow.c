@@ -22,9 +22,8 @@ typedef struct follower {
     /* Of the asset in hand. */
     uint32_t from;
     kp_edges *edges;
-    kp_references references;
+    kp_scan scan;
     kp_footer footer;
-    kp_arena scratch;
 } follower;
 
 static uint32_t add_place(follower *f, kp_place place)
@@ -89,11 +88,35 @@ static void follow_set(follower *f, const kp_selection *selection, kp_place plac
             add_edge(f, *asset, label);
 }
 
+static bool is_news(follower *f, const char *written, kp_place place)
+{
+    const char *key = kp_arena_format(&f->scan.arena, "%s:%s", place.file, written);
+    size_t seen = f->warned.strings.count;
+    return kp_pool_add(&f->warned, key, strlen(key)) == seen;
+}
+
+static void warn_of_url(follower *f, const char *url, kp_place place)
+{
+    if (kp_is_waived(f->plan, url) || !is_news(f, url, place))
+        return;
+    kp_warn(f->diag, place, "'%s' is a URL, so it is not in the pack", url);
+    kp_cure(f->diag, "refer to a copy among the assets; or, if the game fetches it, list it in the "
+                     "project's `allow_missing`");
+}
+
+/* A footer has no names, so only a waiver without wildcards can be matched to it. */
+static const char *waiver_of_guid(const kp_plan *plan, uint64_t guid)
+{
+    KP_EACH (waiver, &plan->project->allow_missing)
+        if (waiver->glob->is_literal && kea_name_guid(waiver->glob->prefix) == guid &&
+            kp_is_waived(plan, waiver->glob->prefix))
+            return waiver->glob->prefix;
+    return NULL;
+}
+
 static void warn_of_case(follower *f, const kp_resolution *found, kp_place place)
 {
-    const char *key = kp_arena_format(&f->scratch, "%s:%s", place.file, found->written);
-    size_t seen = f->warned.strings.count;
-    if (kp_pool_add(&f->warned, key, strlen(key)) != seen)
+    if (!is_news(f, found->written, place))
         return;
     kp_warn(f->diag, place, "'%s' differs in letter case from the file '%s'", found->written,
             f->plan->catalog->assets.items[found->asset].name);
@@ -103,16 +126,20 @@ static void warn_of_case(follower *f, const kp_resolution *found, kp_place place
 static void follow_name(follower *f, const kp_reference *reference, kp_place place)
 {
     kp_plan *plan = f->plan;
-    kp_resolution found = kp_resolve(plan->catalog, f->from, reference, &f->scratch);
+    kp_resolution found = kp_resolve(plan->catalog, f->from, reference, &f->scan.arena);
     kp_gap gap = {.written = found.written,
                   .name = found.name,
+                  .guid = found.guid,
                   .asset = found.asset,
                   .from = f->from,
                   .place = place};
     if (found.wrong_case)
         warn_of_case(f, &found, place);
     if (reference->kind == KP_NEEDS && found.asset == KP_NONE) {
-        bool waived = false;
+        const char *waiver = reference->names.count ? NULL : waiver_of_guid(plan, found.guid);
+        bool waived = waiver != NULL;
+        if (waiver)
+            gap.written = gap.name = waiver;
         KP_EACH (candidate, &reference->names)
             waived = waived || kp_is_waived(plan, *candidate);
         kp_add_missing_gap(plan, gap, waived);
@@ -120,7 +147,7 @@ static void follow_name(follower *f, const kp_reference *reference, kp_place pla
         add_edge(f, found.asset, add_place(f, place));
         return;
     }
-    KP_PUSH(&f->footer.weak, kea_name_guid(found.name));
+    KP_PUSH(&f->footer.weak, found.guid);
 }
 
 static bool expand(void *context, uint32_t asset, kp_edges *edges)
@@ -130,19 +157,22 @@ static bool expand(void *context, uint32_t asset, kp_edges *edges)
     kp_report_progress(plan->progress, "scanning", f->visited++, plan->graph.reached.count);
     f->from = asset;
     f->edges = edges;
-    f->references.count = f->footer.needs.count = f->footer.weak.count = 0;
-    if (!kp_scan_asset(plan->project, plan->catalog, asset, &f->scratch, &f->references, f->diag))
+    f->footer.needs.count = f->footer.weak.count = 0;
+    if (!kp_scan_asset(plan->project, plan->catalog, asset, &f->scan, f->diag))
         f->failed_scans++;
-    KP_EACH (reference, &f->references) {
+    KP_EACH (opened, &f->scan.opened)
+        KP_PUSH(&plan->opened, *opened);
+    KP_EACH (reference, &f->scan.references) {
         kp_place place = kp_place_of(plan->catalog, asset, reference);
         if (reference->kind == KP_NEEDS_ALL)
             follow_set(f, &reference->selection, place);
+        else if (reference->kind == KP_URL)
+            warn_of_url(f, reference->names.items[0], place);
         else
             follow_name(f, reference, place);
     }
     uint64_t guid = plan->catalog->assets.items[asset].guid;
     plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
-    kp_arena_free(&f->scratch);
     return f->failed_scans < MOST_FAILED_SCANS;
 }
 
@@ -155,7 +185,7 @@ bool kp_follow_references(kp_plan *plan, kp_diag *diag)
     free(f.sets.items);
     kp_pool_free(&f.set_texts);
     kp_pool_free(&f.warned);
-    free(f.references.items);
+    kp_free_scan(&f.scan);
     free(f.footer.needs.items);
     free(f.footer.weak.items);
     return f.failed_scans == 0;

@@ -30,6 +30,7 @@ void kp_free_plan(kp_plan *plan)
     free(plan->places.items);
     free(plan->footers);
     free(plan->gaps.items);
+    free(plan->opened.items);
     kp_arena_free(&plan->arena);
     *plan = (kp_plan){0};
 }
@@ -41,6 +42,7 @@ bool kp_add_gap_if_barred(kp_plan *plan, kp_gap gap)
         return false;
     gap.kind = bar == KP_BY_OMIT ? KP_GAP_OMITTED : KP_GAP_BARRED;
     gap.written = gap.name = plan->catalog->assets.items[gap.asset].name;
+    gap.guid = plan->catalog->assets.items[gap.asset].guid;
     KP_PUSH(&plan->gaps, gap);
     return true;
 }
@@ -51,6 +53,8 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
     gap.asset = KP_NONE;
     gap.written = kp_arena_string(&plan->arena, gap.written);
     gap.name = gap.name ? kp_arena_string(&plan->arena, gap.name) : NULL;
+    if (gap.name && !gap.guid)
+        gap.guid = kea_name_guid(gap.name);
     KP_PUSH(&plan->gaps, gap);
 }
 

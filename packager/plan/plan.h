@@ -28,6 +28,7 @@ typedef struct kp_gap {
     kp_gap_kind kind;
     const char *written; /* as in the file, or the selector of a `needs_all` */
     const char *name;    /* as an asset's name; NULL for a `needs_all` */
+    uint64_t guid;       /* of that, unless it is NULL */
     uint32_t asset;      /* KP_NONE if there is none */
     uint32_t from;       /* the asset with the reference; KP_NONE if a root has it */
     kp_root root;        /* that root */
@@ -50,6 +51,7 @@ typedef struct kp_plan {
     KP_ARRAY(kp_place) places; /* by edge label; a root's label is its place in `roots` */
     kp_footer *footers;        /* for each asset that ships */
     KP_ARRAY(kp_gap) gaps;
+    kp_indices opened;           /* assets that scanners read besides their own; may repeat */
     struct kp_code_graph **code; /* for each module, once a chain has needed it */
     kp_arena arena;
 } kp_plan;

@@ -49,5 +49,7 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used)
         else if (kp_is_sheet_type(asset->type))
             mark_cut(catalog, kp_table_get(&catalog->cut_by_guid, asset->guid), used, explained);
     }
+    KP_EACH (index, &plan->opened)
+        used[*index] = true;
     free(explained);
 }

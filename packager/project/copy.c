@@ -102,7 +102,9 @@ static void read_reference(const reader *r, void *out)
     READ_LIST(r, reference, selection, read_selector);
     reference->kind = !reference->names.count ? KP_NEEDS_ALL
                       : flag_at(r, "weak")    ? KP_WEAK
+                      : flag_at(r, "url")     ? KP_URL
                                               : KP_NEEDS;
+    reference->within = string_at(r, "within");
     reference->place = place_of(r);
 }
 
@@ -163,6 +165,7 @@ static void read_rule(const reader *r, void *out)
     rule->ids = switch_at(r, "ids");
     rule->scan = switch_at(r, "scan");
     rule->has_tag_function = flag_at(r, "tag_function");
+    rule->has_scan_options = flag_at(r, "include") || flag_at(r, "lua_path");
     READ_LIST(r, rule, selection, read_selector);
     READ_LIST(r, rule, tags, read_tag);
     READ_LIST(r, rule, references, read_reference);
@@ -172,7 +175,6 @@ static void read_scanner(const reader *r, void *out)
 {
     kp_scanner *scanner = out;
     scanner->place = place_of(r);
-    scanner->is_stock = flag_at(r, "is_stock");
     READ_LIST(r, scanner, selection, read_selector);
 }
 
@@ -231,6 +233,8 @@ void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
     READ_LIST(r, out, ignore_symbols, read_string);
     READ_LIST(r, out, rules, read_rule);
     READ_LIST(r, out, scanners, read_scanner);
+    READ_LIST(r, out, stock_extensions, read_string);
+    READ_LIST(r, out, stock_starts, read_string);
     READ_LIST(r, out, skus, read_sku);
 }
 

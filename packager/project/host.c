@@ -8,14 +8,9 @@
 
 #include <lualib.h>
 
-static kp_lua *host_of(lua_State *state)
+void kp_push_decoded(lua_State *state, const char *bytes, size_t size)
 {
-    return *(kp_lua **)lua_getextraspace(state);
-}
-
-static void push_decoded(lua_State *state, const char *bytes, size_t size)
-{
-    kp_buffer *text = &host_of(state)->text;
+    kp_buffer *text = &kp_host_of(state)->text;
     text->size = 0;
     if (kp_decode_text(text, bytes, size))
         lua_pushlstring(state, kp_buffer_text(text), text->size);
@@ -23,16 +18,11 @@ static void push_decoded(lua_State *state, const char *bytes, size_t size)
         lua_pushnil(state);
 }
 
-void kp_push_decoded(kp_lua *lua, const char *bytes, size_t size)
-{
-    push_decoded(lua->state, bytes, size);
-}
-
 /* lua/host.lua describes the functions from here to open_host. */
 
 static int host_report(lua_State *state)
 {
-    kp_diag *diag = host_of(state)->diag;
+    kp_diag *diag = kp_host_of(state)->diag;
     kp_place place = KP_AT(luaL_optstring(state, 2, NULL), luaL_optinteger(state, 3, 0));
     const char *cause = luaL_checkstring(state, 4), *cure = luaL_optstring(state, 5, NULL);
     kp_add_message(diag, lua_toboolean(state, 1), place, "%s", cause);
@@ -57,14 +47,14 @@ static int host_decode(lua_State *state)
 {
     size_t size;
     const char *bytes = luaL_checklstring(state, 1, &size);
-    push_decoded(state, bytes, size);
+    kp_push_decoded(state, bytes, size);
     return 1;
 }
 
 static int host_compose(lua_State *state)
 {
     const char *given = luaL_checkstring(state, 1);
-    kp_buffer *text = &host_of(state)->text;
+    kp_buffer *text = &kp_host_of(state)->text;
     text->size = 0;
     if (!kp_append_nfc(text, given))
         return 0;
@@ -75,7 +65,7 @@ static int host_compose(lua_State *state)
 static int host_check_glob(lua_State *state)
 {
     const char *pattern = luaL_checkstring(state, 1);
-    kp_diag *scratch = &host_of(state)->scratch;
+    kp_diag *scratch = &kp_host_of(state)->scratch;
     kp_diag_free(scratch);
     const kp_glob *glob = kp_compile_glob(&scratch->arena, pattern, KP_NOWHERE, scratch);
     lua_pushstring(state, glob && glob->is_literal ? glob->prefix : NULL);
@@ -92,7 +82,7 @@ static int host_exists(lua_State *state)
 
 static int host_read_source(lua_State *state)
 {
-    kp_lua *lua = host_of(state);
+    kp_lua *lua = kp_host_of(state);
     kp_project *project = lua->project;
     const char *path = kp_arena_string(&project->arena, luaL_checkstring(state, 1));
     lua->bytes.size = 0;
@@ -107,7 +97,7 @@ static int host_read_source(lua_State *state)
 
 static int host_add_to_digest(lua_State *state)
 {
-    kp_digest_add_string(&host_of(state)->project->digest, luaL_checkstring(state, 1));
+    kp_digest_add_string(&kp_host_of(state)->project->digest, luaL_checkstring(state, 1));
     return 0;
 }
 
@@ -125,6 +115,8 @@ static int open_host(lua_State *state)
         {0},
     };
     luaL_newlib(state, functions);
+    luaL_setfuncs(state, kp_host_asset_functions, 0);
+    luaL_setfuncs(state, kp_host_parsing_functions, 0);
     lua_newtable(state);
     for (uint32_t type = KEA_TYPE_NONE + 1; kea_type_name(type); type++) {
         lua_pushinteger(state, type);
@@ -186,7 +178,7 @@ static int run_job(lua_State *state)
     enum { STACK_ROOM = 64 };
     const job *given = lua_touserdata(state, 1);
     luaL_checkstack(state, STACK_ROOM, NULL);
-    given->work(host_of(state), given->context);
+    given->work(kp_host_of(state), given->context);
     return 0;
 }
 
@@ -227,8 +219,8 @@ void kp_close_lua(kp_lua *lua)
     if (!lua)
         return;
     lua_close(lua->state);
+    kp_forget_documents(lua);
     kp_buffer_free(&lua->bytes);
     kp_buffer_free(&lua->text);
-    kp_diag_free(&lua->scratch);
     free(lua);
 }

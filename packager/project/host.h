@@ -5,16 +5,21 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "packager/formats/xml.h"
 #include "packager/project/project.h"
 
+#include <jansson.h>
 #include <lauxlib.h>
 #include <lua.h>
 
 typedef struct kp_lua {
     lua_State *state;
     kp_project *project;
-    kp_diag *diag; /* of the call in progress */
+    kp_diag *diag;                /* of the call in progress */
+    const kp_script_files *files; /* of the scanner that is running */
     kp_buffer bytes, text;
+    json_t *json; /* these two while they are being copied into Lua */
+    kp_xml xml;
     kp_diag scratch;
 } kp_lua;
 
@@ -31,4 +36,18 @@ bool kp_with_lua(kp_lua *lua, void (*work)(kp_lua *, void *), void *context, kp_
 void kp_push_entry(kp_lua *lua, const char *name);
 
 /* Pushes the bytes as clean UTF-8, or nil if they are not text. */
-void kp_push_decoded(kp_lua *lua, const char *bytes, size_t size);
+void kp_push_decoded(lua_State *state, const char *bytes, size_t size);
+
+/* Pushes an Input, as lua/language/asset.lua describes it. */
+void kp_push_input(lua_State *state, const kp_script_input *input);
+
+static inline kp_lua *kp_host_of(lua_State *state)
+{
+    return *(kp_lua **)lua_getextraspace(state);
+}
+
+/* Frees `json`, `xml` and `scratch`. */
+void kp_forget_documents(kp_lua *lua);
+
+/* The parts of the module that have files of their own. */
+extern const luaL_Reg kp_host_asset_functions[], kp_host_parsing_functions[];

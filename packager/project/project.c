@@ -80,15 +80,12 @@ typedef struct script_call {
 static void run_script(kp_lua *lua, void *context)
 {
     const script_call *call = context;
-    const kp_script_input *input = call->input;
-    const char *bytes = input->size ? input->bytes : "";
+    lua->files = call->input->files;
     kp_push_entry(lua, call->references ? "scan" : "tag");
-    lua_pushinteger(lua->state, (lua_Integer)call->index + 1);
-    lua_pushstring(lua->state, input->name);
-    lua_pushstring(lua->state, input->path ? input->path : input->name);
-    lua_pushlstring(lua->state, bytes, input->size);
-    kp_push_decoded(lua, bytes, input->size);
-    lua_call(lua->state, 5, 1);
+    lua_pushinteger(lua->state,
+                    call->index == KP_STOCK_SCANNERS ? 0 : (lua_Integer)call->index + 1);
+    kp_push_input(lua->state, call->input);
+    lua_call(lua->state, 2, 1);
     if (!lua_istable(lua->state, -1))
         return;
     if (call->references)

@@ -36,6 +36,7 @@ typedef enum kp_reference_kind {
     KP_NEEDS,     /* the first of `names` that exists */
     KP_WEAK,      /* the same, but it ships nothing and may be missing */
     KP_NEEDS_ALL, /* everything in `selection` */
+    KP_URL,       /* the one of `names`, which no pack can hold */
 } kp_reference_kind;
 
 /* A reference as written, before any name is looked up. */
@@ -43,7 +44,9 @@ typedef struct kp_reference {
     kp_reference_kind kind;
     kp_strings names;
     kp_selection selection;
-    kp_place place; /* from a scanner: no file, and the line in the asset if it gave one */
+    uint64_t guid;      /* in place of `names`, in a file's own footer */
+    kp_place place;     /* from a scanner: no file, and the line in the asset if it gave one */
+    const char *within; /* the asset that it is written in, if the scanner opened another */
 } kp_reference;
 typedef KP_ARRAY(kp_reference) kp_references;
 
@@ -61,13 +64,13 @@ typedef struct kp_rule {
     const char *stored; /* a record's asset, which is all that `selection` picks; else NULL */
     kp_tag_list tags;
     bool has_tag_function;
+    bool has_scan_options;    /* `include` or `lua_path`, which only Lua reads */
     kp_references references; /* `needs` and `weak`; a glob in `needs` is a KP_NEEDS_ALL */
 } kp_rule;
 
 typedef struct kp_scanner {
     kp_place place;
     kp_selection selection;
-    bool is_stock;
 } kp_scanner;
 
 typedef enum kp_compression { KP_ZLIB, KP_ZSTD, KP_UNCOMPRESSED } kp_compression;
@@ -101,7 +104,8 @@ typedef struct kp_project {
     kp_strings ignore_symbols;
     KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
-    KP_ARRAY(kp_sku) skus; /* in the order written */
+    kp_strings stock_extensions, stock_starts; /* mark the files that a stock scanner may know */
+    KP_ARRAY(kp_sku) skus;                     /* in the order written */
 
     kp_tag_list declared_tags;          /* by tags.ket */
     uint64_t kesa_version, ket_version; /* 0 without records */
@@ -125,7 +129,24 @@ typedef struct kp_script_input {
     const char *path; /* for messages */
     const char *bytes;
     size_t size;
+    kp_indices rules;                    /* those that may give it options */
+    bool is_scanned;                     /* by the stock scanners */
+    const struct kp_script_files *files; /* NULL for a tag function */
 } kp_script_input;
+
+/* How a scanner looks beyond its file. All that these give is valid until the next call. */
+typedef struct kp_script_files {
+    void *context;
+    /* The name of the asset that `written` means in the asset `from`, or NULL. */
+    const char *(*find)(void *context, const char *from, const char *written);
+    /* `name` is one that `find` gave. */
+    bool (*open)(void *context, const char *name, kp_script_input *out, kp_diag *diag);
+    /* The file names of the assets in the folder of the asset `name`. */
+    kp_strings (*neighbours)(void *context, const char *name);
+} kp_script_files;
+
+/* In place of a scanner's index. */
+#define KP_STOCK_SCANNERS SIZE_MAX
 
 /* These append to `out`, a heap array whose elements point into `arena`. One thread at a time. */
 bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *input,

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "base/text.h"
 
+#include <inttypes.h>
+
 /* `written` seen from the first `folder_length` bytes of `folder`. */
 static const char *name_from(kp_arena *arena, const char *folder, size_t folder_length,
                              const char *written)
@@ -23,10 +25,20 @@ static bool try_name(const kp_catalog *catalog, const char *written, const char 
     return asset != KP_NONE;
 }
 
+static kp_resolution resolve_guid(const kp_catalog *catalog, uint64_t guid, kp_arena *arena)
+{
+    uint32_t asset = kp_table_get(&catalog->asset_by_guid, guid);
+    const char *name = asset == KP_NONE ? kp_arena_format(arena, "GUID %016" PRIx64, guid)
+                                        : catalog->assets.items[asset].name;
+    return (kp_resolution){asset, name, name, .guid = guid};
+}
+
 kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
                          kp_arena *arena)
 {
-    const char *owner = catalog->assets.items[from].name;
+    if (!reference->names.count)
+        return resolve_guid(catalog, reference->guid, arena);
+    const char *owner = reference->within ? reference->within : catalog->assets.items[from].name;
     size_t folder_length = reference->place.file ? 0 : (size_t)(kp_path_leaf(owner) - owner);
     kp_resolution result = {.asset = KP_NONE, .written = "", .name = ""};
     KP_EACH (candidate, &reference->names) {
@@ -43,6 +55,7 @@ kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_refe
             result.name = written[0] == '.' || !strchr(written, '/') ? beside : from_top;
         }
     }
+    result.guid = kea_name_guid(result.name);
     return result;
 }
 
@@ -50,5 +63,7 @@ kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_referenc
 {
     if (reference->place.file)
         return reference->place;
+    if (reference->within)
+        from = kp_find_asset(catalog, reference->within);
     return KP_AT(catalog->assets.items[from].path, reference->place.line);
 }

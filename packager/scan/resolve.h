@@ -8,11 +8,12 @@ typedef struct kp_resolution {
     const char *written; /* the candidate that was found, or else the first */
     const char *name;    /* that, as an asset's name; if missing, the likelier place for it */
     bool wrong_case;
+    uint64_t guid; /* of `name`, or as a footer gives it */
 } kp_resolution;
 
 /* For a KP_NEEDS or KP_WEAK reference of the asset `from`. */
 kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
                          kp_arena *arena);
 
-/* Where the reference is written: in a Lua file, or in the asset `from`. */
+/* Where the reference is written: in a Lua file, or in the asset `from` or one that it includes. */
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);

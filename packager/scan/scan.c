@@ -1,95 +1,134 @@
 #include "packager/scan/scan.h"
 
-#include "base/encoding.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/scan/built.h"
+#include "packager/scan/ends.h"
+#include "packager/scan/lines.h"
+#include "packager/scan/resolve.h"
 
-/* Finds the line of a name in a text. References mostly come in the order written, so each search
- * goes on from the last; `effort` keeps the others from taking quadratic time. */
-typedef struct line_finder {
-    const char *text;
-    size_t size, at;
-    uint32_t line; /* of `at` */
-    size_t effort; /* bytes that searches may still pass over */
-} line_finder;
+/* The running of the scanners on one asset. */
+typedef struct session {
+    kp_project *project;
+    kp_catalog *catalog;
+    uint32_t index;
+    kp_scan *scan;
+    kp_buffer bytes, other_bytes;
+    kp_strings leaves;
+} session;
 
-static bool advance_to(line_finder *finder, const char *word)
+static bool read_input(const session *s, uint32_t index, kp_buffer *bytes, kp_script_input *out,
+                       kp_diag *diag)
 {
-    size_t length = strlen(word);
-    const char *start = finder->text + finder->at, *end = finder->text + finder->size;
-    if (!length || (size_t)(end - start) > finder->effort)
-        return false;
-    const char *hit = memmem(start, (size_t)(end - start), word, length);
-    while (hit && hit > finder->text && kp_is_alphanumeric(hit[-1]))
-        hit = memmem(hit + 1, (size_t)(end - hit - 1), word, length);
-    finder->effort -= (size_t)((hit ? hit : end) - start);
-    if (!hit)
-        return false;
-    for (; start < hit; start++)
-        finder->line += *start == '\n';
-    finder->at = (size_t)(hit - finder->text) + length;
-    return true;
-}
-
-static uint32_t find_line(line_finder *finder, const char *name)
-{
-    if (advance_to(finder, name))
-        return finder->line;
-    line_finder again = {finder->text, finder->size, 0, 1, finder->effort};
-    bool found = advance_to(&again, name) || advance_to(&again, kp_path_leaf(name));
-    if (found)
-        *finder = again;
-    finder->effort = again.effort;
-    return found ? finder->line : 0;
-}
-
-static void fill_in_lines(const kp_buffer *bytes, kp_reference *references, size_t count)
-{
-    if (!kp_looks_like_text(bytes->data, bytes->size))
-        return;
-    line_finder finder = {bytes->data, bytes->size, 0, 1, bytes->size * 16 + 65536};
-    for (size_t i = 0; i < count; i++)
-        if (!references[i].place.line && references[i].names.count)
-            references[i].place.line = find_line(&finder, references[i].names.items[0]);
-}
-
-static bool read_once(const kp_catalog *catalog, uint32_t index, kp_buffer *bytes, kp_diag *diag)
-{
-    const kp_asset *asset = &catalog->assets.items[index];
+    const kp_asset *asset = &s->catalog->assets.items[index];
     if (asset->stamp.size > KP_LARGEST_SCANNED_FILE) {
         kp_fail(diag, KP_IN(asset->path), "the file is past the limit of %s for scanning",
                 kp_format_size(KP_LARGEST_SCANNED_FILE).text);
-        return kp_cure(diag, "take it out of the scanner's selectors, and give it `needs` instead");
+        return kp_cure(diag, "take it out of the scanners' selectors, import it with scan = false, "
+                             "and give it `needs` instead");
     }
-    return bytes->data || kp_read_asset(catalog, index, bytes, diag);
+    if (!bytes->size && !kp_read_asset(s->catalog, index, bytes, diag))
+        return false;
+    *out = (kp_script_input){asset->name, asset->path,  bytes->data,
+                             bytes->size, asset->rules, asset->is_scanned};
+    return true;
 }
 
-bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_arena *arena,
-                   kp_references *out, kp_diag *diag)
+static const char *find_asset(void *context, const char *from, const char *written)
+{
+    session *s = context;
+    kp_arena scratch = {0};
+    kp_reference reference = {.names = {&written, 1}, .within = from};
+    uint32_t asset = kp_resolve(s->catalog, s->index, &reference, &scratch).asset;
+    kp_arena_free(&scratch);
+    s->scan->looked_around = true;
+    return asset == KP_NONE ? NULL : s->catalog->assets.items[asset].name;
+}
+
+static bool open_asset(void *context, const char *name, kp_script_input *out, kp_diag *diag)
+{
+    session *s = context;
+    uint32_t index = kp_find_asset(s->catalog, name);
+    KP_PUSH(&s->scan->opened, index);
+    s->other_bytes.size = 0;
+    return read_input(s, index, &s->other_bytes, out, diag);
+}
+
+static kp_strings list_neighbours(void *context, const char *name)
+{
+    session *s = context;
+    size_t length = (size_t)(kp_path_leaf(name) - name);
+    uint32_t first, end;
+    kp_prefix_range(s->catalog, kp_arena_slice(&s->scan->arena, name, length), &first, &end);
+    s->leaves.count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        const kp_asset *asset = &s->catalog->assets.items[i];
+        if (!asset->piece && !strchr(asset->name + length, '/'))
+            KP_PUSH(&s->leaves, asset->name + length);
+    }
+    s->scan->looked_around = true;
+    return s->leaves;
+}
+
+static bool run_scanner(session *s, size_t scanner, kp_diag *diag)
+{
+    kp_references *out = &s->scan->references;
+    size_t first = out->count;
+    kp_script_input input;
+    if (!read_input(s, s->index, &s->bytes, &input, diag))
+        return false;
+    kp_script_files files = {s, find_asset, open_asset, list_neighbours};
+    input.files = &files;
+    if (!kp_run_scanner(s->project, scanner, &input, &s->scan->arena, out, diag))
+        return false;
+    if (out->count > first)
+        kp_fill_in_lines(&s->bytes, out->items + first, out->count - first);
+    return true;
+}
+
+static bool scan_file(session *s, kp_diag *diag)
+{
+    const kp_asset *asset = &s->catalog->assets.items[s->index];
+    bool is_stock;
+    if (!kp_scan_ends(s->project, asset, s->scan, &is_stock, diag))
+        return false;
+    if (s->scan->has_own_footer)
+        return true;
+    if (is_stock && asset->is_scanned && !kp_is_cooked_type(asset->type) &&
+        !run_scanner(s, KP_STOCK_SCANNERS, diag))
+        return false;
+    for (size_t i = 0; i < s->project->scanners.count; i++)
+        if (kp_picked_by(s->catalog, &s->project->scanners.items[i].selection, s->index, diag) &&
+            !run_scanner(s, i, diag))
+            return false;
+    return true;
+}
+
+bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_scan *scan,
+                   kp_diag *diag)
 {
     const kp_asset *asset = &catalog->assets.items[index];
+    kp_arena_free(&scan->arena);
+    scan->references.count = scan->opened.count = 0;
+    scan->looked_around = scan->has_own_footer = false;
     KP_EACH (rule, &asset->rules)
         KP_EACH (reference, &project->rules.items[*rule].references)
-            KP_PUSH(out, *reference);
+            KP_PUSH(&scan->references, *reference);
 
-    kp_buffer bytes = {0};
-    bool ok = kp_scan_cooked(catalog, index, arena, out, diag);
-    bool wants_stock = asset->is_scanned && !kp_is_cooked_type(asset->type);
-    for (size_t number = 0; ok && !asset->piece && number < project->scanners.count; number++) {
-        const kp_scanner *scanner = &project->scanners.items[number];
-        if ((scanner->is_stock && !wants_stock) ||
-            !kp_picked_by(catalog, &scanner->selection, index, diag))
-            continue;
-        size_t first = out->count;
-        ok = read_once(catalog, index, &bytes, diag) &&
-             kp_run_scanner(project, number,
-                            &(kp_script_input){asset->name, asset->path, bytes.data, bytes.size},
-                            arena, out, diag);
-        if (ok && out->count > first)
-            fill_in_lines(&bytes, out->items + first, out->count - first);
-    }
-    kp_buffer_free(&bytes);
+    session s = {project, catalog, index, scan};
+    bool ok = kp_scan_cooked(catalog, index, &scan->arena, &scan->references, diag) &&
+              (asset->piece || scan_file(&s, diag));
+    kp_buffer_free(&s.bytes);
+    kp_buffer_free(&s.other_bytes);
+    free(s.leaves.items);
     return ok;
+}
+
+void kp_free_scan(kp_scan *scan)
+{
+    free(scan->references.items);
+    free(scan->opened.items);
+    kp_arena_free(&scan->arena);
+    *scan = (kp_scan){0};
 }

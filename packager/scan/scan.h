@@ -1,11 +1,22 @@
-/* What an asset refers to, as written: by `import` rules, and by the scanners that match it. */
+/* What an asset refers to, as written: by `import` rules, by its own footer, and by the scanners
+ * that match it. */
 #pragma once
 
 #include "packager/catalog/catalog.h"
 
 enum { KP_LARGEST_SCANNED_FILE = 1000000000 };
 
-/* Appends to `out`, a heap array that points into `arena` and the project. A scanner's references
- * have no file in their place, and have a line wherever one can be told. */
-bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_arena *arena,
-                   kp_references *out, kp_diag *diag);
+/* A zeroed one is empty, and one may be used for many assets in turn. */
+typedef struct kp_scan {
+    /* A scanner's have no file in their place, and have a line wherever one can be told. */
+    kp_references references;
+    kp_indices opened;  /* other assets that a scanner read */
+    bool looked_around; /* a scanner asked which assets exist */
+    bool has_own_footer;
+    kp_arena arena; /* the references point into this and the project */
+} kp_scan;
+
+/* Replaces the contents of `scan`. */
+bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_scan *scan,
+                   kp_diag *diag);
+void kp_free_scan(kp_scan *scan);

@@ -85,20 +85,18 @@ static int compare_breaks(const void *left, const void *right)
 void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag)
 {
     check_selections(edit, move);
-    kp_references references = {0};
+    kp_scan scan = {0};
     for (uint32_t owner = 0; !edit->faults.errors && owner < edit->before.assets.count; owner++) {
-        kp_arena scratch = {0};
         kp_diag trouble = {0};
-        references.count = 0;
-        if (!kp_scan_asset(edit->project, &edit->before, owner, &scratch, &references, &trouble))
+        if (!kp_scan_asset(edit->project, &edit->before, owner, &scan, &trouble))
             kp_warn(diag, KP_IN(edit->before.assets.items[owner].path),
                     "this cannot be scanned, so its references may break unlisted");
-        KP_EACH (reference, &references)
-            check_reference(edit, move, owner, reference, &scratch);
+        KP_EACH (reference, &scan.references)
+            if (reference->kind != KP_URL)
+                check_reference(edit, move, owner, reference, &scan.arena);
         kp_diag_free(&trouble);
-        kp_arena_free(&scratch);
     }
-    free(references.items);
+    kp_free_scan(&scan);
     KP_SORT_UNIQUE(&move->breaks, compare_breaks);
 }
 

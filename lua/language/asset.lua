@@ -1,0 +1,207 @@
+-- The `asset` that scanners and tag functions are given.
+local check = require "language.check"
+local documents = require "language.documents"
+local host = require "host"
+local report = require "report"
+local selectors = require "language.selectors"
+
+---A file as packager/project hands it over.
+---@class Input
+---@field name string
+---@field path string for messages
+---@field bytes string
+---@field text string? nil if the file is not text
+---@field rules integer[] the imports that may give it options
+---@field is_scanned boolean by the stock scanners
+
+---@class Asset
+---@field name string
+---@field bytes string
+local Asset = {}
+
+local assets = {}
+
+local MEMBERS = {
+  "name", "bytes", "needs", "needs_all", "weak", "url", "find", "open", "neighbours", "json", "xml",
+  "fail",
+}
+local LAST_LINE = 0xffffffff
+
+local inputs ---@type table<Asset, Input> the asset being read, and those opened from it
+local first ---@type Input
+local found ---@type Reference[]? nil in a tag function
+
+---@return Input
+local function input_of(asset, method)
+  return inputs[asset] or report.fatal(("%s must be called on the asset being read"):format(method),
+    ("write asset:%s(...), with a colon"):format(method))
+end
+
+---@return Input
+local function scanned_input(asset, method)
+  local input = input_of(asset, method)
+  if not found then
+    report.fatal(("a tag function cannot call asset:%s"):format(method), "use a scanner")
+  end
+  return input
+end
+
+local function is_line(line)
+  return line == nil or math.type(line) == "integer" and line >= 0 and line <= LAST_LINE
+end
+
+---@return Reference
+local function add(asset, method, line, extra)
+  local input = scanned_input(asset, method)
+  if extra ~= nil or not is_line(line) then
+    report.fatal(("asset:%s takes one name or list, then at most a line number"):format(method),
+      "put several names in braces")
+  end
+  found[#found + 1] = { place = line and { line = line }, within = input ~= first and input.name }
+  return found[#found]
+end
+
+local function is_clean(name)
+  return type(name) == "string" and name ~= "" and not name:find "[\0\\\128-\255]"
+end
+
+local check_names = check.list_of(check.path)
+
+-- Finding the running line is slow, so names that need no cleaning go without.
+local function candidates(value, method)
+  if is_clean(value) then return { value } end
+  local place, what = report.here(), "the name given to asset:" .. method
+  local names = check_names(value, place, what)
+  if #names > 0 then return names end
+  if type(value) == "table" and next(value) == nil then
+    report.error(place, what .. " is an empty list")
+  end
+  report.stop()
+end
+
+---@param names string|string[] the first that exists is meant
+---@param line integer? in the asset
+function Asset:needs(names, line, extra)
+  add(self, "needs", line, extra).names = candidates(names, "needs")
+end
+
+---@param names string|string[]
+---@param line integer?
+function Asset:weak(names, line, extra)
+  local reference = add(self, "weak", line, extra)
+  reference.weak, reference.names = true, candidates(names, "weak")
+end
+
+---@param selection string|table
+---@param line integer?
+function Asset:needs_all(selection, line, extra)
+  add(self, "needs_all", line, extra).selection =
+    selectors.whole(selection, report.here(), "what asset:needs_all is given")
+end
+
+---Notes something that no pack can hold.
+---@param address string
+---@param line integer?
+function Asset:url(address, line, extra)
+  local reference = add(self, "url", line, extra)
+  reference.url, reference.names = true, candidates(address, "url")
+end
+
+local function find(asset, method, names)
+  local from = scanned_input(asset, method).name
+  for _, written in ipairs(candidates(names, method)) do
+    local name = host.find_asset(from, written)
+    if name then return name end
+  end
+  return nil
+end
+
+---@param names string|string[]
+---@return string? name of the asset that `needs` would take them for
+function Asset:find(names)
+  return find(self, "find", names)
+end
+
+---@return string[] leaves the file names of the assets in this one's folder
+function Asset:neighbours()
+  return host.list_neighbours(scanned_input(self, "neighbours").name)
+end
+
+---Fails the build, blaming the asset rather than the script.
+---@param cause string
+---@param line integer?
+---@param cure string?
+function Asset:fail(cause, line, cure)
+  local path = input_of(self, "fail").path
+  if type(cause) ~= "string" or not is_line(line) or cure ~= nil and type(cure) ~= "string" then
+    report.fatal "asset:fail takes a cause, then a line number or nil, then at most a cure"
+  end
+  report.fatal_in({ file = path, line = line }, cause, cure)
+end
+
+local function parsed(asset, method, parse)
+  local value, cause, line = parse(input_of(asset, method).bytes)
+  if value == nil then asset:fail(cause, line, "mend the file, or export it again") end
+  return value
+end
+
+---@return any value
+function Asset:json()
+  return parsed(self, "json", documents.parse_json)
+end
+
+---@return Element root
+function Asset:xml()
+  return parsed(self, "xml", documents.parse_xml)
+end
+
+local META = {
+  __index = Asset,
+  __newindex = function(_, key)
+    report.fatal(("asset.%s cannot be set"):format(key),
+      "a scanner calls asset:needs(name), and a tag function returns its tags")
+  end,
+  __metatable = false,
+}
+
+---@param input Input
+---@return Asset
+local function admit(input)
+  local asset = setmetatable({ name = input.name, bytes = input.bytes }, META)
+  inputs[asset] = input
+  return asset
+end
+
+---Reads another asset. References made through the result are sought from its folder, and join the
+---footer of the asset being scanned.
+---@param names string|string[]
+---@return string? text, Asset? opened
+function Asset:open(names)
+  local name = find(self, "open", names)
+  if not name then return nil end
+  local input = host.open_asset(name) or report.stop()
+  return input.text or input.bytes, admit(input)
+end
+
+setmetatable(Asset, {
+  __index = function(_, key)
+    report.fatal(("an asset has no '%s'"):format(key), report.choices(key, MEMBERS))
+  end,
+})
+
+---Starts on a file. Assets given out earlier stop working.
+---@param input Input
+---@param references Reference[]? to append to; nil for a tag function
+---@return Asset
+function assets.begin(input, references)
+  inputs, first, found = {}, input, references
+  return admit(input)
+end
+
+---@param asset Asset
+---@return Input
+function assets.input(asset)
+  return inputs[asset]
+end
+
+return assets

@@ -1,0 +1,122 @@
+-- What the stock scanners share.
+local order = require "sandbox.order"
+
+local common = {}
+
+---@param name string
+---@return string extension in lower case, with its dot; or ""
+function common.extension(name)
+  return (name:match "%.[^./]*$" or ""):lower()
+end
+
+---Whether it starts with a scheme. One letter is a drive, and `file:` is a path after all.
+---@param written string
+---@return boolean
+function common.is_url(written)
+  return written:find "^%a[%w+.-]+://" ~= nil and written:sub(1, 5):lower() ~= "file:"
+end
+
+---Refers to a file, unless `written` is no name at all.
+---@param asset Asset
+---@param written any
+---@param line integer?
+function common.needs(asset, written, line)
+  if type(written) ~= "string" or written == "" then return end
+  if common.is_url(written) then return asset:url(written, line) end
+  asset:needs(written, line)
+end
+
+---The value of a JSON field that must be an array or object if it is there.
+---@param asset Asset
+---@param owner any
+---@param key string
+---@return table
+function common.table_at(asset, owner, key)
+  local value = type(owner) == "table" and owner[key] or {}
+  if type(value) == "table" then return value end
+  return asset:fail(("'%s' is a %s, where a list or object belongs"):format(key, type(value)), nil,
+    "export the file again")
+end
+
+---Goes through the objects of a JSON array.
+---@param asset Asset
+---@param owner any
+---@param key string
+---@return fun(): table?
+function common.objects_at(asset, owner, key)
+  local list, index = common.table_at(asset, owner, key), 0
+  return function()
+    repeat index = index + 1 until list[index] == nil or type(list[index]) == "table"
+    return list[index]
+  end
+end
+
+---Goes through `root` and every object and array inside it, each with the key that it, or the array
+---around it, is under.
+---@param root table
+---@param skipped table<string, true>? keys not to go into
+---@return fun(): table?, string?
+function common.walk(root, skipped)
+  local waiting, keys = { root }, { "" }
+  return function()
+    local value, key = table.remove(waiting), table.remove(keys)
+    if not value then return nil end
+    local names = value[1] == nil and order.keys(value)
+    for index = #(names or value), 1, -1 do
+      local name = names and names[index]
+      local inner = value[name or index]
+      if type(inner) == "table" and not (skipped and skipped[name]) then
+        waiting[#waiting + 1], keys[#keys + 1] = inner, name or key
+      end
+    end
+    return value, key
+  end
+end
+
+---A test that JSON text has all of these keys.
+---@param ... string
+---@return fun(text: string): boolean
+function common.has_keys(...)
+  local keys = { ... }
+  return function(text)
+    for _, key in ipairs(keys) do
+      if not text:find('"' .. key .. '"', 1, true) then return false end
+    end
+    return true
+  end
+end
+
+---Turns positions in `text`, asked for in rising order, into line numbers.
+---@param text string
+---@return fun(position: integer): integer
+function common.line_counter(text)
+  local line, ending = 1, text:find("\n", 1, true)
+  return function(position)
+    while ending and ending < position do
+      line, ending = line + 1, text:find("\n", ending + 1, true)
+    end
+    return line
+  end
+end
+
+---Scans a file, and those that it includes but that nothing else would scan.
+---@param text string
+---@param asset Asset
+---@param scan fun(text: string, file: Asset, include: fun(names: string|string[]))
+---@param is_covered fun(file: Asset): boolean
+function common.scan_through(text, asset, scan, is_covered)
+  local seen, waiting = { [asset.name] = true }, { { text, asset } }
+  for index, entry in ipairs(waiting) do
+    local file = entry[2]
+    waiting[index] = true
+    scan(entry[1], file, function(names)
+      local name = file:find(names)
+      if not name or seen[name] then return end
+      seen[name] = true
+      local inner_text, inner = file:open("/" .. name)
+      if not is_covered(inner) then waiting[#waiting + 1] = { inner_text, inner } end
+    end)
+  end
+end
+
+return common

@@ -1,0 +1,77 @@
+-- glTF, and its binary container GLB.
+local common = require "scanners.common"
+local documents = require "language.documents"
+
+---@type Format
+local gltf = {
+  name = "a glTF model",
+  owns = { ".gltf", ".glb" },
+  shares = { ".json" },
+  starts = { "glTF\1", "glTF\2" },
+  markers = common.has_keys("asset", "version", "bufferViews"),
+}
+
+local AGAIN = "export the model again"
+
+local function decode_percent(digits)
+  return digits ~= "00" and string.char(tonumber(digits, 16))
+end
+
+local function needs_uri(asset, uri)
+  if type(uri) ~= "string" then
+    asset:fail(("a uri is a %s, not a string"):format(type(uri)), nil, AGAIN)
+  end
+  local start = uri:find "[^\0- ]"
+  if not start or uri:sub(start, start + 4):lower() == "data:" then return end
+  uri = uri:match(".*[^\0- ]", start):gsub("[\t\r\n]", "")
+  if common.is_url(uri) then return asset:url(uri) end
+  -- Exporters forget to escape `%` and `#`, so the other readings are tried too.
+  local names = { (uri:gsub("%%(%x%x)", decode_percent)), uri }
+  names[3] = (uri:match "^([^?#]+)[?#]" or uri):gsub("%%(%x%x)", decode_percent)
+  asset:needs(names)
+end
+
+-- `extras` is an application's own, where a uri may mean anything.
+local WITHOUT_PATHS = { extras = true, accessors = true, bufferViews = true }
+
+local function scan_document(root, asset)
+  for _, key in ipairs { "buffers", "images" } do common.table_at(asset, root, key) end
+  for value in common.walk(root, WITHOUT_PATHS) do
+    for _, key in ipairs { "uri", "schemaUri" } do
+      -- A table here is a thing that happens to be named "uri".
+      if value[key] and type(value[key]) ~= "table" then needs_uri(asset, value[key]) end
+    end
+  end
+  return true
+end
+
+function gltf.json(root, asset)
+  local is_gltf = type(root.asset) == "table" or common.extension(asset.name) == ".gltf"
+  return is_gltf and scan_document(root, asset)
+end
+
+-- Both versions have the length of the JSON at byte 12, and the JSON at byte 20.
+local HEADER_SIZE = 20
+local JSON_TYPES = { [1] = "\0\0\0\0", [2] = "JSON" }
+
+function gltf.text(_, asset)
+  local bytes = asset.bytes
+  if bytes:sub(1, 4) ~= "glTF" then return false end
+  if #bytes < HEADER_SIZE then asset:fail("the GLB is cut off in its header", nil, AGAIN) end
+  local version, size, json_size, kind = string.unpack("<I4I4I4c4", bytes, 5)
+  if not JSON_TYPES[version] then
+    asset:fail(("GLB version %d is unknown"):format(version), nil, "export the model as glTF 2")
+  elseif size > #bytes or HEADER_SIZE + json_size > #bytes then
+    asset:fail(("the GLB is cut off: it has %d of %d bytes"):format(#bytes,
+      math.max(size, HEADER_SIZE + json_size)), nil, AGAIN)
+  elseif kind ~= JSON_TYPES[version] then
+    asset:fail("the GLB does not start with its JSON", nil, AGAIN)
+  end
+  -- Some exporters pad with zeros, where spaces belong.
+  local json = bytes:sub(HEADER_SIZE + 1, HEADER_SIZE + json_size):match "^.*[^\0]" or ""
+  local root, cause, line = documents.parse_json(json)
+  if type(root) ~= "table" then asset:fail(cause or "the GLB's JSON is no object", line, AGAIN) end
+  return scan_document(root, asset)
+end
+
+return gltf

@@ -1,0 +1,65 @@
+-- LDtk: projects, and the levels that they keep in files of their own.
+local common = require "scanners.common"
+
+---@type Format
+local ldtk = { name = "a file of LDtk's", owns = { ".ldtk", ".ldtkl" }, shares = { ".json" } }
+
+function ldtk.markers(text)
+  return text:find '"fileType"%s*:%s*"LDtk' or text:find('"defaultGridSize"', 1, true)
+    and text:find('"jsonVersion"', 1, true)
+end
+
+local WITHOUT_PATHS = { gridTiles = true, autoLayerTiles = true, intGridCsv = true }
+
+local function needs(asset, written, base)
+  if type(written) ~= "string" or written == "" then return end
+  local is_relative = not (common.is_url(written) or written:find "^[/\\]" or written:find "^%a:")
+  common.needs(asset, is_relative and base .. written or written)
+end
+
+local function scan_level(level, asset, base)
+  needs(asset, level.bgRelPath, base)
+  needs(asset, level.externalRelPath, base)
+  local tilesets = {}
+  for value, key in common.walk(level, WITHOUT_PATHS) do
+    local tileset = value.__tilesetRelPath
+    if tileset and not tilesets[tileset] then
+      tilesets[tileset] = true
+      needs(asset, tileset, base)
+    elseif key == "fieldInstances" and value.__type == "FilePath" then
+      needs(asset, value.__value, base)
+    elseif key == "fieldInstances" and value.__type == "Array<FilePath>" then
+      for _, path in ipairs(common.table_at(asset, value, "__value")) do
+        needs(asset, path, base)
+      end
+    end
+  end
+end
+
+local function scan_project(root, asset)
+  for tileset in common.objects_at(asset, root.defs, "tilesets") do
+    common.needs(asset, tileset.relPath)
+  end
+  -- The project holds the values too: only the editor reads this file.
+  for enum in common.objects_at(asset, root.defs, "externalEnums") do
+    local path = enum.externalRelPath
+    if type(path) == "string" and path ~= "" then asset:weak(path) end
+  end
+  for _, world in ipairs { root, table.unpack(common.table_at(asset, root, "worlds")) } do
+    for level in common.objects_at(asset, world, "levels") do scan_level(level, asset, "") end
+  end
+end
+
+function ldtk.json(root, asset)
+  if root.defs and (root.levels or root.worlds) then
+    scan_project(root, asset)
+  elseif root.identifier and root.pxWid then
+    -- Its paths start at the project, and LDtk saves it one folder below that.
+    scan_level(root, asset, "../")
+  else
+    return false
+  end
+  return true
+end
+
+return ldtk

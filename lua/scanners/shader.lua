@@ -1,0 +1,121 @@
+-- The #include of GLSL and HLSL. A game may set defines when it runs, so both branches of a
+-- condition are followed, unless it is `0`, `1` or about __cplusplus.
+local common = require "scanners.common"
+
+---@type Format
+local shader = {
+  name = "a shader",
+  shares = {
+    ".glsl", ".glsli", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".mesh", ".task",
+    ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall", ".vs", ".fs", ".gs", ".ps", ".vsh",
+    ".fsh", ".gsh", ".psh", ".hlsl", ".hlsli", ".fx", ".fxh", ".cginc", ".compute", ".shader",
+  },
+  starts = { "#version " },
+}
+
+---Joins continued lines, and puts the line breaks back after the joined line.
+local function join_lines(text)
+  if not text:find("\\\n", 1, true) then return text end
+  local owed = 0
+  return ((text .. "\n"):gsub("(\\?)\n", function(backslash)
+    local breaks = backslash == "" and ("\n"):rep(owed + 1) or ""
+    owed = backslash == "" and 0 or owed + 1
+    return breaks
+  end))
+end
+
+---Turns each comment into a space. Lines keep their numbers, but for what follows a comment of
+---several lines on its last.
+local function without_comments(text, asset)
+  local parts, at, owed = {}, 1, 0
+  while true do
+    local start = text:find(owed > 0 and '["/\n]' or '["/]', at)
+    if not start then return table.concat(parts) .. text:sub(at) end
+    parts[#parts + 1] = text:sub(at, start - 1)
+    local pair = text:sub(start, start + 1)
+    if pair == "//" then
+      at = text:find("\n", start, true) or #text + 1
+    elseif pair == "/*" then
+      local _, last = text:find("*/", start + 2, true)
+      if not last then
+        asset:fail("a comment is never closed", common.line_counter(text)(start), "end it with */")
+      end
+      owed = owed + select(2, text:sub(start, last):gsub("\n", ""))
+      parts[#parts + 1], at = " ", last + 1
+    elseif pair:find "^\n" then
+      parts[#parts + 1], at, owed = ("\n"):rep(owed + 1), start + 1, 0
+    else
+      parts[#parts + 1] = text:match('^"[^"\n]*"?', start) or "/"
+      at = start + #parts[#parts]
+    end
+  end
+end
+
+local CONSTANTS = {
+  ["0"] = false, ["1"] = true, ["__cplusplus"] = false, ["defined__cplusplus"] = false,
+  ["!defined__cplusplus"] = true,
+}
+
+---@return boolean? truth nil where only the game can tell
+local function truth_of(directive, rest)
+  local sense = directive:match "n?def$"
+  local condition = (sense == "ndef" and "!defined" or sense and "defined" or "") .. rest
+  return CONSTANTS[condition:gsub("[%s()]", "")]
+end
+
+---Keeps track of the conditions. Returns whether what follows the directive can be compiled.
+---@param open { is_settled: boolean?, is_live: boolean }[] the outermost stands for the file
+local function step(open, directive, rest)
+  if directive == "if" or directive == "ifdef" or directive == "ifndef" then
+    open[#open + 1] = { is_settled = not open[#open].is_live }
+  elseif #open == 1 or not (directive:find "^el" or directive == "endif") then
+    return open[#open].is_live
+  end
+  local branch = open[#open]
+  if directive == "endif" then
+    open[#open] = nil
+  else
+    local truth = directive == "else" or truth_of(directive, rest)
+    branch.is_live = not branch.is_settled and truth ~= false
+    branch.is_settled = branch.is_settled or truth
+  end
+  return open[#open].is_live
+end
+
+local function scan(text, asset, folders, include)
+  if not text:find("#", 1, true) then return end
+  text = "\n" .. without_comments(join_lines(text), asset)
+  local line_of, open = common.line_counter(text), { { is_live = true } }
+  for at, directive, rest in text:gmatch "\n[ \t\f\v]*()#[ \t]*(%a+)([^\n]*)" do
+    if step(open, directive, rest) and directive == "include" then
+      local line = line_of(at) - 1
+      local quoted, angled = rest:match '^%s*"([^"]+)"', rest:match "^%s*<([^>]+)>"
+      if not (quoted or angled) then
+        asset:fail("this #include has no file name that can be read without compiling", line,
+          "write the name in quotes; or import the shader with scan = false and list its `needs`")
+      end
+      local names = { quoted }
+      for _, folder in ipairs(folders) do
+        names[#names + 1] = "/" .. folder .. (quoted or angled)
+      end
+      names[#names + 1] = angled
+      asset:needs(names, line)
+      include(names)
+    end
+  end
+end
+
+local COMPILED = { ["\3\2\35\7"] = true, ["\7\35\2\3"] = true, DXBC = true }
+
+function shader.text(text, asset, run)
+  -- Several of the extensions are used for binary files too, such as meshes.
+  local is_binary = text:find("\0", 1, true) and not text:find("#include", 1, true)
+  if COMPILED[text:sub(1, 4)] or is_binary then return true end
+  local folders = run.option(asset, "include") or run.all_include_folders
+  common.scan_through(text, asset,
+    function(file_text, file, include) scan(file_text, file, folders, include) end,
+    function(file) return run.is_covered(file, shader) end)
+  return true
+end
+
+return shader

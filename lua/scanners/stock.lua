@@ -1,0 +1,154 @@
+-- Tells which format a file is in, and runs the stock scanner for it.
+local assets = require "language.asset"
+local common = require "scanners.common"
+local documents = require "language.documents"
+
+---A stock scanner. A file is offered to it by its extension or by how it starts.
+---@class Format
+---@field name string with its article, for messages
+---@field owns string[]? extensions that nothing else uses: such a file must be in the format
+---@field shares string[]? extensions of files that may be in it
+---@field starts string[]? first bytes that mark a file of any extension
+---@field markers (fun(text: string): any)? whether JSON, well formed or not, is clearly in it
+---@field json (fun(root: table, asset: Asset): boolean?)? true if the document was in the format
+---@field roots table<string, string>? XML root tags, each with a pattern that the text must hold
+---@field xml fun(root: Element, asset: Asset)?
+---@field text (fun(text: string, asset: Asset, run: Run): boolean?)? for all other contents
+
+---One scan, with the files that it goes into.
+---@class Run
+---@field option fun(asset: Asset, field: string): string[]? as the last import to give it does
+---@field all_include_folders string[] of every import
+---@field is_covered fun(asset: Asset, format: Format): boolean it is scanned itself, or opts out
+
+local FORMATS = {} ---@type Format[]
+for _, name in ipairs { "tiled", "ldtk", "atlas", "bmfont", "gltf", "obj", "shader", "script" } do
+  FORMATS[#FORMATS + 1] = require("scanners." .. name)
+end
+
+local owners = {} ---@type table<string, Format>
+local offered = {} ---@type table<string, table<Format, true>>
+local extensions, starts = {}, {}
+for _, format in ipairs(FORMATS) do
+  for _, extension in ipairs(format.owns or {}) do owners[extension] = format end
+  for _, list in ipairs { format.owns or {}, format.shares or {} } do
+    for _, extension in ipairs(list) do
+      if not offered[extension] then
+        offered[extension], extensions[#extensions + 1] = {}, extension
+      end
+      offered[extension][format] = true
+    end
+  end
+  table.move(format.starts or {}, 1, #(format.starts or {}), #starts + 1, starts)
+end
+
+---@return Format[]
+local function candidates(asset, text)
+  local by_extension, list = offered[common.extension(asset.name)] or {}, {}
+  for _, format in ipairs(FORMATS) do
+    local is_offered = by_extension[format]
+    for _, start in ipairs(format.starts or {}) do
+      is_offered = is_offered or text:sub(1, #start) == start
+    end
+    if is_offered then list[#list + 1] = format end
+  end
+  return list
+end
+
+---The tag of the first element, found without parsing, since the file may be malformed.
+---@return string?
+local function root_tag(text)
+  local at = text:find "%S"
+  while at and text:sub(at, at) == "<" do
+    local tag = text:match("^<([%a_][%w_.:-]*)", at)
+    if tag then return tag end
+    local _, last = text:find(text:sub(at, at + 3) == "<!--" and "-->" or ">", at, true)
+    at = last and text:find("<", last, true)
+  end
+  return nil
+end
+
+local function scan_xml(text, asset, formats, owner)
+  local tag = root_tag(text)
+  for _, format in ipairs(formats) do
+    local sign = format.roots and format.roots[tag]
+    if sign and (format == owner or text:find(sign)) then
+      format.xml(asset:xml(), asset)
+      return true
+    end
+  end
+  -- Well-formed XML of another kind is somebody else's use of the extension.
+  return owner and owner.roots and asset:xml() ~= nil
+end
+
+local function scan_json(text, asset, formats, owner)
+  local root
+  for _, format in ipairs(formats) do
+    if format.json and (format == owner or format.markers(text)) then
+      root = root or asset:json()
+      if format.json(root, asset) then return true end
+    end
+  end
+  -- Keys may be written with escapes, which hide them from the markers.
+  root = not root and text:find('\\u00[2-7]') and documents.parse_json(text)
+  for _, format in ipairs(root and formats or {}) do
+    if format.json and format.json(root, asset) then return true end
+  end
+  return false
+end
+
+local function scan(text, asset, run)
+  local formats, owner = candidates(asset, text), owners[common.extension(asset.name)]
+  if text:find "^version https://git%-lfs" then
+    asset:fail("this is a Git LFS pointer, not the file itself", 1, "run 'git lfs pull'")
+  end
+  local opening = text:match "^%s*(.)"
+  if opening == "<" and scan_xml(text, asset, formats, owner) then return end
+  if opening == "{" and scan_json(text, asset, formats, owner) then return end
+  for _, format in ipairs(formats) do
+    if format.text and format.text(text, asset, run) then return end
+  end
+  if owner then
+    asset:fail(("%s, where its extension promises %s"):format(
+      opening and "the file holds something else" or "the file is empty", owner.name), 1,
+      "export it again; or, if it is something else, import it with scan = false")
+  end
+end
+
+---@param rules Rule[]
+---@return Run
+local function new_run(rules)
+  local run = { all_include_folders = {} }
+  for _, rule in ipairs(rules) do
+    for _, folder in ipairs(rule.include or {}) do table.insert(run.all_include_folders, folder) end
+  end
+  function run.option(asset, field)
+    local value
+    for _, index in ipairs(assets.input(asset).rules) do value = rules[index][field] or value end
+    return value
+  end
+  function run.is_covered(asset, format)
+    local by_extension = offered[common.extension(asset.name)] or {}
+    return by_extension[format] or not assets.input(asset).is_scanned
+  end
+  return run
+end
+
+local stock = {}
+
+---What marks the files that are worth giving to the scanner.
+---@return string[] extensions, string[] starts
+function stock.signs()
+  return extensions, starts
+end
+
+local run ---@type Run?
+
+---@param rules Rule[]
+---@return fun(text: string, asset: Asset)
+function stock.scanner(rules)
+  run = run or new_run(rules)
+  return function(text, asset) scan(text, asset, run) end
+end
+
+return stock

@@ -1,0 +1,99 @@
+-- Tiled: maps, tilesets and templates as XML or JSON, and worlds.
+local common = require "scanners.common"
+local host = require "host"
+local order = require "sandbox.order"
+
+---@type Format
+local tiled = {
+  name = "a file of Tiled's",
+  owns = { ".tmx", ".tmj", ".tsj", ".tj" },
+  shares = { ".tsx", ".tx", ".world", ".json", ".xml" },
+  roots = { map = "tilewidth%s*=", tileset = "tilewidth%s*=", template = "<object" },
+}
+
+-- "." is how an unset file is saved, and ":/" starts what is built into the editor.
+local function needs(asset, written, line)
+  if type(written) ~= "string" or written == "." then return end
+  if not (written:find "^:/" or written:find "^qrc:/") then common.needs(asset, written, line) end
+end
+
+local PATH_ATTRIBUTES = { tileset = "source", image = "source", object = "template" }
+
+function tiled.xml(root, asset)
+  for element in root:each() do
+    local tag, attributes = element.tag, element.attributes
+    if PATH_ATTRIBUTES[tag] then
+      needs(asset, attributes[PATH_ATTRIBUTES[tag]], element.line)
+    elseif (tag == "property" or tag == "item") and attributes.type == "file" then
+      needs(asset, attributes.value or element.text:match "^%s*(.*%S)", element.line)
+    end
+  end
+end
+
+local is_map = common.has_keys("tilewidth", "layers", "orientation")
+local is_tileset = common.has_keys("tilewidth", "tilecount", "spacing")
+local is_world = common.has_keys("maps", "fileName")
+local is_patterned = common.has_keys("patterns", "regexp", "multiplierX")
+
+function tiled.markers(text)
+  return is_map(text) or is_tileset(text) or is_world(text) or is_patterned(text)
+    or text:find('"tiledversion"', 1, true)
+    or text:find '"type"%s*:%s*"template"' and text:find('"object"', 1, true)
+    or text:find('"layers"', 1, true) and text:find '"type"%s*:%s*"tilelayer"'
+end
+
+---Tiled tries each pattern on the names of the files beside the world.
+local function scan_patterns(root, asset)
+  for pattern in common.objects_at(asset, root, "patterns") do
+    if type(pattern.regexp) == "string" then
+      local names, cause = host.filter_by_regex(pattern.regexp, asset:neighbours())
+      if not names then
+        asset:fail(("the pattern '%s' cannot be used: %s"):format(pattern.regexp, cause), nil,
+          "write it as a Perl-style regular expression")
+      end
+      for _, name in ipairs(names) do asset:needs("./" .. name, 0) end
+    end
+  end
+end
+
+-- The field that holds a path, by the key that its object is under.
+local PATH_FIELDS = {
+  tilesets = { "source", "image" }, tileset = { "source", "image" }, tiles = { "image" },
+  layers = { "image" }, objects = { "template" }, maps = { "fileName" }, [""] = { "image" },
+}
+local WITHOUT_PATHS = { data = true, chunks = true, polygon = true, polyline = true }
+
+-- Before Tiled 1.2, properties and their types were two objects, and tiles were keyed by number.
+local function scan_old_forms(value, asset)
+  if type(value.properties) ~= "table" or type(value.propertytypes) ~= "table" then return end
+  for name, kind in order.pairs(value.propertytypes) do
+    if kind == "file" then needs(asset, value.properties[name]) end
+  end
+end
+
+local function is_tiled(root)
+  return root.tilewidth and (root.layers and root.tilesets or root.tilecount or root.image)
+    or root.type == "template" and root.object or root.type == "tileset" or root.type == "world"
+    or type(root.maps) == "table" and type(root.maps[1]) == "table" and root.maps[1].fileName
+      and root.maps[1].x
+    or type(root.patterns) == "table" and type(root.patterns[1]) == "table"
+      and root.patterns[1].regexp
+end
+
+function tiled.json(root, asset)
+  if not is_tiled(root) then return false end
+  for _, key in ipairs { "layers", "tilesets", "maps" } do common.table_at(asset, root, key) end
+  for value, key in common.walk(root, WITHOUT_PATHS) do
+    for _, field in ipairs(PATH_FIELDS[key:find "^%d+$" and "tiles" or key] or {}) do
+      needs(asset, value[field])
+    end
+    if value.type == "file" and (key == "properties" or key == "value") then
+      needs(asset, value.value)
+    end
+    scan_old_forms(value, asset)
+  end
+  scan_patterns(root, asset)
+  return true
+end
+
+return tiled

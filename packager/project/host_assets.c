@@ -1,0 +1,61 @@
+/* The functions of the module "host" through which a scanner sees assets. */
+#include "packager/project/host.h"
+
+void kp_push_input(lua_State *state, const kp_script_input *input)
+{
+    const char *bytes = input->size ? input->bytes : "";
+    lua_createtable(state, 0, 6);
+    lua_pushstring(state, input->name);
+    lua_setfield(state, -2, "name");
+    lua_pushstring(state, input->path ? input->path : input->name);
+    lua_setfield(state, -2, "path");
+    lua_pushlstring(state, bytes, input->size);
+    lua_setfield(state, -2, "bytes");
+    kp_push_decoded(state, bytes, input->size);
+    lua_setfield(state, -2, "text");
+    lua_pushboolean(state, input->is_scanned);
+    lua_setfield(state, -2, "is_scanned");
+    lua_newtable(state);
+    for (size_t i = 0; i < input->rules.count; i++) {
+        lua_pushinteger(state, (lua_Integer)input->rules.items[i] + 1);
+        lua_rawseti(state, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(state, -2, "rules");
+}
+
+static int host_find_asset(lua_State *state)
+{
+    const kp_script_files *files = kp_host_of(state)->files;
+    const char *from = luaL_checkstring(state, 1), *written = luaL_checkstring(state, 2);
+    lua_pushstring(state, files->find(files->context, from, written));
+    return 1;
+}
+
+static int host_open_asset(lua_State *state)
+{
+    const kp_lua *lua = kp_host_of(state);
+    kp_script_input input;
+    if (!lua->files->open(lua->files->context, luaL_checkstring(state, 1), &input, lua->diag))
+        return 0;
+    kp_push_input(state, &input);
+    return 1;
+}
+
+static int host_list_neighbours(lua_State *state)
+{
+    const kp_script_files *files = kp_host_of(state)->files;
+    kp_strings leaves = files->neighbours(files->context, luaL_checkstring(state, 1));
+    lua_newtable(state);
+    for (size_t i = 0; i < leaves.count; i++) {
+        lua_pushstring(state, leaves.items[i]);
+        lua_rawseti(state, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+const luaL_Reg kp_host_asset_functions[] = {
+    {"find_asset", host_find_asset},
+    {"open_asset", host_open_asset},
+    {"list_neighbours", host_list_neighbours},
+    {0},
+};
