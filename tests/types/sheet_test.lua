@@ -72,7 +72,8 @@ check.test("TexturePacker frames are turned back, and keep their pivot", functio
     "spriteSourceSize": {"x":0,"y":1}, "sourceSize": {"w":3,"h":3}, "pivot": {"x":0.5,"y":1} } }]]
   for _, json in ipairs { '{"frames":%s}',
     '{"textures":[{"image":"u.tga","frames":[]},{"image":"t.tga","frames":%s}]}' } do
-    local folder = media.cook(media.project(atlas(json:format(frames)), FRAMES))
+    local folder = media.cook(media.project(atlas(json:format(frames)),
+      FRAMES .. ' import "t.json" { scan = false }'))
     -- Turned clockwise, the top row became the right column.
     check.equal(folder:read "out/t.tga#ui/a.png",
       ("\0"):rep(12) .. media.area(7, 1, 1, 3) .. media.area(6, 1, 1, 3))

@@ -125,9 +125,6 @@ static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing
     kp_asset_lists lists = {0};
     size_t printed = 0;
     bool ok = true;
-    if (!cli->json && (reader->info.kesa_version || reader->info.ket_version))
-        kp_print_line("KESA version %016" PRIx64 ", KET version %016" PRIx64,
-                      reader->info.kesa_version, reader->info.ket_version);
     if (!cli->json)
         kp_add_headings(&table, "GUID|TYPE|SIZE|STORED|NEEDS|WEAK|NAME|TAGS");
     KP_EACH (asset, listing) {
@@ -144,8 +141,8 @@ static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing
         kp_end_json_list(printed);
     } else {
         kp_print_columns(&table);
-        kp_print_line("KESA version %" PRIu64 ", KET version %" PRIu64, reader->info.kesa_version,
-                      reader->info.ket_version);
+        kp_print_line("KESA version %016" PRIx64 ", KET version %016" PRIx64,
+                      reader->info.kesa_version, reader->info.ket_version);
     }
     kp_asset_lists_free(&lists);
     return ok;
