@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "packager/catalog/select.h"
+#include "packager/cook/cook.h"
+#include "packager/scan/built.h"
 
 static void make_way(kp_fields *fields, const kp_field *field)
 {
@@ -27,6 +29,48 @@ static bool check_targets(const kp_edit *edit, const kp_fields *set, kp_diag *di
     return true;
 }
 
+static bool bears_on_cooking(const kp_fields *fields)
+{
+    KP_EACH (field, fields)
+        if (field->kind < KP_FIELD_IDS)
+            return true;
+    return false;
+}
+
+static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen, kp_diag *diag)
+{
+    const kp_asset *asset = &catalog->assets.items[index];
+    if (!kp_is_cooked_type(asset->type))
+        return true;
+    /* A sheet's image is decoded only for its pieces. */
+    const kp_cut *cut = kp_is_sheet_type(asset->type) ? kp_cut_of(catalog, asset) : NULL;
+    if (cut && cut->pieces.count)
+        index = kp_table_get(&catalog->asset_by_guid, cut->pieces.items[0]);
+    kp_arena scratch = {0};
+    kp_references unused = {0};
+    kp_cooked cooked = {0};
+    bool ok = kp_scan_cooked(catalog, index, &scratch, &unused, diag) &&
+              kp_cook(kitchen, catalog, index, &cooked, diag);
+    kp_buffer_free(&cooked.bytes);
+    free(unused.items);
+    kp_arena_free(&scratch);
+    return ok;
+}
+
+/* So that a file of the wrong kind is refused now, and not in someone else's build. */
+static bool check_sources(kp_edit *edit, const kp_indices *picked, kp_diag *diag)
+{
+    kp_kitchen kitchen = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < picked->count; i++) {
+        uint32_t now =
+            kp_find_asset(&edit->after, edit->before.assets.items[picked->items[i]].name);
+        ok = now == KP_NONE || try_cooking(&edit->after, now, &kitchen, diag);
+    }
+    kp_free_kitchen(&kitchen);
+    return ok;
+}
+
 bool kp_amend_assets(kp_edit *edit, const kp_strings *typed, kp_fields *set, const kp_fields *unset,
                      kp_diag *diag)
 {
@@ -43,8 +87,11 @@ bool kp_amend_assets(kp_edit *edit, const kp_strings *typed, kp_fields *set, con
             KP_PUSH(fields, *field);
         ok = kp_settle_fields(fields, KP_NOWHERE, diag);
     }
+    ok = ok && kp_check_edit(edit, diag) && check_targets(edit, set, diag);
+    if (ok && edit->is_whole && (bears_on_cooking(set) || bears_on_cooking(unset)))
+        ok = check_sources(edit, &picked, diag);
     free(picked.items);
-    return ok && kp_check_edit(edit, diag) && check_targets(edit, set, diag);
+    return ok;
 }
 
 static bool find_records(kp_edit *edit, const char *typed, kp_indices *found, kp_diag *diag)

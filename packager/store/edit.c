@@ -71,7 +71,8 @@ bool kp_try_edit(kp_edit *edit, kp_diag *diag)
 {
     kp_free_catalog(&edit->after);
     kp_apply_store(&edit->store, edit->project);
-    return kp_build_catalog(&edit->after, edit->project, diag);
+    edit->is_whole = kp_build_catalog(&edit->after, edit->project, diag);
+    return edit->is_whole;
 }
 
 static bool has_only_older_errors(const kp_diag *now, const kp_diag *before)

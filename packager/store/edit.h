@@ -10,6 +10,7 @@ typedef struct kp_edit {
     kp_store store;      /* change its records, between kp_begin_edit and kp_check_edit */
     kp_catalog before;   /* only the files, if `faults` has errors */
     kp_catalog after;
+    bool is_whole;             /* `after` was built without errors */
     kp_diag faults;            /* what was wrong with the project already */
     kp_strings removed, added; /* records, as lines; filled by kp_write_edit */
     kp_pool old_lines;

@@ -41,6 +41,19 @@ check.test("slips are refused before anything is written", function()
   check.equal(folder:has "assets.kesa", false)
 end)
 
+check.test("add refuses a file that cannot be built as its type", function()
+  local folder = project(nil, { ["assets/s.tga"] = SHEET, ["assets/cut.tga"] = SHEET:sub(1, -9) })
+  for _, type in ipairs { "bitmap", "sound", "sswm" } do
+    check.contains(folder:fails("add", "a.txt", "--type", type), "assets/a.txt")
+  end
+  check.contains(folder:fails("add", "*.tga", "--type", "bitmap"), "assets/cut.tga")
+  check.contains(folder:fails("add", "cut.tga", "--type", "tileset", "--cut", "4x4"), "cut.tga")
+  check.equal(folder:has "assets.kesa", false)
+  folder:ok("add", "s.tga", "--type", "bitmap")
+  folder:write { ["assets/s.tga"] = "damaged since" }:ok("add", "s.tga", "--tag", "k=v")
+  folder:ok("add", "s.tga", "--unset", "type")
+end)
+
 check.test("tags are renamed and removed in both files", function()
   local folder = project()
   folder:ok("tag", "set", "k=x", "k=y", "a.txt", "b.txt")
