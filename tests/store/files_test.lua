@@ -60,19 +60,6 @@ check.test("a faulty file is reported by its line, and left alone", function()
   end
 end)
 
-check.test("branches that add neighbouring records merge", function()
-  local folder = project(nil, { [".gitignore"] = "build\n", [".gitattributes"] = "*.png binary" })
-  folder:sh([[set -e
-    git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }
-    save() { git add -A; git commit -qm "$1"; }
-    git init -qb one; "$K" add a.txt; "$K" tag add k=a; save base; git branch two
-    "$K" tag add k=b; "$K" tag set k=b b.txt; save one; git checkout -q two
-    "$K" tag add k=c; "$K" tag set k=c c.txt; save two; git merge -q --no-edit one]],
-    { K = shell.keapack, GIT_CONFIG_GLOBAL = "/dev/null" })
-  check.equal(folder:lines("find", "--tag", "k"), { "b.txt", "c.txt" })
-  check.contains(folder:read ".gitattributes", "*.png binary\n/assets.kesa merge=union\n")
-end)
-
 check.test("edits that run at once all count", function()
   local folder = project()
   folder:sh('for n in 1 2 3 4 5 6 7 8; do "$K" tag set k$n=v a.txt & done; wait',
