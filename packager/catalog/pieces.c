@@ -120,7 +120,11 @@ bool kp_add_piece(kp_catalog *catalog, uint32_t image, kp_image size, const char
                        .piece = kp_arena_copy(&catalog->arena, &piece, 1, sizeof piece),
                        .type = sheet.type == KEA_TYPE_SPRITESHEET ? KEA_TYPE_SPRITE : KEA_TYPE_TILE,
                        .has_ids = sheet.has_ids});
-    kp_inherit_tags(catalog, (uint32_t)catalog->assets.count - 1, image);
+    uint32_t index = (uint32_t)catalog->assets.count - 1;
+    kp_inherit_tags(catalog, index, image);
+    /* A piece can ship without its sheet, so it must bring what the sheet is said to need. */
+    KP_EACH (rule, &sheet.rules)
+        KP_PUSH(&catalog->assets.items[index].rules, *rule);
     return true;
 }
 

@@ -43,6 +43,14 @@ check.test("code that names one tile ships it alone, and the sheet ships all", f
   end
 end)
 
+check.test("a piece that ships alone brings what its sheet needs", function()
+  local folder = game.new({ ["t.tga"] = tiles["t.tga"], palette = "x" }, TILES .. [[
+    import "t.tga" { needs = { "palette" } }
+    sku "one" { code = false, keep = "t.tga#1" }]])
+  check.equal(game.shipped(folder, "one"), { "palette", "t.tga#1" })
+  check.equal(select(2, folder:ok("mv", "palette", "p"):gsub("reference palette", "")), 1)
+end)
+
 check.test("pieces have their sheet's tags and bars, and their own", function()
   local folder = game.new({ ["t.tga"] = tiles["t.tga"], other = "x" }, TILES .. [[
     import "t.tga" { tags = { world = "ice" } }
