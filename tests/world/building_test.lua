@@ -81,6 +81,15 @@ check.test("JSON from before Tiled 1.2 keeps its file properties", function()
   check.equal(folder:ok("cat", maps.pack, "a.txt"), "a")
 end)
 
+check.test("a file in a JSON class ships, though its type is lost", function()
+  local folder = maps.project { ["d/in.txt"] = "a", ["d/out.txt"] = "b",
+    ["a.tmj"] = tmj(json_layer [["data": [0,0,0,0], "properties": [
+      {"name": "plain", "type": "string", "value": "d/out.txt"},
+      {"name": "c", "type": "class", "value": {"word": "d", "none": "", "c": {"f": "d/in.txt"}}}] ]]) }
+  folder:ok("pack", "all")
+  check.equal(folder:lines("ls", maps.pack), { "a.tmj", "d/in.txt" })
+end)
+
 local function objects(text)
   return tmx("<objectgroup>" .. text .. "</objectgroup>")
 end

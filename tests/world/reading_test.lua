@@ -19,7 +19,8 @@ end
 
 -- The greatest difference from Tiled's own picture, of 255.
 local function difference(folder, map, time, our_time)
-  folder:sh({ "tmxrasterizer", "--no-smoothing", "--hide-layer", "Objects",
+  local objects = folder:read("assets/" .. map):match '<objectgroup[^>]- name="(.-)"'
+  folder:sh({ "tmxrasterizer", "--no-smoothing", "--hide-layer", objects or "none",
     "--advance-animations", time, "assets/" .. map, "tiled.png" },
     { QT_QPA_PLATFORM = "offscreen", XDG_RUNTIME_DIR = folder.path, HOME = folder.path })
   return tonumber(view(folder, map, "compare", "tiled.png", our_time or time))
@@ -53,16 +54,18 @@ check.test("Tiled's examples look as Tiled draws them", function()
   local examples = "/usr/share/doc/tiled/examples"
   if not shell.exists(examples .. "/desert.tmx") then check.skip "Tiled's examples are absent" end
   local folder = maps.project {}
-  folder:sh("cp -r " .. examples .. "/. assets && gunzip -r assets && cd assets && \z
-             rm sewer_automap/rule_*.tmx && mv sticker-knight/ui/title.json sticker-knight/ui/t.tmj")
+  folder:sh("cp -r " .. examples .. "/. assets && gunzip -r assets")
   folder:ok("pack", "all")
-  -- sewers.tmx has a translucent layer, which Qt rounds in its own way.
-  for map, allowed in pairs { ["desert.tmx"] = 0, ["orthogonal-outside.tmx"] = 0,
-    ["perspective_walls.tmx"] = 0, ["rpg/island.tmx"] = 0, ["sewers.tmx"] = 1,
-    ["sewer_automap/sewers.tmx"] = 0 } do
+  local compared = 0
+  for map in folder:sh "cd assets && grep -rl --include '*.tmx' '<layer' * | \z
+      xargs grep -l 'orientation=.orthogonal'":gmatch "[^\n]+" do
+    -- These blend translucent layers or tiles, which Qt rounds in its own way.
+    local allowed = (map == "sewers.tmx" or map:find "/rule_") and 1 or 0
     local found = difference(folder, map, 0)
     assert(found <= allowed, map .. " differs by " .. found)
+    compared = compared + 1
   end
+  assert(compared >= 15, "only " .. compared .. " maps")
   check.contains(view(folder, "sticker-knight/map/sandbox.tmx", "describe"),
     "hero:hero at 45,979.5 128x160 turn 0 visible 1 sticker-knight/map/hero.png#whole/0")
 end)

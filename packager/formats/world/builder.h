@@ -68,6 +68,9 @@ typedef struct kp_world_builder {
 
 void kp_world_fail(kp_world_builder *b, const kp_element *at, const char *cure, const char *format,
                    ...) KP_PRINTF(4, 5);
+/* An attribute of a property whose file does not give its type. */
+#define KP_GUESSED_TYPE "guessed type"
+
 #define KP_SAVE_AGAIN "correct it, or save the file again in Tiled"
 
 const char *kp_tiled_text(const kp_element *element, const char *name);

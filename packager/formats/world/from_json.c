@@ -209,6 +209,8 @@ static void add_members(converter *c, kp_element *owner, json_t *members, const 
         json_t *value = json_object_iter_value(at);
         set_text(c, "name", json_object_iter_key(at));
         set_text(c, "type", string_at(types, json_object_iter_key(at), guess_type(value)));
+        if (!json_object_get(types, json_object_iter_key(at)))
+            set_text(c, KP_GUESSED_TYPE, "1");
         set(c, "value", value);
         job member = {value, add(c, list, "member", value), c->depth + 1};
         KP_PUSH(&c->jobs, member);

@@ -62,6 +62,14 @@ static uint64_t read_file(kp_world_builder *b, const kp_element *element, const 
     return kea_name_guid(name);
 }
 
+/* A string of unknown type may have been a `file` in Tiled, and too little is the worse mistake. */
+static void need_if_file(kp_world_builder *b, const kp_element *element, const char *text)
+{
+    const char *name = kp_tiled_resolve(b, element, text);
+    if (b->source->path_of(b->source->context, name))
+        kp_world_need_name(b, kp_element_place(element), name);
+}
+
 static uint64_t read_value(kp_world_builder *b, const kp_element *element, uint32_t *words)
 {
     /* A value of several lines is the element's text. */
@@ -87,6 +95,8 @@ static uint64_t read_value(kp_world_builder *b, const kp_element *element, uint3
     case KEA_PROPERTY_FILE:
         return read_file(b, element, text, words);
     default:
+        if (kp_attribute(element, KP_GUESSED_TYPE))
+            need_if_file(b, element, text);
         words[KEA_PROP_TEXT] = kp_world_string(b, text);
         return 0;
     }
