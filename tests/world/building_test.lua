@@ -20,7 +20,8 @@ local function encode(bytes)
   local function base64(filter)
     return folder:sh("< assets/cells " .. filter .. " | base64 -w 0")
   end
-  return { [""] = base64 "cat", gzip = base64 "gzip", zlib = base64 "pigz -z", zstd = base64 "zstd" }
+  return { [""] = base64 "cat", gzip = base64 "gzip",
+    zlib = base64 "pigz -z", zstd = base64 "zstd" }
 end
 
 check.test("a demo ships 40 tiles of 2,000", function()
@@ -44,7 +45,8 @@ end)
 check.test("every encoding of the cells and of the text gives the same bytes", function()
   local plain = tmx(layer "1,0,\n2147483650,16"):gsub('name="l"', 'name="é"')
   local files = {
-    ["elements.tmx"] = tmx(layer('<tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="16"/>', "")),
+    ["elements.tmx"] =
+      tmx(layer('<tile gid="1"/><tile/><tile gid="2147483650"/><tile gid="16"/>', "")),
     ["list.tmj"] = tmj(json_layer '"data": [1, 0, 2147483650, 16]'),
     ["chunks.tmx"] = tmx(layer('<chunk x="0" y="0" width="2" height="1">1,0</chunk>'
       .. '<chunk x="0" y="1" width="2" height="1">2147483650,16</chunk>')),
@@ -85,7 +87,8 @@ check.test("a file in a JSON class ships, though its type is lost", function()
   local folder = maps.project { ["d/in.txt"] = "a", ["d/out.txt"] = "b",
     ["a.tmj"] = tmj(json_layer [["data": [0,0,0,0], "properties": [
       {"name": "plain", "type": "string", "value": "d/out.txt"},
-      {"name": "c", "type": "class", "value": {"word": "d", "none": "", "c": {"f": "d/in.txt"}}}] ]]) }
+      {"name": "c", "type": "class",
+       "value": {"word": "d", "none": "", "c": {"f": "d/in.txt"}}}] ]]) }
   folder:ok("pack", "all")
   check.equal(folder:lines("ls", maps.pack), { "a.tmj", "d/in.txt" })
 end)
