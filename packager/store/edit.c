@@ -47,7 +47,8 @@ bool kp_begin_edit(kp_edit *edit, kp_project *project, void (*before_waiting)(vo
     edit->old_assets = digest_of(&edit->store.assets);
     edit->old_tags = digest_of(&edit->store.tags);
     kp_apply_store(&edit->store, project);
-    if (kp_build_catalog(&edit->before, project, &edit->faults))
+    /* A selector that matches nothing yet is often mended by tagging a piece, so keep those. */
+    if (kp_build_catalog(&edit->before, project, &edit->faults) || edit->before.tags_are_indexed)
         return true;
     kp_free_catalog(&edit->before);
     return kp_list_assets(&edit->before, project, diag);

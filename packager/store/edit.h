@@ -8,7 +8,7 @@
 typedef struct kp_edit {
     kp_project *project; /* borrowed, and left with rules that die with the edit */
     kp_store store;      /* change its records, between kp_begin_edit and kp_check_edit */
-    kp_catalog before;   /* only the files, if `faults` has errors */
+    kp_catalog before;   /* may be only the files, if `faults` has errors */
     kp_catalog after;
     bool is_whole;             /* `after` was built without errors */
     kp_diag faults;            /* what was wrong with the project already */

@@ -78,6 +78,15 @@ check.test("a rule's tag can be unset but not renamed, and an edit can mend a pr
   check.contains(folder:fails("tag", "rename", "k", "j"), "a rule gives 'a.txt' the tag k")
 end)
 
+check.test("tagging a piece can mend a selector that matches nothing", function()
+  local folder = project('import "s.tga" { type = "tileset", cut = { 4, 4 } }\n\z
+    sku "demo" { code = false, keep = { k = "v" } }', { ["assets/s.tga"] = SHEET })
+  folder:fails("pack", "demo")
+  folder:ok("tag", "set", "k=v", "s.tga#1")
+  folder:ok("pack", "demo")
+  check.equal(folder:lines("ls", "build/demo/g.kea"), { "s.tga#1" })
+end)
+
 check.test("mv lists what breaks", function()
   local folder = project('sku "demo" { code = false, keep = "*", exclude = "boss/**" }\n\z
     scanner("**.lv", function(text, asset) asset:needs(text) end)',
