@@ -104,16 +104,6 @@ static void warn_of_url(follower *f, const char *url, kp_place place)
                      "project's `allow_missing`");
 }
 
-/* A footer has no names, so only a waiver without wildcards can be matched to it. */
-static const char *waiver_of_guid(const kp_plan *plan, uint64_t guid)
-{
-    KP_EACH (waiver, &plan->project->allow_missing)
-        if (waiver->glob->is_literal && kea_name_guid(waiver->glob->prefix) == guid &&
-            kp_is_waived(plan, waiver->glob->prefix))
-            return waiver->glob->prefix;
-    return NULL;
-}
-
 static void warn_of_case(follower *f, const kp_resolution *found, kp_place place)
 {
     if (!is_news(f, found->written, place))
@@ -136,7 +126,8 @@ static void follow_name(follower *f, const kp_reference *reference, kp_place pla
     if (found.wrong_case)
         warn_of_case(f, &found, place);
     if (reference->kind == KP_NEEDS && found.asset == KP_NONE) {
-        const char *waiver = reference->names.count ? NULL : waiver_of_guid(plan, found.guid);
+        const char *waiver =
+            reference->names.count ? NULL : kp_waiver_of_guid(plan->project, found.guid);
         bool waived = waiver != NULL;
         if (waiver)
             gap.written = gap.name = waiver;

@@ -1,10 +1,10 @@
 #include "packager/plan/plan.h"
 
-#include "base/path.h"
 #include "mapparse/chain.h"
 #include "packager/catalog/select.h"
 #include "packager/plan/bars.h"
 #include "packager/plan/steps.h"
+#include "packager/scan/resolve.h"
 
 #include <string.h>
 
@@ -60,11 +60,5 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
 
 bool kp_is_waived(const kp_plan *plan, const char *written)
 {
-    const kp_selection *waivers = &plan->project->allow_missing;
-    kp_buffer tidy = {0};
-    kp_append_string(&tidy, written + strspn(written, "/"));
-    kp_path_tidy(tidy.data);
-    bool waived = kp_globs_select(waivers, written) || kp_globs_select(waivers, tidy.data);
-    kp_buffer_free(&tidy);
-    return waived;
+    return kp_allows_missing(plan->project, written);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/catalog/select.h"
 
 #include <inttypes.h>
 
@@ -66,4 +67,24 @@ kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_referenc
     if (reference->within)
         from = kp_find_asset(catalog, reference->within);
     return KP_AT(catalog->assets.items[from].path, reference->place.line);
+}
+
+bool kp_allows_missing(const kp_project *project, const char *written)
+{
+    const kp_selection *waivers = &project->allow_missing;
+    kp_buffer tidy = {0};
+    kp_append_string(&tidy, written + strspn(written, "/"));
+    kp_path_tidy(tidy.data);
+    bool waived = kp_globs_select(waivers, written) || kp_globs_select(waivers, tidy.data);
+    kp_buffer_free(&tidy);
+    return waived;
+}
+
+const char *kp_waiver_of_guid(const kp_project *project, uint64_t guid)
+{
+    KP_EACH (waiver, &project->allow_missing)
+        if (waiver->glob->is_literal && kea_name_guid(waiver->glob->prefix) == guid &&
+            kp_allows_missing(project, waiver->glob->prefix))
+            return waiver->glob->prefix;
+    return NULL;
 }

@@ -17,3 +17,10 @@ kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_refe
 
 /* Where the reference is written: in a Lua file, or in the asset `from` or one that it includes. */
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);
+
+/* Whether `allow_missing` covers a reference written so. */
+bool kp_allows_missing(const kp_project *project, const char *written);
+
+/* The entry of `allow_missing` with this GUID, or NULL. A file's own footer has no names, so only
+ * an entry without wildcards can be matched to it. */
+const char *kp_waiver_of_guid(const kp_project *project, uint64_t guid);

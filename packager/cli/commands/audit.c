@@ -1,0 +1,89 @@
+#include "base/text.h"
+#include "packager/audit/suspects.h"
+#include "packager/cli/console.h"
+#include "packager/cli/workspace.h"
+
+static json_t *suspect_json(const kp_plan *plan, const kp_suspect *suspect)
+{
+    static const char *const matches[] = {
+        [KP_MATCH_NAME] = "name", [KP_MATCH_RELATIVE] = "relative", [KP_MATCH_ENDING] = "ending"};
+    const kp_asset *assets = plan->catalog->assets.items;
+    return json_pack("{so so so so so ss}", "name", kp_json_text(assets[suspect->asset].name),
+                     "sku", kp_json_text(plan->sku->name), "from",
+                     kp_json_text(suspect->from == KP_NONE ? NULL : assets[suspect->from].name),
+                     "file", kp_json_text(suspect->place.file), "line",
+                     suspect->place.line ? json_integer(suspect->place.line) : json_null(), "match",
+                     matches[suspect->match]);
+}
+
+static void print_suspect(kp_cli *cli, const kp_plan *plan, const kp_suspect *suspect)
+{
+    kp_place place = suspect->place;
+    kp_print_line("%s%s: %s %s, which %s does not ship", place.file,
+                  place.line ? kp_arena_format(&cli->arena, ":%u", place.line) : "",
+                  suspect->match == KP_MATCH_ENDING ? "may mean" : "names",
+                  plan->catalog->assets.items[suspect->asset].name, plan->sku->name);
+}
+
+/* Prints the SKU's suspects, or under --json appends them to `list`. */
+static bool report_suspects(kp_cli *cli, const kp_plan *plan, json_t *list)
+{
+    kp_suspects suspects = {0};
+    bool ok = kp_find_suspects(plan, &suspects, &cli->diag);
+    KP_EACH (suspect, &suspects) {
+        if (cli->json)
+            json_array_append_new(list, suspect_json(plan, suspect));
+        else
+            print_suspect(cli, plan, suspect);
+    }
+    if (suspects.count) {
+        kp_warn(&cli->diag, plan->sku->place, "SKU '%s' has %zu suspect%s", plan->sku->name,
+                suspects.count, kp_plural(suspects.count));
+        kp_cure(&cli->diag, "if the game loads one, give it an ID in code, or a scanner or `needs` "
+                            "in data; if a file can do without it, import that file with `weak`");
+    } else if (ok && !cli->json) {
+        kp_print_line("%s: no suspects", plan->sku->name);
+    }
+    free(suspects.items);
+    return ok;
+}
+
+static int run(kp_cli *cli)
+{
+    if (!kp_has_option(cli, "--suspects"))
+        return kp_wrong_use(cli, "say what to look for: --suspects");
+    kp_workspace workspace;
+    if (!kp_open_workspace(cli, &workspace))
+        return KP_EXIT_FAILED;
+    json_t *suspects = json_array();
+    bool ok = true;
+    KP_EACH (sku, &workspace.project->skus) {
+        kp_plan plan;
+        const char *pack;
+        ok &= kp_recall_plan(&workspace, sku, &plan, &pack, &cli->diag) &&
+              report_suspects(cli, &plan, suspects);
+        kp_free_plan(&plan);
+    }
+    if (ok && cli->json)
+        kp_print_json(json_pack("{sO}", "suspects", suspects));
+    json_decref(suspects);
+    kp_close_workspace(&workspace);
+    return kp_exit_status(ok && kp_all_clear(cli));
+}
+
+static const kp_option options[] = {
+    {"--suspects", NULL, "search what ships for the names of assets that do not"},
+    {0},
+};
+
+const kp_command kp_command_audit = {
+    .name = "audit",
+    .group = KP_EXPLAINING,
+    .operands = "",
+    .summary = "look for forgotten references in every SKU",
+    .details = "Every SKU must have been packed, and nothing that went into it changed since.",
+    .example = "keapack audit --suspects",
+    .options = options,
+    .reports = true,
+    .run = run,
+};
