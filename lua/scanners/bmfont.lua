@@ -5,6 +5,7 @@ local common = require "scanners.common"
 local bmfont = {
   name = "a bitmap font",
   shares = { ".fnt", ".xml", ".json" },
+  favours = { ".fnt" },
   starts = { "BMF\1", "BMF\2", "BMF\3", "info face=" },
   roots = { font = "lineHeight%s*=" },
   markers = common.has_keys("pages", "lineHeight", "xadvance"),
@@ -28,11 +29,12 @@ function bmfont.xml(root, asset)
 end
 
 function bmfont.json(root, asset)
-  if not (root.pages and root.chars) then return false end
-  for _, page in ipairs(common.table_at(asset, root, "pages")) do
+  if not (root.pages and root.chars and root.common) then return false end
+  local pages = common.table_at(asset, root, "pages")
+  for _, page in ipairs(pages) do
     common.needs(asset, type(page) == "table" and page.file or page)
   end
-  return true
+  return expect_pages(asset, #pages)
 end
 
 local PAGES_BLOCK = 3

@@ -16,12 +16,31 @@ function common.is_url(written)
   return written:find "^%a[%w+.-]+://" ~= nil and written:sub(1, 5):lower() ~= "file:"
 end
 
----Refers to a file, unless `written` is no name at all.
+---@param text string
+---@return string
+function common.trim(text)
+  local start = text:find "%S"
+  return start and text:match(".*%S", start) or ""
+end
+
+---Whether it starts neither at a root, nor with a drive or a scheme.
+---@param written string
+---@return boolean
+function common.is_relative(written)
+  return not (written:find "^[/\\]" or written:find "^%a[%w+.-]*:")
+end
+
+---Refers to a file, unless `written` is unset, or holds the contents itself.
 ---@param asset Asset
 ---@param written any
 ---@param line integer?
 function common.needs(asset, written, line)
-  if type(written) ~= "string" or written == "" then return end
+  if not written or written == "" then return end
+  if type(written) ~= "string" then
+    asset:fail(("a %s stands where a file's name belongs"):format(type(written)), line,
+      "export the file again")
+  end
+  if written:find "^[dD][aA][tT][aA]:" then return end
   if common.is_url(written) then return asset:url(written, line) end
   asset:needs(written, line)
 end
@@ -99,6 +118,16 @@ function common.line_counter(text)
   end
 end
 
+---What can be read of a text file that does not pass for one, because it is UTF-32, is cut off
+---inside a character or has a stray control character. Its references must not go unnoticed.
+---@param text string as a scanner is given it
+---@return string
+function common.salvage(text)
+  local wide = text:match "^\255\254()" or text:match "^\0?\0?\254\255()"
+  text = wide and text:sub(wide):gsub("\0", "") or text:sub(text:match "^\239\187\191()" or 1)
+  return text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
+end
+
 ---Scans a file, and those that it includes but that nothing else would scan.
 ---@param text string
 ---@param asset Asset
@@ -114,7 +143,8 @@ function common.scan_through(text, asset, scan, is_covered)
       if not name or seen[name] then return end
       seen[name] = true
       local inner_text, inner = file:open("/" .. name)
-      if not is_covered(inner) then waiting[#waiting + 1] = { inner_text, inner } end
+      if is_covered(inner) then return end
+      waiting[#waiting + 1] = { common.salvage(inner_text), inner }
     end)
   end
 end

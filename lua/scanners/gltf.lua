@@ -8,8 +8,14 @@ local gltf = {
   owns = { ".gltf", ".glb" },
   shares = { ".json" },
   starts = { "glTF\1", "glTF\2" },
-  markers = common.has_keys("asset", "version", "bufferViews"),
 }
+
+local has_buffers = common.has_keys("asset", "version", "bufferViews")
+local has_textures = common.has_keys("asset", "version", "textures", "images", "uri")
+
+function gltf.markers(text)
+  return has_buffers(text) or has_textures(text)
+end
 
 local AGAIN = "export the model again"
 
@@ -46,7 +52,8 @@ local function scan_document(root, asset)
 end
 
 function gltf.json(root, asset)
-  local is_gltf = type(root.asset) == "table" or common.extension(asset.name) == ".gltf"
+  local is_gltf = common.extension(asset.name):find "^%.gl"
+    or type(root.asset) == "table" and root.asset.version and (root.buffers or root.images)
   return is_gltf and scan_document(root, asset)
 end
 

@@ -12,8 +12,7 @@ end
 local WITHOUT_PATHS = { gridTiles = true, autoLayerTiles = true, intGridCsv = true }
 
 local function needs(asset, written, base)
-  if type(written) ~= "string" or written == "" then return end
-  local is_relative = not (common.is_url(written) or written:find "^[/\\]" or written:find "^%a:")
+  local is_relative = type(written) == "string" and written ~= "" and common.is_relative(written)
   common.needs(asset, is_relative and base .. written or written)
 end
 
@@ -45,7 +44,8 @@ local function scan_project(root, asset)
     local path = enum.externalRelPath
     if type(path) == "string" and path ~= "" then asset:weak(path) end
   end
-  for _, world in ipairs { root, table.unpack(common.table_at(asset, root, "worlds")) } do
+  for level in common.objects_at(asset, root, "levels") do scan_level(level, asset, "") end
+  for world in common.objects_at(asset, root, "worlds") do
     for level in common.objects_at(asset, world, "levels") do scan_level(level, asset, "") end
   end
 end

@@ -4,10 +4,7 @@ local common = require "scanners.common"
 ---@type Format
 local obj = { name = "an OBJ model", shares = { ".obj", ".mtl" } }
 
-local function trim(text)
-  local start = text:find "%S"
-  return start and text:match(".*%S", start) or ""
-end
+local trim = common.trim
 
 ---Goes through the statements that start with a letter, with continued lines joined.
 ---@param text string
@@ -40,8 +37,10 @@ local function readings(rest)
   return names
 end
 
+-- Blender writes "." for an image that has no file.
 local function needs(asset, names, line)
-  if names[1] == "" or names[1]:find "^#" and not asset:find(names) then return end
+  if names[1] == "" or names[1] == "." then return end
+  if names[1]:find "^#" and not asset:find(names) then return end
   if common.is_url(names[1]) then return asset:url(names[1], line) end
   asset:needs(names, line)
 end
@@ -60,7 +59,7 @@ local function without_options(rest)
     if not count then return rest:sub(at) end
     at = after
     for index = 1, count do
-      local word, following = rest:match("^(%S+)%s+()", at)
+      local word, following = rest:match("^(%S+)%s*()", at)
       if not word or index > 1 and not tonumber(word) then break end
       at = following
     end
@@ -108,6 +107,8 @@ local function scan_model(text, asset, include)
         needs(asset, names, line)
         if names[1] ~= "" and common.extension(names[1]) ~= ".mtl" then include(names) end
       end
+    elseif keyword == "maplib" then
+      for _, names in ipairs(libraries(asset, rest)) do needs(asset, names, line) end
     elseif keyword == "shadow_obj" or keyword == "trace_obj" then
       needs(asset, readings(rest), line)
     elseif keyword == "call" then
@@ -119,8 +120,6 @@ end
 function obj.text(text, asset, run)
   common.scan_through(text, asset, function(file_text, file, include)
     local scan = common.extension(file.name) == ".obj" and scan_model or scan_materials
-    -- Only a file that did not pass for text still has them.
-    if file_text:find("\r", 1, true) then file_text = file_text:gsub("\r\n?", "\n") end
     scan(file_text, file, include)
   end, function(file) return run.is_covered(file, obj) end)
   return true

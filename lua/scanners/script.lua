@@ -74,7 +74,8 @@ end
 ---@return string?, boolean?
 local function argument(list, index)
   local function is(offset, text) return (list[index + offset] or {}).text == text end
-  if is(-1, ".") or is(-1, ":") or is(-1, "function") then return nil end
+  local is_method = is(-1, ":") and not is(-2, ":") -- two colons end a label
+  if is_method or is(-1, ".") and not is(-2, "_G") or is(-1, "function") then return nil end
   local is_guarded = is(-2, "pcall") and is(-1, "(") and is(1, ",")
   if (is_guarded or is(1, "(")) and (is(3, ")") or is(3, ",")) then
     return literal(list[index + 2]), is_guarded
@@ -103,8 +104,11 @@ local function scan(text, asset, path, include)
     local name, is_guarded
     if LOADERS[token.text] then name, is_guarded = argument(list, index) end
     local is_module = token.text == "require"
-    if name and not (is_module and BUILT_IN[name]) then
-      local names = is_module and module_names(name, path) or { "/" .. name, name }
+    if name and common.is_url(name) then
+      asset:url(name, line_of(token.at))
+    elseif name and not (is_module and BUILT_IN[name]) then
+      local names = is_module and module_names(name, path)
+        or common.is_relative(name) and { "/" .. name, name } or { name }
       -- A script that catches the failure can do without the file, but uses it if it is there.
       local method = is_guarded and not asset:find(names) and asset.weak or asset.needs
       method(asset, names, line_of(token.at))

@@ -82,9 +82,22 @@ local function step(open, directive, rest)
   return open[#open].is_live
 end
 
+---Where an include is sought.
+---@return string[]
+local function places(asset, name, is_quoted, folders)
+  if not (folders[1] and common.is_relative(name)) then return { name } end
+  local beside = "/" .. (asset.name:match "^.*/" or "") .. name
+  local names = { is_quoted and beside or nil }
+  for _, folder in ipairs(folders) do names[#names + 1] = "/" .. folder .. name end
+  -- The bare name is also sought at the top of the asset folder, which must not hide the file that
+  -- a compiler takes.
+  return asset:find(names) and names or { name }
+end
+
 local function scan(text, asset, folders, include)
-  if not text:find("#", 1, true) then return end
-  text = "\n" .. without_comments(join_lines(text), asset)
+  text = join_lines(text)
+  if not text:find("include", 1, true) then return end
+  text = "\n" .. without_comments(text, asset)
   local line_of, open = common.line_counter(text), { { is_live = true } }
   for at, directive, rest in text:gmatch "\n[ \t\f\v]*()#[ \t]*(%a+)([^\n]*)" do
     if step(open, directive, rest) and directive == "include" then
@@ -94,13 +107,13 @@ local function scan(text, asset, folders, include)
         asset:fail("this #include has no file name that can be read without compiling", line,
           "write the name in quotes; or import the shader with scan = false and list its `needs`")
       end
-      local names = { quoted }
-      for _, folder in ipairs(folders) do
-        names[#names + 1] = "/" .. folder .. (quoted or angled)
+      if common.is_url(quoted or angled) then
+        asset:url(quoted or angled, line)
+      else
+        local names = places(asset, quoted or angled, quoted ~= nil, folders)
+        asset:needs(names, line)
+        include(names)
       end
-      names[#names + 1] = angled
-      asset:needs(names, line)
-      include(names)
     end
   end
 end
@@ -111,10 +124,15 @@ function shader.text(text, asset, run)
   -- Several of the extensions are used for binary files too, such as meshes.
   local is_binary = text:find("\0", 1, true) and not text:find("#include", 1, true)
   if COMPILED[text:sub(1, 4)] or is_binary then return true end
-  local folders = run.option(asset, "include") or run.all_include_folders
+  local function folders_of(file) return run.option(file, "include") or run.all_include_folders end
+  local folders = folders_of(asset)
   common.scan_through(text, asset,
     function(file_text, file, include) scan(file_text, file, folders, include) end,
-    function(file) return run.is_covered(file, shader) end)
+    function(file)
+      -- With other folders, a header's own scan may find other files than this shader does.
+      local is_alike = table.concat(folders_of(file), "\0") == table.concat(folders, "\0")
+      return not run.is_scanned(file) or is_alike and run.is_covered(file, shader)
+    end)
   return true
 end
 

@@ -8,6 +8,7 @@ local documents = require "language.documents"
 ---@field name string with its article, for messages
 ---@field owns string[]? extensions that nothing else uses: such a file must be in the format
 ---@field shares string[]? extensions of files that may be in it
+---@field favours string[]? of those, the ones that only a file of another syntax takes from it
 ---@field starts string[]? first bytes that mark a file of any extension
 ---@field markers (fun(text: string): any)? whether JSON, well formed or not, is clearly in it
 ---@field json (fun(root: table, asset: Asset): boolean?)? true if the document was in the format
@@ -19,6 +20,7 @@ local documents = require "language.documents"
 ---@class Run
 ---@field option fun(asset: Asset, field: string): string[]? as the last import to give it does
 ---@field all_include_folders string[] of every import
+---@field is_scanned fun(asset: Asset): boolean it does not opt out
 ---@field is_covered fun(asset: Asset, format: Format): boolean it is scanned itself, or opts out
 
 local FORMATS = {} ---@type Format[]
@@ -27,10 +29,12 @@ for _, name in ipairs { "tiled", "ldtk", "atlas", "bmfont", "gltf", "obj", "shad
 end
 
 local owners = {} ---@type table<string, Format>
+local favoured = {} ---@type table<string, Format>
 local offered = {} ---@type table<string, table<Format, true>>
 local extensions, starts = {}, {}
 for _, format in ipairs(FORMATS) do
   for _, extension in ipairs(format.owns or {}) do owners[extension] = format end
+  for _, extension in ipairs(format.favours or {}) do favoured[extension] = format end
   for _, list in ipairs { format.owns or {}, format.shares or {} } do
     for _, extension in ipairs(list) do
       if not offered[extension] then
@@ -68,11 +72,16 @@ local function root_tag(text)
   return nil
 end
 
+local function is_expected(format, asset)
+  local extension = common.extension(asset.name)
+  return owners[extension] == format or favoured[extension] == format
+end
+
 local function scan_xml(text, asset, formats, owner)
   local tag = root_tag(text)
   for _, format in ipairs(formats) do
     local sign = format.roots and format.roots[tag]
-    if sign and (format == owner or text:find(sign)) then
+    if sign and (is_expected(format, asset) or text:find(sign)) then
       format.xml(asset:xml(), asset)
       return true
     end
@@ -81,16 +90,16 @@ local function scan_xml(text, asset, formats, owner)
   return owner and owner.roots and asset:xml() ~= nil
 end
 
-local function scan_json(text, asset, formats, owner)
+local function scan_json(text, asset, formats)
   local root
   for _, format in ipairs(formats) do
-    if format.json and (format == owner or format.markers(text)) then
+    if format.json and (is_expected(format, asset) or format.markers(text)) then
       root = root or asset:json()
       if format.json(root, asset) then return true end
     end
   end
   -- Keys may be written with escapes, which hide them from the markers.
-  root = not root and text:find('\\u00[2-7]') and documents.parse_json(text)
+  root = not root and text:find('\\u00[67]') and documents.parse_json(text)
   for _, format in ipairs(root and formats or {}) do
     if format.json and format.json(root, asset) then return true end
   end
@@ -98,13 +107,18 @@ local function scan_json(text, asset, formats, owner)
 end
 
 local function scan(text, asset, run)
-  local formats, owner = candidates(asset, text), owners[common.extension(asset.name)]
   if text:find "^version https://git%-lfs" then
     asset:fail("this is a Git LFS pointer, not the file itself", 1, "run 'git lfs pull'")
   end
-  local opening = text:match "^%s*(.)"
+  text = common.salvage(text)
+  local formats, extension = candidates(asset, text), common.extension(asset.name)
+  local opening = text:match "%S"
+  local owner = owners[extension] or not opening and favoured[extension]
+  -- A comment or a merge conflict makes JSON malformed, but no less a map or a model.
+  local is_json = opening == "{" or text:find "^<<<<<<< [^\n]*\n%s*{"
+    or opening == "/" and extension == ".json"
   if opening == "<" and scan_xml(text, asset, formats, owner) then return end
-  if opening == "{" and scan_json(text, asset, formats, owner) then return end
+  if is_json and scan_json(text, asset, formats) then return end
   for _, format in ipairs(formats) do
     if format.text and format.text(text, asset, run) then return end
   end
@@ -119,17 +133,24 @@ end
 ---@return Run
 local function new_run(rules)
   local run = { all_include_folders = {} }
+  local seen = {}
   for _, rule in ipairs(rules) do
-    for _, folder in ipairs(rule.include or {}) do table.insert(run.all_include_folders, folder) end
+    for _, folder in ipairs(rule.include or {}) do
+      if not seen[folder] then table.insert(run.all_include_folders, folder) end
+      seen[folder] = true
+    end
   end
   function run.option(asset, field)
     local value
     for _, index in ipairs(assets.input(asset).rules) do value = rules[index][field] or value end
     return value
   end
+  function run.is_scanned(asset)
+    return assets.input(asset).is_scanned
+  end
   function run.is_covered(asset, format)
     local by_extension = offered[common.extension(asset.name)] or {}
-    return by_extension[format] or not assets.input(asset).is_scanned
+    return by_extension[format] or not run.is_scanned(asset)
   end
   return run
 end

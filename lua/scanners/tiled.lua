@@ -8,13 +8,14 @@ local tiled = {
   name = "a file of Tiled's",
   owns = { ".tmx", ".tmj", ".tsj", ".tj" },
   shares = { ".tsx", ".tx", ".world", ".json", ".xml" },
+  favours = { ".tsx", ".tx", ".world" },
   roots = { map = "tilewidth%s*=", tileset = "tilewidth%s*=", template = "<object" },
 }
 
 -- "." is how an unset file is saved, and ":/" starts what is built into the editor.
 local function needs(asset, written, line)
-  if type(written) ~= "string" or written == "." then return end
-  if not (written:find "^:/" or written:find "^qrc:/") then common.needs(asset, written, line) end
+  local is_built_in = type(written) == "string" and (written:find "^:/" or written:find "^qrc:/")
+  if written ~= "." and not is_built_in then common.needs(asset, written, line) end
 end
 
 local PATH_ATTRIBUTES = { tileset = "source", image = "source", object = "template" }
@@ -25,19 +26,21 @@ function tiled.xml(root, asset)
     if PATH_ATTRIBUTES[tag] then
       needs(asset, attributes[PATH_ATTRIBUTES[tag]], element.line)
     elseif (tag == "property" or tag == "item") and attributes.type == "file" then
-      needs(asset, attributes.value or element.text:match "^%s*(.*%S)", element.line)
+      needs(asset, attributes.value or common.trim(element.text), element.line)
     end
   end
 end
 
 local is_map = common.has_keys("tilewidth", "layers", "orientation")
 local is_tileset = common.has_keys("tilewidth", "tilecount", "spacing")
-local is_world = common.has_keys("maps", "fileName")
+local is_sheet = common.has_keys("tilewidth", "image", "imagewidth")
+local is_world = common.has_keys("maps", "fileName", "x", "y")
 local is_patterned = common.has_keys("patterns", "regexp", "multiplierX")
 
 function tiled.markers(text)
-  return is_map(text) or is_tileset(text) or is_world(text) or is_patterned(text)
+  return is_map(text) or is_tileset(text) or is_sheet(text) or is_world(text) or is_patterned(text)
     or text:find('"tiledversion"', 1, true)
+    or text:find('"tilewidth"', 1, true) and text:find '"type"%s*:%s*"tileset"'
     or text:find '"type"%s*:%s*"template"' and text:find('"object"', 1, true)
     or text:find('"layers"', 1, true) and text:find '"type"%s*:%s*"tilelayer"'
 end
@@ -61,13 +64,24 @@ local PATH_FIELDS = {
   tilesets = { "source", "image" }, tileset = { "source", "image" }, tiles = { "image" },
   layers = { "image" }, objects = { "template" }, maps = { "fileName" }, [""] = { "image" },
 }
-local WITHOUT_PATHS = { data = true, chunks = true, polygon = true, polyline = true }
+local WITHOUT_PATHS = {
+  data = true, chunks = true, polygon = true, polyline = true,
+  tileproperties = true, tilepropertytypes = true,
+}
 
 -- Before Tiled 1.2, properties and their types were two objects, and tiles were keyed by number.
+local function scan_old_properties(properties, kinds, asset)
+  if type(properties) ~= "table" or type(kinds) ~= "table" then return end
+  for name, kind in order.pairs(kinds) do
+    if kind == "file" then needs(asset, properties[name]) end
+  end
+end
+
 local function scan_old_forms(value, asset)
-  if type(value.properties) ~= "table" or type(value.propertytypes) ~= "table" then return end
-  for name, kind in order.pairs(value.propertytypes) do
-    if kind == "file" then needs(asset, value.properties[name]) end
+  scan_old_properties(value.properties, value.propertytypes, asset)
+  if not value.tilepropertytypes then return end
+  for tile, kinds in order.pairs(common.table_at(asset, value, "tilepropertytypes")) do
+    scan_old_properties(common.table_at(asset, value, "tileproperties")[tile], kinds, asset)
   end
 end
 
@@ -81,15 +95,15 @@ local function is_tiled(root)
 end
 
 function tiled.json(root, asset)
-  if not is_tiled(root) then return false end
+  local is_named_world = common.extension(asset.name) == ".world" and (root.maps or root.patterns)
+  if not (is_named_world or is_tiled(root)) then return false end
   for _, key in ipairs { "layers", "tilesets", "maps" } do common.table_at(asset, root, key) end
   for value, key in common.walk(root, WITHOUT_PATHS) do
     for _, field in ipairs(PATH_FIELDS[key:find "^%d+$" and "tiles" or key] or {}) do
       needs(asset, value[field])
     end
-    if value.type == "file" and (key == "properties" or key == "value") then
-      needs(asset, value.value)
-    end
+    -- A property, or an item of a list, which in a class is under the member's name.
+    if value.type == "file" then needs(asset, value.value) end
     scan_old_forms(value, asset)
   end
   scan_patterns(root, asset)

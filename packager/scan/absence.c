@@ -18,8 +18,9 @@ static bool is_on_disk(const kp_project *project, const char *name, kp_arena *ar
 /* Any other leading slash may well mean the asset folder. */
 static bool is_machine_path(const char *written)
 {
-    static const char *const starts[] = {"//",    "~/",      "file:",     "/home/", "/Users/",
-                                         "/mnt/", "/media/", "/Volumes/", "/tmp/",  "/usr/"};
+    static const char *const starts[] = {"//",     "~/",      "file:",     "/home/",   "/Users/",
+                                         "/mnt/",  "/media/", "/Volumes/", "/tmp/",    "/usr/",
+                                         "/root/", "/opt/",   "/var/",     "/private/"};
     for (size_t i = 0; i < KP_COUNT(starts); i++)
         if (kp_compare_folded(written, starts[i], strlen(starts[i])) == 0)
             return true;

@@ -13,16 +13,38 @@ typedef struct line_finder {
     size_t effort; /* bytes that searches may still pass over */
 } line_finder;
 
-static bool advance_to(line_finder *finder, const char *word)
+static bool is_separator(char c)
 {
-    size_t length = strlen(word);
+    return c == '/' || c == '\\';
+}
+
+/* Whether the text before `at` ends in the folders of `name`, which ends at `leaf`. JSON may write
+ * a separator as two characters, and a scanner may have put "../" or "/" in front. */
+static bool follows_folders(line_finder *finder, const char *at, const char *name, const char *leaf)
+{
+    name += strspn(name, "./");
+    for (; leaf > name; leaf--) {
+        if (at == finder->text || !finder->effort ||
+            (leaf[-1] == '/' ? !is_separator(at[-1]) : leaf[-1] != at[-1]))
+            return false;
+        finder->effort--;
+        at -= leaf[-1] == '/' && at - finder->text > 1 && at[-2] == '\\' ? 2 : 1;
+    }
+    return at == finder->text || !kp_is_alphanumeric(at[-1]);
+}
+
+static bool advance_to(line_finder *finder, const char *name)
+{
+    const char *leaf = kp_path_leaf(name);
+    size_t length = strlen(leaf);
     const char *start = finder->text + finder->at, *end = finder->text + finder->size;
     if (!length || (size_t)(end - start) > finder->effort)
         return false;
-    const char *hit = memmem(start, (size_t)(end - start), word, length);
-    while (hit && hit > finder->text && kp_is_alphanumeric(hit[-1]))
-        hit = memmem(hit + 1, (size_t)(end - hit - 1), word, length);
-    finder->effort -= (size_t)((hit ? hit : end) - start);
+    const char *hit = memmem(start, (size_t)(end - start), leaf, length);
+    while (hit && (kp_is_alphanumeric(hit[length]) || !follows_folders(finder, hit, name, leaf)))
+        hit = memmem(hit + length, (size_t)(end - hit) - length, leaf, length);
+    size_t passed = (size_t)((hit ? hit : end) - start);
+    finder->effort -= passed < finder->effort ? passed : finder->effort;
     if (!hit)
         return false;
     for (; start < hit; start++)
@@ -31,16 +53,25 @@ static bool advance_to(line_finder *finder, const char *word)
     return true;
 }
 
-static uint32_t find_line(line_finder *finder, const char *name)
+static bool go_round_to(line_finder *finder, const char *name)
 {
     if (advance_to(finder, name))
-        return finder->line;
+        return true;
     line_finder again = {finder->text, finder->size, 0, 1, finder->effort};
-    bool found = advance_to(&again, name) || advance_to(&again, kp_path_leaf(name));
+    bool found = advance_to(&again, name);
     if (found)
         *finder = again;
     finder->effort = again.effort;
-    return found ? finder->line : 0;
+    return found;
+}
+
+/* Any of the names may be the one that is written, or a scanner may have added the folder. */
+static uint32_t find_line(line_finder *finder, const kp_reference *reference)
+{
+    KP_EACH (name, &reference->names)
+        if (go_round_to(finder, *name))
+            return finder->line;
+    return go_round_to(finder, kp_path_leaf(reference->names.items[0])) ? finder->line : 0;
 }
 
 static bool lacks_line(const kp_reference *reference)
@@ -55,10 +86,10 @@ void kp_fill_in_lines(const kp_buffer *bytes, kp_reference *references, size_t c
         first++;
     kp_buffer text = {0};
     if (first < count && kp_decode_text(&text, bytes->data, bytes->size)) {
-        line_finder finder = {kp_buffer_text(&text), text.size, 0, 1, text.size * 16 + 65536};
+        line_finder finder = {kp_buffer_text(&text), text.size, 0, 1, text.size * 64 + 65536};
         for (size_t i = first; i < count; i++)
             if (lacks_line(&references[i]))
-                references[i].place.line = find_line(&finder, references[i].names.items[0]);
+                references[i].place.line = find_line(&finder, &references[i]);
     }
     kp_buffer_free(&text);
 }
