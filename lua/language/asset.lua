@@ -65,11 +65,22 @@ local function is_clean(name)
   return type(name) == "string" and name ~= "" and not name:find "[\0\\\128-\255]"
 end
 
+local function clean_copy(list)
+  if type(list) ~= "table" or getmetatable(list) then return nil end
+  local names = {}
+  for _ in next, list do
+    if not is_clean(list[#names + 1]) then return nil end
+    names[#names + 1] = list[#names + 1]
+  end
+  return names[1] and names
+end
+
 local check_names = check.list_of(check.path)
 
 -- Finding the running line is slow, so names that need no cleaning go without.
 local function candidates(value, method)
-  if is_clean(value) then return { value } end
+  local clean = is_clean(value) and { value } or clean_copy(value)
+  if clean then return clean end
   local place, what = report.here(), "the name given to asset:" .. method
   local names = check_names(value, place, what)
   if #names > 0 then return names end
