@@ -85,6 +85,20 @@ local function scan_old_forms(value, asset)
   end
 end
 
+-- JSON drops the types of a class's members, so any string there that names an asset may be a file.
+local function scan_members(class, asset)
+  local waiting = { class }
+  for _, members in ipairs(waiting) do
+    for _, member in order.pairs(members) do
+      if type(member) == "table" and member[1] == nil then
+        waiting[#waiting + 1] = member
+      elseif type(member) == "string" and member:find "^%C+$" and asset:find(member) then
+        asset:needs(member)
+      end
+    end
+  end
+end
+
 local function is_tiled(root)
   return root.tilewidth and (root.layers and root.tilesets or root.tilecount or root.image)
     or root.type == "template" and root.object or root.type == "tileset" or root.type == "world"
@@ -104,6 +118,9 @@ function tiled.json(root, asset)
     end
     -- A property, or an item of a list, which in a class is under the member's name.
     if value.type == "file" then needs(asset, value.value) end
+    if value.type == "class" and type(value.value) == "table" then
+      scan_members(value.value, asset)
+    end
     scan_old_forms(value, asset)
   end
   scan_patterns(root, asset)

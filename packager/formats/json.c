@@ -5,7 +5,7 @@
 json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag)
 {
     kp_buffer text = {0};
-    json_error_t error = {.text = "the file is not text"};
+    json_error_t error = {.text = "the file is not whole UTF-8, UTF-16 or Windows-1252 text"};
     json_t *value =
         kp_decode_text(&text, bytes, size)
             ? json_loadb(kp_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL, &error)

@@ -124,7 +124,8 @@ bool kp_parse_xml(const char *path, const void *bytes, size_t size, kp_xml *out,
     if (!r.parser) {
         kp_fail(diag, KP_IN(path), "out of memory");
     } else if (size <= LARGEST_XML && !kp_decode_text(&text, bytes, size)) {
-        kp_fail(diag, KP_IN(path), "malformed XML: the file is not text");
+        kp_fail(diag, KP_IN(path),
+                "malformed XML: the file is not whole UTF-8, UTF-16 or Windows-1252 text");
         kp_cure(diag, "export it again");
     } else if (size > LARGEST_XML || text.size > LARGEST_XML) {
         kp_fail(diag, KP_IN(path), "the file is past the limit of 1 GB for XML");

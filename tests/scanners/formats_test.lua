@@ -33,10 +33,12 @@ check.test("Tiled as JSON, old and new, and worlds", function()
   local map = [[{"tilewidth":8, "orientation":"orthogonal",
     "tilesets":[{"source":"s.tsj"}, {"image":"art\/inline.png"}],
     "layers":[{"layers":[{"image":"sky.png"}, {"objects":[{"template":"t.tj", "type":"file"}]}]}],
-    "properties":[{"type":"file", "value":"a.ogg"}, {"type":"string", "value":"no.ogg"},
+    "properties":[{"type":"file", "value":"a.ogg"}, {"type":"string", "value":"one.png"},
+      {"type":"class", "value":{"word":"no", "none":"", "inner":{"step":"step.ogg"}}},
       {"type":"list", "value":[{"type":"file", "value":"item.txt"}]},
       {"type":"class", "value":{"loot":[{"type":"file", "value":"member.txt"}]}}]}]]
-  local needs = { "s.tsj", "art/inline.png", "sky.png", "t.tj", "a.ogg", "item.txt", "member.txt" }
+  local needs = { "s.tsj", "art/inline.png", "sky.png", "t.tj", "a.ogg", "item.txt", "member.txt",
+    "step.ogg" }
   footers.expect({
     ["a.tmj"] = { map, table.unpack(needs) },
     ["a.json"] = { map, table.unpack(needs) },

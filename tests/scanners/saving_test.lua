@@ -129,6 +129,13 @@ check.test("%20 is an escape only in glTF, and elsewhere the error says so", fun
   end
 end)
 
+check.test("&amp; that stays after reading is named as the cause", function()
+  local errors = project("r&amp;d.png", "r&d.png"):fails("pack", "all")
+  for name in pairs(FIXTURES) do
+    check.contains(message(errors, name), "literally", "did you mean 'r&d.png'?")
+  end
+end)
+
 check.test("a URL is reported, and ships nothing", function()
   local needs, warnings = footers.read(project("https://example.invalid/a.png", "a.png"))
   for name in pairs(FIXTURES) do
@@ -150,6 +157,7 @@ check.test("text that cannot be decoded never loses its references in silence", 
       for _, name in ipairs(names) do assets[name] = save(fill(FIXTURES[name], "gone.png")) end
       local errors = footers.project(assets):fails("pack", "all")
       for _, name in ipairs(names) do check.contains(errors, "assets/" .. name .. ":") end
+      check.contains(errors, names[1] == "set.json" and "not whole UTF-8, UTF-16" or "'gone.png'")
     end
   end
 end)
