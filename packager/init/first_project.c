@@ -56,6 +56,26 @@ static void append_asset_folders(kp_buffer *out, const kp_survey *survey)
     kp_append_string(out, "  },\n");
 }
 
+static void append_search_paths(kp_buffer *out, const kp_survey *survey)
+{
+    if (survey->shader_includes.count) {
+        kp_append_string(out, "-- A guess at where the game seeks a shader's #include.\nimport {");
+        KP_EACH (glob, &survey->shaders) {
+            kp_append_string(out, glob == survey->shaders.items ? " " : ", ");
+            append_lua_string(out, "", *glob);
+        }
+        kp_append_string(out, " } {\n");
+        append_list(out, "include", NULL, "", &survey->shader_includes);
+        kp_append_string(out, "}\n\n");
+    }
+    if (survey->lua_path.count) {
+        kp_append_string(out, "-- A guess at where the game seeks what a script requires.\n"
+                              "import \"**.lua\" {\n");
+        append_list(out, "lua_path", NULL, "", &survey->lua_path);
+        kp_append_string(out, "}\n\n");
+    }
+}
+
 static void append_game(kp_buffer *out, const kp_survey *survey)
 {
     if (survey->sources.count == 0) {
@@ -87,10 +107,17 @@ void kp_append_first_project(kp_buffer *out, const kp_survey *survey)
     kp_append_format(out, "project {\n  name = \"%s\",\n", survey->name);
     append_asset_folders(out, survey);
     if (survey->ignore.count) {
-        kp_append_string(out, "  -- Editors' own files, which are no assets.\n");
+        kp_append_string(out, "  -- Working files, which are no assets.\n");
         append_list(out, "ignore", NULL, "", &survey->ignore);
     }
+    if (survey->dangling.count) {
+        kp_append_string(out, "  -- The assets refer to these, but they do not exist. Mend each "
+                              "reference, then delete\n  -- its entry. 'keapack deps FILE' shows "
+                              "what a file refers to.\n");
+        append_list(out, "allow_missing", NULL, "", &survey->dangling);
+    }
     kp_append_string(out, "}\n\n");
+    append_search_paths(out, survey);
     append_game(out, survey);
     kp_append_string(out, survey->uses_ids ? sku_with_code : sku_of_everything);
 }

@@ -11,6 +11,9 @@ static const char other_work[] = " build bin obj out dist cmake cmakefiles node_
                                  " test tests example examples tools scripts ";
 static const char editor_extensions[] = " .psd .psb .xcf .kra .ai .ase .aseprite .blend .blend1"
                                         " .max .ma .mb .ztl .spp .aup3 .flp .rpp ";
+static const char asset_extensions[] =
+    " .tmx .tmj .tsx .tsj .world .ldtk .gltf .glb .obj .mtl .fnt .atlas .glsl .vert .frag .hlsl"
+    " .png .jpg .jpeg .tga .bmp .wav .ogg .ttf ";
 
 typedef struct surveyor {
     kp_arena *arena;
@@ -90,20 +93,54 @@ static void add_folders_without_code(surveyor *s)
     }
 }
 
+/* Whether assets lie in the project's folder itself. Where there are other places for them, a
+ * picture alone is more likely a logo or a screenshot. */
+static bool has_loose_assets(const surveyor *s, bool counts_media)
+{
+    const char *media = find_word(asset_extensions, ".png", strlen(".png"));
+    KP_EACH (file, &s->files) {
+        const char *extension = kp_path_extension(*file);
+        const char *listed = find_word(asset_extensions, extension, strlen(extension));
+        if (!strchr(*file, '/') && listed && (counts_media || listed < media))
+            return true;
+    }
+    return false;
+}
+
+static bool has_sources(const surveyor *s)
+{
+    KP_EACH (file, &s->files)
+        if (kp_source_kind_of(*file) != KP_NOT_CODE && kp_source_kind_of(*file) != KP_HEADER)
+            return true;
+    return false;
+}
+
 static void find_asset_folders(surveyor *s)
 {
     kp_survey *survey = s->survey;
     const char *usual = usual_asset_folder(s);
     if (!usual && kp_look("assets", NULL) != KP_FOLDER)
         add_folders_without_code(s);
+    bool has_place = usual || survey->asset_folders.count > 0, has_code = has_sources(s);
+    if (!(usual && has_code) && has_loose_assets(s, !has_place || !(usual || has_code))) {
+        usual = ".";
+        survey->asset_folders.count = 0;
+    }
     survey->has_assets = usual || survey->asset_folders.count > 0;
     survey->is_one_tree = survey->asset_folders.count == 0;
     if (survey->is_one_tree)
         KP_PUSH(&survey->asset_folders, usual ? usual : "assets");
 }
 
+static bool is_all_assets(const kp_survey *survey)
+{
+    return kp_equal(survey->asset_folders.items[0], ".");
+}
+
 static bool is_asset(const kp_survey *survey, const char *path)
 {
+    if (is_all_assets(survey))
+        return kp_source_kind_of(path) == KP_NOT_CODE;
     KP_EACH (folder, &survey->asset_folders)
         if (is_below(path, *folder))
             return true;
@@ -114,19 +151,31 @@ static void note_asset(surveyor *s, const char *path)
 {
     const char *extension = kp_path_extension(path);
     const char *listed = find_word(editor_extensions, extension, strlen(extension));
+    s->survey->has_scripts |= kp_equal_folded(extension, ".lua");
     if (listed)
         KP_PUSH(&s->survey->ignore,
                 kp_arena_format(s->arena, "**%.*s", (int)strlen(extension), listed + 1));
 }
 
+const char *kp_literal_glob(kp_arena *arena, const char *prefix, const char *name)
+{
+    kp_buffer glob = {0};
+    kp_append_string(&glob, prefix);
+    for (const char *c = name; *c; c++)
+        kp_append_format(&glob, strchr("*{!", *c) ? "{%c}" : "%c", *c);
+    const char *kept = kp_arena_string(arena, kp_buffer_text(&glob));
+    kp_buffer_free(&glob);
+    return kept;
+}
+
 static void note_source(surveyor *s, const char *path)
 {
-    kp_buffer pattern = {0};
-    for (const char *c = path, *leaf = kp_path_leaf(path); c < leaf; c++)
-        kp_append_format(&pattern, strchr("*{!", *c) ? "{%c}" : "%c", *c);
-    kp_append_format(&pattern, "*%s", kp_path_extension(path));
-    KP_PUSH(&s->survey->sources, kp_arena_string(s->arena, pattern.data));
-    kp_buffer_free(&pattern);
+    const char *folder = kp_arena_slice(s->arena, path, (size_t)(kp_path_leaf(path) - path));
+    const char *pattern = kp_arena_format(s->arena, "%s*%s", kp_literal_glob(s->arena, "", folder),
+                                          kp_path_extension(path));
+    KP_PUSH(&s->survey->sources, pattern);
+    if (is_all_assets(s->survey))
+        KP_PUSH(&s->survey->ignore, pattern);
 }
 
 /* Headers are included from a folder called "include", or else from their top folder. */

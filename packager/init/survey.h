@@ -13,6 +13,12 @@ typedef struct kp_survey {
     kp_strings sources;  /* globs */
     kp_strings includes; /* folders of headers */
     bool uses_ids;
+    bool has_scripts; /* Lua files among the assets */
+
+    /* Left empty for kp_write_first_project to fill. */
+    kp_strings shaders, shader_includes; /* globs, and the folders that those include from */
+    kp_strings lua_path;
+    kp_strings dangling; /* globs */
 } kp_survey;
 
 /* The survey lives in the arena. */
@@ -20,3 +26,6 @@ bool kp_survey_folder(kp_arena *arena, kp_survey *survey, kp_diag *diag);
 
 /* Appends the text of a keapack.lua. */
 void kp_append_first_project(kp_buffer *out, const kp_survey *survey);
+
+/* The glob `prefix`, then one that matches just `name`. */
+const char *kp_literal_glob(kp_arena *arena, const char *prefix, const char *name);

@@ -44,3 +44,40 @@ check.test("an empty folder works, and nothing is ever overwritten", function()
   check.contains(folder:fails "init", "already exists")
   check.equal(folder:read "keapack.lua", "-- mine")
 end)
+
+check.test("a folder of maps and models with no code builds, dangling references and all", function()
+  local folder = Folder.new {
+    ["a.tmx"] = '<map tilewidth="1" version="1.0" orientation="orthogonal">\z
+      <tileset source="sets/t.tsx"/><tileset source="../{out}*.tsx"/></map>',
+    ["sets/t.tsx"] = '<tileset tilewidth="1"><image source="C:\\art\\t.png"/></tileset>',
+    ["sets/m.obj"] = "mtllib m.mtl\nv 0 0 0\n", ["other/m.mtl"] = "newmtl m\n",
+  }
+  check.equal(packed(folder), { "a.tmx", "other/m.mtl", "sets/m.obj", "sets/t.tsx" })
+  local lua = folder:read "keapack.lua"
+  check.contains(lua, 'allow_missing = { "../{{}out}{*}.tsx", "C:/art/t.png", "m.mtl" }')
+  check.lacks(lua, "import")
+end)
+
+check.test("search paths are guessed for shaders and scripts", function()
+  local folder = Folder.new {
+    ["assets/fx/a.frag"] = '#include <lib/light.inc>\n', ["assets/deep/noise.h"] = "",
+    ["assets/inc/lib/light.inc"] = '#include "noise.h"\n',
+    ["assets/code/main.lua"] = 'require "ai.walk" require "ui"',
+    ["assets/code/ai/walk.lua"] = "", ["assets/code/ui/init.lua"] = "",
+  }
+  check.equal(#packed(folder), 6)
+  local lua = folder:read "keapack.lua"
+  check.contains(lua, 'include = { "inc", "deep" }', '{ "code/?.lua", "code/?/init.lua" }')
+  check.lacks(lua, "allow_missing")
+end)
+
+check.test("sources among loose assets are compiled, not packed", function()
+  local folder = Folder.new { ["main.c"] = "int main(void) { return 0; }\n", ["a.vert"] = "" }
+  check.equal(packed(folder), { "a.vert" })
+  check.contains(folder:read "keapack.lua", 'sources = { "*.c" }')
+end)
+
+check.test("a file that will fail the build is named", function()
+  local folder = Folder.new { ["assets/a.tmx"] = "<map>\n<" }
+  check.contains(select(2, folder:ok "init"), "assets/a.tmx:2: warning: the build will stop here")
+end)

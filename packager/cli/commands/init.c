@@ -1,8 +1,9 @@
 #include "base/files.h"
 #include "base/output.h"
+#include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
-#include "packager/init/survey.h"
+#include "packager/init/rehearsal.h"
 #include "packager/project/project.h"
 
 static void say_what_next(const kp_survey *survey)
@@ -12,6 +13,9 @@ static void say_what_next(const kp_survey *survey)
         kp_print_line("  assets:  %s/%s", *folder, survey->has_assets ? "" : " (empty so far)");
     KP_EACH (pattern, &survey->sources)
         kp_print_line("  sources: %s", *pattern);
+    if (survey->dangling.count)
+        kp_print_line("The assets name %zu missing file%s, now listed in its `allow_missing`.",
+                      survey->dangling.count, kp_plural(survey->dangling.count));
     if (!survey->has_assets)
         kp_print_line("Put the game's files in %s/.", survey->asset_folders.items[0]);
     if (!survey->uses_ids)
@@ -30,14 +34,11 @@ static int run(kp_cli *cli)
     kp_survey survey;
     if (!kp_survey_folder(&cli->arena, &survey, &cli->diag) || !kp_all_clear(cli))
         return KP_EXIT_FAILED;
-    kp_buffer text = {0};
-    kp_append_first_project(&text, &survey);
     bool ok = kp_make_folders(survey.asset_folders.items[0], &cli->diag) &&
-              kp_write_file(KP_PROJECT_FILE, text.data, text.size, &cli->diag);
-    kp_buffer_free(&text);
+              kp_write_first_project(&cli->arena, &survey, &cli->diag);
     if (ok)
         say_what_next(&survey);
-    return kp_exit_status(ok);
+    return kp_exit_status(ok && kp_all_clear(cli));
 }
 
 const kp_command kp_command_init = {
