@@ -35,12 +35,13 @@ typedef struct search {
     size_t count;
     bool can_end[256][256]; /* by a name's last two bytes */
     bool *is_used;          /* see kp_mark_used_sources */
-    uint32_t *last_file;    /* for each asset, the number of the file that last mentioned it */
+    size_t *latest;         /* for each asset, its last suspect's place in `out`, from 1 */
     kp_arena arena;
     kp_buffer scratch;
 
     /* Of the file in hand. */
-    uint32_t file_number, from;
+    size_t first_of_file; /* in `out` */
+    uint32_t from;
     const char *path;
     bool is_text;
 } search;
@@ -132,9 +133,12 @@ static bool is_in_word(const search *s, char c)
     return kp_is_alphanumeric(c) || c == '_' || c == '-' || (s->is_text && (unsigned char)c > 127);
 }
 
-/* The footer's weak references and holes are known, and a built map is rid of its sources. */
+/* A reference to what is omitted would change nothing, the footer's weak ones are known, and a
+ * built map is rid of its sources. */
 static bool is_accounted_for(const search *s, uint32_t asset)
 {
+    if (s->plan->bars[asset] == KP_BY_OMIT)
+        return true;
     if (s->from == KP_NONE)
         return false;
     const kp_asset *assets = s->plan->catalog->assets.items;
@@ -144,13 +148,38 @@ static bool is_accounted_for(const search *s, uint32_t asset)
                                    sizeof *weak->items, kp_compare_guids));
 }
 
-static void report(search *s, uint32_t asset, kp_match match, uint32_t line)
+/* Folding has made one slash of two. */
+static bool is_in_comment(const stream *in)
 {
-    if (kp_ships(s->plan, asset) || s->last_file[asset] == s->file_number ||
-        is_accounted_for(s, asset))
+    static const char *const marks[] = {"# ", "#:", "#.", "/ ", "-- ", "; "};
+    const char *at = in->text.data + in->searched;
+    for (size_t steps = 0; at > in->text.data + 1 && at[-1] && at[-1] != '\n'; at--)
+        if (++steps > KP_LONGEST_NAME)
+            return false;
+    while (*at == ' ' || *at == '\t')
+        at++;
+    for (size_t i = 0; i < KP_COUNT(marks); i++)
+        if (kp_starts_with(at, marks[i]))
+            return true;
+    return false;
+}
+
+static void report(search *s, uint32_t asset, kp_match match, const stream *in)
+{
+    if (kp_ships(s->plan, asset) || is_accounted_for(s, asset))
         return;
-    s->last_file[asset] = s->file_number;
-    KP_PUSH(s->out, (kp_suspect){asset, s->from, KP_AT(s->path, s->is_text ? line : 0), match});
+    kp_suspect *earlier =
+        s->latest[asset] > s->first_of_file ? &s->out->items[s->latest[asset] - 1] : NULL;
+    if (earlier && !earlier->is_comment)
+        return;
+    kp_suspect suspect = {asset, s->from, KP_AT(s->path, s->is_text ? in->line : 0), match,
+                          s->is_text && is_in_comment(in)};
+    if (!earlier) {
+        KP_PUSH(s->out, suspect);
+        s->latest[asset] = s->out->count;
+    } else if (!suspect.is_comment) {
+        *earlier = suspect;
+    }
 }
 
 static uint32_t find_beside(search *s, const char *written, size_t length)
@@ -179,12 +208,12 @@ static void judge(search *s, const stream *in, size_t start, size_t length, rang
     const ending *first = &s->endings[r.first];
     bool is_whole = !first->backwards[length + 1];
     if (beside != KP_NONE && !(is_whole && beside == first->asset)) {
-        report(s, beside, KP_MATCH_RELATIVE, in->line);
+        report(s, beside, KP_MATCH_RELATIVE, in);
     } else if (is_whole) {
-        report(s, first->asset, KP_MATCH_NAME, in->line);
+        report(s, first->asset, KP_MATCH_NAME, in);
     } else if (!is_in_other_folder && first->shipped_before == s->endings[r.end].shipped_before) {
         for (size_t i = r.first; i < r.end && i < r.first + MOST_CANDIDATES; i++)
-            report(s, s->endings[i].asset, KP_MATCH_ENDING, in->line);
+            report(s, s->endings[i].asset, KP_MATCH_ENDING, in);
     }
 }
 
@@ -269,19 +298,26 @@ static void feed_utf16(search *s, stream *in, int reading, const uint8_t *bytes,
     feed(s, in, (const char *)utf8, length);
 }
 
+/* Most of a game's bytes are in these two formats, and neither keeps text as UTF-16. */
+static bool is_png_or_ogg(const uint8_t *start)
+{
+    return memcmp(start, "\211PNG", 4) == 0 || memcmp(start, "OggS", 4) == 0;
+}
+
 static bool search_bytes(search *s, const kp_input *input, kp_diag *diag)
 {
     uint8_t *bytes = kp_alloc(1 + CHUNK, 1), *utf8 = kp_alloc(CHUNK, 2);
     stream plain = new_stream(), wide[UTF16_READINGS];
     for (int i = 0; i < UTF16_READINGS; i++)
         wide[i] = new_stream();
-    bool ok = true;
+    bool ok = true, may_be_wide = true;
     for (uint64_t at = 0; ok && at < input->stamp.size; at += CHUNK) {
         size_t size = input->stamp.size - at < CHUNK ? (size_t)(input->stamp.size - at) : CHUNK;
         bytes[0] = bytes[CHUNK];
         ok = kp_input_read_at(input, at, bytes + 1, size, diag);
         feed(s, &plain, (const char *)bytes + 1, size);
-        for (int i = 0; i < UTF16_READINGS; i++)
+        may_be_wide = may_be_wide && (at || !is_png_or_ogg(bytes + 1));
+        for (int i = 0; may_be_wide && i < UTF16_READINGS; i++)
             feed_utf16(s, &wide[i], i, bytes + 1, size, utf8);
     }
     finish_stream(s, &plain);
@@ -308,7 +344,7 @@ static bool search_file(search *s, uint32_t from, const char *path, kp_diag *dia
     kp_input input;
     if (!kp_input_open(&input, path, diag))
         return false;
-    s->file_number++;
+    s->first_of_file = s->out->count;
     s->from = from;
     s->path = path;
     kp_buffer bytes = {0}, text = {0};
@@ -325,6 +361,16 @@ static bool search_file(search *s, uint32_t from, const char *path, kp_diag *dia
     return ok;
 }
 
+static int compare_suspects(const void *a, const void *b)
+{
+    const kp_suspect *x = a, *y = b;
+    if (x->asset != y->asset)
+        return KP_ORDER(x->asset, y->asset);
+    if (x->is_comment != y->is_comment)
+        return KP_ORDER(x->is_comment, y->is_comment);
+    return strcmp(x->place.file, y->place.file);
+}
+
 bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
 {
     size_t count = plan->catalog->assets.count;
@@ -335,7 +381,7 @@ bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
     s->out = out;
     s->count = count;
     s->endings = kp_arena_alloc(&s->arena, count + 1, sizeof *s->endings);
-    s->last_file = kp_arena_alloc(&s->arena, count, sizeof *s->last_file);
+    s->latest = kp_arena_alloc(&s->arena, count, sizeof *s->latest);
     s->is_used = kp_arena_alloc(&s->arena, count, sizeof *s->is_used);
     kp_mark_used_sources(plan, s->is_used);
     index_names(s);
@@ -349,6 +395,7 @@ bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
         if (kp_ships(plan, i) && (!kp_is_cooked_type(asset->type) || asset->type == KEA_TYPE_SSWM))
             ok = search_file(s, i, asset->path, diag);
     }
+    KP_SORT(out, compare_suspects);
     kp_buffer_free(&s->scratch);
     kp_arena_free(&s->arena);
     free(s);

@@ -14,8 +14,10 @@ typedef struct kp_suspect {
     uint32_t from;  /* the asset that mentions it; KP_NONE for an executable */
     kp_place place; /* the first mention; lives as long as the plan. No line in a binary file. */
     kp_match match;
+    bool is_comment; /* every mention in the file is on a line that starts like one */
 } kp_suspect;
 typedef KP_ARRAY(kp_suspect) kp_suspects;
 
-/* Appends one for each pair of asset and file. Time is linear in the bytes searched. */
+/* Fills the empty `out` with one for each pair of asset and file, by asset, comments last. Time is
+ * linear in the bytes searched. */
 bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag);

@@ -96,17 +96,21 @@ static void note_script_reference(rehearsal *r, const kp_strings *namesakes,
 static void note_other_reference(rehearsal *r, const kp_strings *namesakes, const char *owner,
                                  const kp_reference *reference, const kp_resolution *found)
 {
-    /* An #include in quotes is its own first candidate, and one in angle brackets its last. */
-    const kp_strings *names = &reference->names;
-    const char *plain = names->items[names->items[0][0] == '/' ? names->count - 1 : 0];
     if (found->asset == KP_NONE) {
-        guess_folder(r, namesakes, plain, &r->include_guesses);
+        guess_folder(r, namesakes, found->written, &r->include_guesses);
         return;
     }
-    const char *folder = guess_behind(&r->include_guesses, found->written, plain);
+    /* An #include that is found through the folders has the last of them in its last candidate. */
+    const kp_strings *folders = &r->survey->shader_includes;
+    const char *last = reference->names.items[reference->names.count - 1];
+    const char *last_folder = folders->count ? folders->items[folders->count - 1] : NULL;
+    if (!last_folder || last[0] != '/' || !kp_starts_with(last + 1, last_folder))
+        return;
+    const char *folder =
+        guess_behind(&r->include_guesses, found->written, last + 1 + strlen(last_folder));
     if (!folder)
         return;
-    add_once(&r->includes, kp_arena_slice(r->arena, folder, strlen(folder) - 1));
+    add_once(&r->includes, folder);
     const char *extension = kp_path_extension(owner);
     add_once(&r->shaders, extension[0] ? kp_literal_glob(r->arena, "**", extension) : "**");
 }

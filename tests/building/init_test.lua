@@ -45,7 +45,7 @@ check.test("an empty folder works, and nothing is ever overwritten", function()
   check.equal(folder:read "keapack.lua", "-- mine")
 end)
 
-check.test("a folder of maps and models with no code builds, dangling references and all", function()
+check.test("a folder of maps and models builds, dangling references and all", function()
   local folder = Folder.new {
     ["a.tmx"] = '<map tilewidth="1" version="1.0" orientation="orthogonal">\z
       <tileset source="sets/t.tsx"/><tileset source="../{out}*.tsx"/></map>',
@@ -67,7 +67,7 @@ check.test("search paths are guessed for shaders and scripts", function()
   }
   check.equal(#packed(folder), 6)
   local lua = folder:read "keapack.lua"
-  check.contains(lua, 'include = { "inc", "deep" }', '{ "code/?.lua", "code/?/init.lua" }')
+  check.contains(lua, 'include = { "inc/", "deep/" }', '{ "code/?.lua", "code/?/init.lua" }')
   check.lacks(lua, "allow_missing")
 end)
 

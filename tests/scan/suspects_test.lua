@@ -17,15 +17,17 @@ local function expect(cases)
       :gmatch "[^,]+" do
     assets[name] = ""
   end
+  assets["z/later.png"] = ""
   for name, case in pairs(cases) do
     assets["in/" .. name], expected["in/" .. name] = case[1], { table.unpack(case, 2) }
     actual["in/" .. name] = {}
   end
-  local folder = game.new(assets, 'sku "s" { code = false, keep = "in/*" }')
+  local folder = game.new(assets, 'sku "s" { code = false, keep = "in/*", omit = "z/*" }')
   folder:ok("pack", "s")
   for _, suspect in ipairs(folder:json("audit", "--suspects").suspects) do
     table.insert(actual[suspect.from],
-      suspect.match .. " " .. suspect.name .. (suspect.line and ":" .. suspect.line or ""))
+      suspect.match .. " " .. suspect.name .. (suspect.line and ":" .. suspect.line or "")
+        .. (suspect.comment and " in a comment" or ""))
   end
   for name in pairs(expected) do check.equal(actual[name], expected[name], name) end
 end
@@ -33,6 +35,8 @@ end
 check.test("a name is found in text however it is written", function()
   expect {
     twice = { "\n\nart/hero.png art/hero.png", "name art/hero.png:3" },
+    remark = { "\n  // see art/hero.png", "name art/hero.png:2 in a comment" },
+    both = { '# art/hero.png\n#include "art/hero.png"', "name art/hero.png:2" },
     windows = { 'a\r\n"C:\\\\Game\\\\ART\\\\Hero.PNG"', "name art/hero.png:2" },
     relative = { "./sub/twin.png", "relative in/sub/twin.png:1" },
     climbing = { "../art/twin.png", "name art/twin.png:1" },
@@ -63,6 +67,7 @@ check.test("look-alikes and known references are no suspects", function()
     longer = { "superhero.png hero.png2 hero.png.txt anti-hero.png" },
     elsewhere = { "other/hero.png" },
     shipped = { "twin.png in/twin.png" },
+    omitted = { "z/later.png" },
     word = { "see the README" },
     ["known.ref"] = { "weak art/hero.png" },
   }
@@ -75,6 +80,6 @@ check.test("a file name that crept back into code is found, SKU by SKU", functio
   check.contains(folder:fails("audit", "--suspects"), "SKU 's' has not been packed")
   folder:ok "build"
   check.equal(folder:json("audit", "--suspects").suspects,
-    { { name = "b.txt", sku = "s", file = "build/s/g", match = "name" } })
+    { { name = "b.txt", sku = "s", file = "build/s/g", match = "name", comment = false } })
   check.contains(folder:fails("--strict", "audit", "--suspects"), "SKU 's' has 1 suspect")
 end)
