@@ -16,6 +16,15 @@ kp_digest kp_digest_of(const void *bytes, size_t size);
 void kp_digest_add(kp_digest *digest, const void *bytes, size_t size);
 void kp_digest_add_string(kp_digest *digest, const char *text);
 
+#define KP_DIGEST_VALUE(digest, value) kp_digest_add(digest, &(value), sizeof(value))
+
+/* Adds to the digest of a set, whose order does not count. */
+static inline void kp_digest_include(kp_digest *set, kp_digest member)
+{
+    set->low += member.low;
+    set->high += member.high;
+}
+
 static inline bool kp_same_digest(kp_digest a, kp_digest b)
 {
     return a.low == b.low && a.high == b.high;

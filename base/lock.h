@@ -7,6 +7,7 @@ typedef struct kp_lock {
     int descriptor;
 } kp_lock;
 
-/* Makes the file if need be. If another process has it, calls `before_waiting` and waits. */
+/* Makes the file if need be. If another process has it, calls `before_waiting`, which may be NULL,
+ * and waits. */
 bool kp_take_lock(kp_lock *lock, const char *path, void (*before_waiting)(void), kp_diag *diag);
 void kp_release_lock(kp_lock *lock);

@@ -75,7 +75,7 @@ static int open_locked(const char *path)
     }
 }
 
-static void release(kp_output *output)
+void kp_output_close(kp_output *output)
 {
     if (output->descriptor >= 0)
         close(output->descriptor);
@@ -106,6 +106,30 @@ bool kp_output_open(kp_output *output, const char *path, kp_diag *diag)
     return false;
 }
 
+bool kp_output_create(kp_output *output, const char *path, kp_diag *diag)
+{
+    *output = (kp_output){.descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)};
+    if (output->descriptor < 0)
+        return kp_fail_errno(diag, path, "write");
+    output->path = output->temporary = kp_arena_string(&output->arena, path);
+    return true;
+}
+
+void kp_touch(const char *path)
+{
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+void kp_output_start_sync(const kp_output *output)
+{
+    sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+}
+
+bool kp_output_sync(const kp_output *output, kp_diag *diag)
+{
+    return fsync(output->descriptor) == 0 || kp_fail_errno(diag, output->path, "sync");
+}
+
 bool kp_output_write_at(const kp_output *output, uint64_t offset, const void *bytes, size_t size,
                         kp_diag *diag)
 {
@@ -127,7 +151,7 @@ bool kp_output_truncate(const kp_output *output, uint64_t size, kp_diag *diag)
 }
 
 /* Any trouble in reading counts as a difference, so the file is simply replaced. */
-static bool matches_old_file(const kp_output *output)
+static bool matches_old_file(kp_output *output)
 {
     enum { CHUNK = 1 << 16 };
     kp_diag ignored = {0};
@@ -140,6 +164,7 @@ static bool matches_old_file(const kp_output *output)
         same = kp_input_read_at(&old, at, a, size, &ignored) &&
                kp_input_read_at(&fresh, at, b, size, &ignored) && memcmp(a, b, size) == 0;
     }
+    output->stamp = old.stamp;
     kp_input_close(&old);
     kp_diag_free(&ignored);
     return same;
@@ -156,28 +181,35 @@ static bool sync_folder(kp_output *output, kp_diag *diag)
     return ok;
 }
 
+static bool replace_old_file(kp_output *output, kp_diag *diag)
+{
+    if (output->durable && !kp_output_sync(output, diag))
+        return false;
+    if (rename(output->temporary, output->path) != 0)
+        return kp_fail_errno(diag, output->path, "replace");
+    struct stat status;
+    output->stamp = fstat(output->descriptor, &status) == 0 ? kp_stamp_of(&status) : (kp_stamp){0};
+    return true;
+}
+
 bool kp_output_commit(kp_output *output, kp_diag *diag)
 {
     bool same = matches_old_file(output);
-    if (!same && output->durable && fsync(output->descriptor) != 0) {
-        kp_fail_errno(diag, output->path, "sync");
-    } else if (!same && rename(output->temporary, output->path) != 0) {
-        kp_fail_errno(diag, output->path, "replace");
-    } else if (!same) {
-        output->changed = true;
-        bool ok = !output->durable || sync_folder(output, diag);
-        release(output);
-        return ok;
+    output->changed = !same && replace_old_file(output, diag);
+    if (!output->changed) {
+        kp_output_abandon(output);
+        return same;
     }
-    kp_output_abandon(output);
-    return same;
+    bool ok = !output->durable || sync_folder(output, diag);
+    kp_output_close(output);
+    return ok;
 }
 
 void kp_output_abandon(kp_output *output)
 {
     if (output->descriptor >= 0)
         unlink(output->temporary);
-    release(output);
+    kp_output_close(output);
 }
 
 bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag)

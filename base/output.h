@@ -5,7 +5,7 @@
  * locked, so two runs take turns, and the next run reuses what a killed one left behind. */
 #pragma once
 
-#include "base/diag.h"
+#include "base/files.h"
 
 typedef struct kp_output {
     kp_arena arena;
@@ -13,6 +13,7 @@ typedef struct kp_output {
     int descriptor;
     bool durable; /* set it to have the file synced to the disk before it takes its place */
     bool changed; /* after kp_output_commit: false if the old file had the same bytes and stayed */
+    kp_stamp stamp; /* after kp_output_commit: of the file that has these bytes */
 } kp_output;
 
 /* Makes the folders on the way. Once open, it must be committed or abandoned. */
@@ -23,12 +24,24 @@ bool kp_output_write_at(const kp_output *output, uint64_t offset, const void *by
                         kp_diag *diag);
 bool kp_output_truncate(const kp_output *output, uint64_t size, kp_diag *diag);
 
+/* Has the disk start on what is written so far, so that a later sync has little left to do. */
+void kp_output_start_sync(const kp_output *output);
+bool kp_output_sync(const kp_output *output, kp_diag *diag);
+
 /* Both close the output, whatever happens. */
 bool kp_output_commit(kp_output *output, kp_diag *diag);
 void kp_output_abandon(kp_output *output);
 
 /* All of the above at once, for a file that can be made again and so need not be durable. */
 bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag);
+
+/* Makes a new file under its own name, for contents that show by themselves whether they are
+ * whole. Close it with kp_output_close, or abandon it. */
+bool kp_output_create(kp_output *output, const char *path, kp_diag *diag);
+void kp_output_close(kp_output *output);
+
+/* Sets the file's time of modification to now, if it can. */
+void kp_touch(const char *path);
 
 bool kp_make_folders(const char *path, kp_diag *diag);
 

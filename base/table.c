@@ -38,7 +38,7 @@ uint32_t kp_table_get(const kp_table *table, uint64_t key)
     return slot->taken ? slot->value : KP_NONE;
 }
 
-uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
+static struct kp_table_slot *take_slot(kp_table *table, uint64_t key, uint32_t value)
 {
     if (table->count * 10 >= table->capacity * 7)
         enlarge(table);
@@ -47,7 +47,17 @@ uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
         *slot = (struct kp_table_slot){key, value, true};
         table->count++;
     }
-    return slot->value;
+    return slot;
+}
+
+uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
+{
+    return take_slot(table, key, value)->value;
+}
+
+void kp_table_set(kp_table *table, uint64_t key, uint32_t value)
+{
+    take_slot(table, key, value)->value = value;
 }
 
 void kp_table_free(kp_table *table)

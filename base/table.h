@@ -13,6 +13,9 @@ uint32_t kp_table_get(const kp_table *table, uint64_t key);
 
 /* Stores `value` unless the key has one. Returns the key's value either way. */
 uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value);
+
+/* Stores `value` in place of any that the key has. */
+void kp_table_set(kp_table *table, uint64_t key, uint32_t value);
 void kp_table_free(kp_table *table);
 
 /* Distinct strings, numbered from 0 in the order first seen. */

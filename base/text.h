@@ -64,6 +64,10 @@ typedef struct kp_size_text {
 
 kp_size_text kp_format_size(uint64_t bytes);
 
+/* Reads a size as people write one: "700", "4.7 GB", "650MiB". Returns NULL, or else what is
+ * wrong with it, as words that follow the text: "is too large". */
+const char *kp_parse_size(const char *text, uint64_t *bytes);
+
 /* "s" unless `count` is 1. */
 static inline const char *kp_plural(uint64_t count)
 {

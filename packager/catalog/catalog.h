@@ -75,6 +75,7 @@ typedef struct kp_catalog {
     bool tags_are_indexed; /* kp_tag.assets and kp_tag_key.tags are filled */
     kp_strings dangling;   /* names of links that lead nowhere, sorted */
     kp_strings folders;    /* paths of all that were listed, sorted */
+    int64_t listed_at;     /* by kp_file_clock; no asset was read before */
     kp_arena arena;
 } kp_catalog;
 

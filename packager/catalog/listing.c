@@ -1,4 +1,5 @@
 /* Finds the files of the asset folders, and names them. */
+#include "base/clock.h"
 #include "base/encoding.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -189,6 +190,16 @@ static void check_files_as_folders(const kp_catalog *catalog, kp_place place, kp
     kp_buffer_free(&folder);
 }
 
+/* So that the stamps of files written a moment ago can be relied on. */
+static int64_t wait_for_newest(const kp_catalog *catalog)
+{
+    int64_t newest = 0;
+    KP_EACH (asset, &catalog->assets)
+        if (asset->stamp.changed > newest)
+            newest = asset->stamp.changed;
+    return kp_wait_past(newest);
+}
+
 bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     size_t errors = diag->errors;
@@ -213,6 +224,7 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
         return kp_cure(diag, "check that `assets` names the right folders");
     }
 
+    catalog->listed_at = wait_for_newest(catalog);
     KP_SORT(&catalog->dangling, kp_compare_strings);
     KP_SORT(&catalog->folders, kp_compare_strings);
     kp_index_assets(catalog, project->place, diag);

@@ -1,5 +1,6 @@
 #include "packager/cli/workspace.h"
 
+#include "packager/cli/cache_choice.h"
 #include "packager/cli/console.h"
 #include "packager/ninja/plan.h"
 #include "packager/plan/replay.h"
@@ -35,6 +36,8 @@ bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
 
 void kp_close_workspace(kp_workspace *workspace)
 {
+    kp_close_cache(workspace->ledger.cache);
+    kp_close_ledger(&workspace->ledger);
     kp_free_symbols(&workspace->symbols);
     kp_free_catalog(&workspace->catalog);
     if (workspace->project)
@@ -64,13 +67,20 @@ bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag 
     return symbols != NULL;
 }
 
-bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, const char **pack,
-                    kp_diag *diag)
+kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
+{
+    if (!workspace->ledger.cache)
+        kp_open_ledger(&workspace->ledger, kp_open_chosen_cache(), &workspace->catalog);
+    return &workspace->ledger;
+}
+
+bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
 {
     *plan = (kp_plan){.project = workspace->project,
                       .catalog = &workspace->catalog,
                       .sku = sku,
                       .symbols = sku->code ? kp_workspace_symbols(workspace, diag) : NULL,
+                      .ledger = kp_workspace_ledger(workspace),
                       .progress = kp_console_progress()};
-    return (plan->symbols || !sku->code) && kp_replay_plan(plan, pack, diag);
+    return (plan->symbols || !sku->code) && kp_replay_plan(plan, diag);
 }

@@ -10,6 +10,7 @@ typedef struct kp_workspace {
     kp_store store;
     kp_catalog catalog;
     kp_symbols symbols; /* empty until kp_workspace_symbols */
+    kp_ledger ledger;   /* empty until kp_workspace_ledger */
 } kp_workspace;
 
 /* It may be closed whether or not this succeeds, and must be if it does. */
@@ -20,7 +21,8 @@ void kp_close_workspace(kp_workspace *workspace);
 const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag);
 bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag *diag);
 
-/* The plan that the SKU was last packed by, and the pack's path. The plan must be freed whether or
- * not this succeeds. */
-bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, const char **pack,
-                    kp_diag *diag);
+/* Opens the cache on the first call. */
+kp_ledger *kp_workspace_ledger(kp_workspace *workspace);
+
+/* The plan that the SKU was last packed by. It must be freed whether or not this succeeds. */
+bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag);

@@ -1,5 +1,6 @@
 #include "packager/cook/cook.h"
 
+#include "base/path.h"
 #include "packager/catalog/maps.h"
 #include "packager/cook/pixels.h"
 #include "packager/formats/bytes.h"
@@ -132,4 +133,35 @@ void kp_free_kitchen(kp_kitchen *kitchen)
 {
     free(kitchen->image.pixels);
     *kitchen = (kp_kitchen){0};
+}
+
+static void digest_frame(kp_digest *digest, const kp_frame *frame)
+{
+    uint32_t fields[] = {frame->x,        frame->y,          frame->width,      frame->height,
+                         frame->left,     frame->top,        frame->full_width, frame->full_height,
+                         frame->duration, frame->is_rotated, frame->has_pivot};
+    KP_DIGEST_VALUE(digest, fields);
+    KP_DIGEST_VALUE(digest, frame->pivot);
+}
+
+kp_digest kp_cook_settings(const kp_catalog *catalog, uint32_t index)
+{
+    const kp_asset *asset = &catalog->assets.items[index];
+    kp_recipe recipe = recipe_of(catalog, asset);
+    uint64_t fields[] = {asset->type,      recipe.given,    recipe.premultiply, recipe.loop,
+                         recipe.color_key, recipe.range[0], recipe.range[1]};
+    kp_digest digest = kp_digest_of(fields, sizeof fields);
+    KP_DIGEST_VALUE(&digest, recipe.align);
+    kp_digest_add_string(&digest, recipe.next ? recipe.next : "");
+    kp_digest_add_string(&digest, kp_path_extension(asset->path));
+    if (asset->piece)
+        digest_frame(&digest, &asset->piece->frame);
+    if (kp_is_sheet_type(asset->type)) {
+        const kp_cut *cut = kp_cut_of(catalog, asset);
+        uint32_t shape[] = {cut->grid.width, cut->grid.height, cut->columns};
+        KP_DIGEST_VALUE(&digest, shape);
+        KP_EACH (piece, &cut->pieces)
+            KP_DIGEST_VALUE(&digest, *piece);
+    }
+    return digest;
 }

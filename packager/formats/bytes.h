@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static inline void kp_store(unsigned char *at, uint64_t value, size_t size)
+static inline void kp_store_bytes(unsigned char *at, uint64_t value, size_t size)
 {
     for (size_t i = 0; i < size; i++)
         at[i] = (unsigned char)(value >> 8 * i);
@@ -15,12 +15,12 @@ static inline void kp_store(unsigned char *at, uint64_t value, size_t size)
 
 static inline void kp_store32(unsigned char *at, uint64_t value)
 {
-    kp_store(at, value, 4);
+    kp_store_bytes(at, value, 4);
 }
 
 static inline void kp_store64(unsigned char *at, uint64_t value)
 {
-    kp_store(at, value, 8);
+    kp_store_bytes(at, value, 8);
 }
 
 static inline void kp_store_digest(unsigned char *at, kp_digest digest)

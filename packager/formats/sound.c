@@ -67,7 +67,7 @@ static void append_samples(kp_buffer *out, const float *samples, size_t count)
     unsigned char *at = (unsigned char *)kp_extend(out, count * 2);
     for (size_t i = 0; i < count; i++) {
         float scaled = isnan(samples[i]) ? 0 : fminf(fmaxf(samples[i] * 32768, -32768), 32767);
-        kp_store(at + i * 2, (uint64_t)lrintf(scaled), 2);
+        kp_store_bytes(at + i * 2, (uint64_t)lrintf(scaled), 2);
     }
 }
 

@@ -85,13 +85,13 @@ static bool check_limits(const kp_index *index, kp_diag *diag)
     return true;
 }
 
-bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, bool names, kp_diag *diag)
+bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *diag)
 {
     index->count = contents->entries.count;
     if (!order_by_guid(index, contents->entries.items, diag))
         return false;
     for (size_t i = 0; i < index->count; i++)
-        add_record(index, &contents->entries.items[index->entries[i]], names);
+        add_record(index, &contents->entries.items[index->entries[i]], contents->names);
     add_buckets(index);
     append_guids(&index->sections[KEA_HOLES], &contents->holes);
     if (!kp_plan_tag_sections(index, contents, diag))
@@ -117,7 +117,7 @@ static void fill_types(kp_index *index)
     }
 }
 
-static void fill_info(kp_index *index, const unsigned char *record, const kp_placement *placed)
+static void fill_info(kp_index *index, const unsigned char *record, const kp_prepared *placed)
 {
     uint32_t number = kea_load32(record + KEA_ASSET_INFO);
     if (number == KEA_ABSENT)
@@ -127,19 +127,20 @@ static void fill_info(kp_index *index, const unsigned char *record, const kp_pla
     kp_store32(info + KEA_INFO_CHECK, kea_info_check(info, kea_load64(record + KEA_ASSET_GUID)));
 }
 
-void kp_complete_index(kp_index *index, const kp_placement *placements)
+void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const kp_cache *cache,
+                       const uint64_t *offsets)
 {
     for (size_t i = 0; i < index->count; i++) {
-        const kp_placement *placed = &placements[index->entries[i]];
+        kp_prepared placed = kp_prepared_of(cache, &contents->entries.items[index->entries[i]]);
         unsigned char *record = kp_index_item(index, KEA_ASSETS, i);
-        kp_store64(record + KEA_ASSET_OFFSET, placed->offset);
-        kp_store64(record + KEA_ASSET_LENGTH, placed->payload.size);
-        kp_store64(record + KEA_ASSET_STORED, placed->payload.stored);
-        record[KEA_ASSET_TYPE] = (unsigned char)placed->type;
-        record[KEA_ASSET_CODEC] = placed->payload.codec;
+        kp_store64(record + KEA_ASSET_OFFSET, offsets[index->entries[i]]);
+        kp_store64(record + KEA_ASSET_LENGTH, placed.payload.size);
+        kp_store64(record + KEA_ASSET_STORED, placed.payload.stored);
+        record[KEA_ASSET_TYPE] = (unsigned char)placed.type;
+        record[KEA_ASSET_CODEC] = placed.payload.codec;
         kp_store32(record + KEA_ASSET_CHECK, kea_asset_check(record));
-        kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed->payload.digest);
-        fill_info(index, record, placed);
+        kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed.payload.digest);
+        fill_info(index, record, &placed);
     }
     fill_types(index);
 }

@@ -1,10 +1,8 @@
-/* The index of a pack: all that comes before the data. Its size does not depend on the payloads,
- * so it is planned first, and completed once they are in place. */
+/* The index of a pack: all that comes between the header and the data. */
 #pragma once
 
 #include "packager/formats/bytes.h"
-#include "packager/pack/data.h"
-#include "packager/pack/writer.h"
+#include "packager/pack/prepare.h"
 
 typedef struct kp_index {
     kp_buffer sections[KEA_KNOWN_SECTIONS];
@@ -14,8 +12,11 @@ typedef struct kp_index {
 } kp_index;
 
 /* `index` starts zeroed, and is to be freed whatever happens. */
-bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, bool names, kp_diag *diag);
-void kp_complete_index(kp_index *index, const kp_placement *placements);
+bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *diag);
+
+/* `offsets` has, for each entry, where in the data its payload lies. */
+void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const kp_cache *cache,
+                       const uint64_t *offsets);
 void kp_index_free(kp_index *index);
 
 /* The tags' share of kp_plan_index, once the assets' records exist. */

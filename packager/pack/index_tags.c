@@ -118,11 +118,11 @@ static bool add_asset_tags(kp_index *index, const kp_pack_contents *contents,
             KP_PUSH(&values, value_of[*given]);
         KP_SORT_UNIQUE(&values, kp_compare_indices);
         if (values.count > MOST_TAGS)
-            ok = kp_fail(diag, KP_IN(entry->path), "an asset may have %d tags, and this has %zu",
+            ok = kp_fail(diag, KP_IN(entry->name), "an asset may have %d tags, and this has %zu",
                          MOST_TAGS, values.count);
         unsigned char *record = kp_index_item(index, KEA_ASSETS, i);
         kp_store32(record + KEA_ASSET_FIRST_TAG, kp_index_count(index, KEA_ASSET_TAGS));
-        kp_store(record + KEA_ASSET_TAG_COUNT, values.count, 2);
+        kp_store_bytes(record + KEA_ASSET_TAG_COUNT, values.count, 2);
         KP_EACH (value, &values)
             kp_append32(&index->sections[KEA_ASSET_TAGS], *value);
     }

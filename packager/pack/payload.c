@@ -62,16 +62,6 @@ void kp_encoder_free(kp_encoder *encoder)
     ZSTD_freeCCtx(encoder->zstd);
 }
 
-void kp_append_block_digest(kp_buffer *digests, kp_digest digest)
-{
-    kp_store_digest(kp_append_zeros(digests, KEA_DIGEST_SIZE), digest);
-}
-
-kp_digest kp_content_digest(const kp_buffer *digests)
-{
-    return kp_digest_of(kp_buffer_text(digests), digests->size);
-}
-
 void kp_add_block(kp_payload_builder *builder, const kp_block *block)
 {
     kp_payload *payload = &builder->payload;

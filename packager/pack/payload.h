@@ -2,11 +2,8 @@
  * depends on where it lies or on where its bytes came from. */
 #pragma once
 
-#include "base/buffer.h"
-#include "base/hash.h"
+#include "packager/cache/content.h"
 #include "packager/project/project.h"
-
-enum { KP_BLOCK_SIZE = 256 * 1024 };
 
 /* One thread's compressor. Set `compression` and zero the rest. */
 typedef struct kp_encoder {
@@ -45,7 +42,3 @@ void kp_add_block(kp_payload_builder *builder, const kp_block *block);
 /* Appends the table, and leaves the builder ready for the next payload. */
 kp_payload kp_finish_payload(kp_payload_builder *builder, kp_buffer *out);
 void kp_payload_builder_free(kp_payload_builder *builder);
-
-/* An asset's digest is that of its blocks' digests, so the blocks can be hashed in parallel. */
-void kp_append_block_digest(kp_buffer *digests, kp_digest digest);
-kp_digest kp_content_digest(const kp_buffer *digests);

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/threads.h"
 #include "packager/cook/cook.h"
+#include "packager/formats/bytes.h"
 
 #include <string.h>
 
@@ -23,7 +24,7 @@ typedef struct batch {
 
 typedef struct piece_result {
     size_t block_count;
-    uint32_t type; /* set for the first piece of an entry */
+    uint32_t type; /* text or binary; set for the first piece of an entry */
     unsigned char info[KEA_INFO_SIZE];
 } piece_result;
 
@@ -41,25 +42,31 @@ typedef struct worker_scratch {
 } worker_scratch;
 
 typedef struct packing {
-    const kp_catalog *catalog;
-    const kp_pack_entry *entries;
-    size_t entry_count;
+    const kp_encoding *job;
     KP_ARRAY(batch) batches;
     batch_result *results;
     worker_scratch *workers;
-    kp_data_area *area;
-    kp_placement *placements;
-    kp_progress progress;
+    kp_payload_builder builder; /* these three are of the entry being handed over */
+    kp_prepared made;
+    kp_buffer tail;
     kp_diag *diag;
 } packing;
+
+static const kp_asset *asset_of(const packing *run, piece at)
+{
+    return &run->job->catalog->assets.items[run->job->entries.items[at.entry]->asset];
+}
+
+static bool is_cooked(const packing *run, piece at)
+{
+    return kp_is_cooked_type(run->job->entries.items[at.entry]->type);
+}
 
 /* For a cooked entry, a guess. */
 static size_t piece_size(const packing *run, piece at)
 {
-    const kp_pack_entry *entry = &run->entries[at.entry];
-    uint64_t rest = entry->stamp.size - at.offset;
-    const kp_piece *cut =
-        kp_is_cooked_type(entry->type) ? run->catalog->assets.items[entry->asset].piece : NULL;
+    uint64_t rest = asset_of(run, at)->stamp.size - at.offset;
+    const kp_piece *cut = asset_of(run, at)->piece;
     if (cut)
         rest = (uint64_t)cut->frame.full_width * cut->frame.full_height * 4;
     return rest < KP_BLOCK_SIZE ? (size_t)rest : KP_BLOCK_SIZE;
@@ -67,18 +74,18 @@ static size_t piece_size(const packing *run, piece at)
 
 static piece next_piece(const packing *run, piece at)
 {
-    const kp_pack_entry *entry = &run->entries[at.entry];
-    if (!kp_is_cooked_type(entry->type) && entry->stamp.size - at.offset > KP_BLOCK_SIZE)
+    if (!is_cooked(run, at) && asset_of(run, at)->stamp.size - at.offset > KP_BLOCK_SIZE)
         return (piece){at.entry, at.offset + KP_BLOCK_SIZE};
     return (piece){at.entry + 1, 0};
 }
 
 static void plan_batches(packing *run)
 {
-    for (piece at = {0}; at.entry < run->entry_count;) {
+    for (piece at = {0}; at.entry < run->job->entries.count;) {
         batch next = {.first = at};
         size_t bytes = 0;
-        while (at.entry < run->entry_count && next.count < BATCH_PIECES && bytes < KP_BLOCK_SIZE) {
+        while (at.entry < run->job->entries.count && next.count < BATCH_PIECES &&
+               bytes < KP_BLOCK_SIZE) {
             bytes += piece_size(run, at);
             next.count++;
             at = next_piece(run, at);
@@ -88,33 +95,27 @@ static void plan_batches(packing *run)
 }
 
 /* The stamp is tested after every piece, so all of them come from one version of the file. */
-static bool read_piece(const kp_pack_entry *entry, uint64_t offset, void *bytes, size_t size,
+static bool read_piece(const kp_asset *asset, uint64_t offset, void *bytes, size_t size,
                        kp_diag *diag)
 {
     kp_input input;
-    if (!kp_input_open(&input, entry->path, diag))
+    if (!kp_input_open(&input, asset->path, diag))
         return false;
     bool ok = kp_input_read_at(&input, offset, bytes, size, diag) &&
-              kp_input_unchanged(&input, entry->stamp, diag);
+              kp_input_unchanged(&input, asset->stamp, diag);
     kp_input_close(&input);
     return ok;
 }
 
-static uint32_t type_of(const kp_pack_entry *entry, const void *start, size_t size)
-{
-    if (entry->type != KEA_TYPE_NONE)
-        return entry->type;
-    return kp_looks_like_text(start, size) ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
-}
-
 static bool load_piece(const packing *run, piece at, worker_scratch *scratch, kp_diag *diag)
 {
-    const kp_pack_entry *entry = &run->entries[at.entry];
-    if (kp_is_cooked_type(entry->type))
-        return kp_cook(&scratch->kitchen, run->catalog, entry->asset, &scratch->plain, diag);
+    if (is_cooked(run, at))
+        return kp_cook(&scratch->kitchen, run->job->catalog,
+                       run->job->entries.items[at.entry]->asset, &scratch->plain, diag);
     size_t size = piece_size(run, at);
     kp_truncate(&scratch->plain.bytes, 0);
-    return read_piece(entry, at.offset, kp_extend(&scratch->plain.bytes, size), size, diag);
+    return read_piece(asset_of(run, at), at.offset, kp_extend(&scratch->plain.bytes, size), size,
+                      diag);
 }
 
 static bool encode_blocks(kp_encoder *encoder, const kp_buffer *plain, batch_result *result)
@@ -139,24 +140,39 @@ static void encode_batch(void *context, size_t item, size_t slot, unsigned worke
     result->blocks.count = 0;
     piece at = run->batches.items[item].first;
     for (size_t i = 0; i < run->batches.items[item].count; i++, at = next_piece(run, at)) {
-        const kp_pack_entry *entry = &run->entries[at.entry];
         size_t first_block = result->blocks.count;
         if (!load_piece(run, at, scratch, &result->diag))
             return;
         if (!encode_blocks(&scratch->encoder, plain, result)) {
-            kp_fail(&result->diag, KP_IN(entry->path), "cannot compress: out of memory");
+            kp_fail(&result->diag, KP_IN(asset_of(run, at)->path),
+                    "cannot compress: out of memory");
             return;
         }
         result->pieces[i].block_count = result->blocks.count - first_block;
         if (at.offset == 0)
-            result->pieces[i].type = type_of(entry, plain->data, plain->size);
+            result->pieces[i].type =
+                kp_looks_like_text(plain->data, plain->size) ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
         memcpy(result->pieces[i].info, scratch->plain.info, KEA_INFO_SIZE);
     }
 }
 
-static bool place_batch(void *context, size_t item, size_t slot)
+static bool end_payload(packing *run, size_t entry, const piece_result *last)
+{
+    const kp_encoding *job = run->job;
+    kp_truncate(&run->tail, 0);
+    run->made.payload = kp_finish_payload(&run->builder, &run->tail);
+    uint64_t size = run->made.payload.stored + run->tail.size;
+    run->made.room = kea_align(size, KEA_PAYLOAD_ALIGNMENT);
+    kp_append_zeros(&run->tail, (size_t)(run->made.room - size));
+    memcpy(run->made.info, last->info, KEA_INFO_SIZE);
+    return job->take_bytes(job->context, run->tail.data, run->tail.size, run->diag) &&
+           job->take_payload(job->context, job->entries.items[entry], &run->made, run->diag);
+}
+
+static bool hand_over_batch(void *context, size_t item, size_t slot)
 {
     packing *run = context;
+    const kp_encoding *job = run->job;
     batch_result *result = &run->results[slot];
     if (result->diag.errors) {
         kp_diag_merge(run->diag, &result->diag);
@@ -167,44 +183,39 @@ static bool place_batch(void *context, size_t item, size_t slot)
     piece at = run->batches.items[item].first;
     for (size_t i = 0; i < run->batches.items[item].count; i++) {
         const piece_result *done = &result->pieces[i];
-        kp_placement *placement = &run->placements[at.entry];
         if (at.offset == 0)
-            placement->type = done->type;
-        for (size_t left = done->block_count; left > 0; left--, stored += block++->stored)
-            if (!kp_place_block(run->area, block, stored, run->diag))
+            run->made.type = done->type;
+        for (size_t left = done->block_count; left > 0; left--, stored += block++->stored) {
+            kp_add_block(&run->builder, block);
+            if (!job->take_bytes(job->context, stored, block->stored, run->diag))
                 return false;
-        at = next_piece(run, at);
-        if (at.offset == 0) {
-            *placement = kp_end_payload(run->area, placement->type);
-            memcpy(placement->info, done->info, KEA_INFO_SIZE);
         }
+        at = next_piece(run, at);
+        if (at.offset == 0 && !end_payload(run, at.entry - 1, done))
+            return false;
     }
-    kp_report_progress(run->progress, "packing", at.entry, run->entry_count);
+    kp_report_progress(job->options->progress, "packing", at.entry, job->entries.count);
     return true;
 }
 
-bool kp_place_sources(const kp_pack_contents *contents, const kp_pack_options *options,
-                      kp_data_area *area, kp_placement *placements, kp_diag *diag)
+bool kp_encode_sources(const kp_encoding *job, kp_diag *diag)
 {
-    unsigned jobs = options->jobs ? options->jobs : 1;
+    unsigned jobs = job->options->jobs;
     size_t slots = kp_pipeline_slots(jobs);
-    packing run = {.catalog = contents->catalog,
-                   .entries = contents->entries.items,
-                   .entry_count = contents->entries.count,
+    packing run = {.job = job,
                    .results = kp_alloc(slots, sizeof *run.results),
                    .workers = kp_alloc(jobs, sizeof *run.workers),
-                   .area = area,
-                   .placements = placements,
-                   .progress = options->progress,
                    .diag = diag};
     for (unsigned i = 0; i < jobs; i++)
-        run.workers[i].encoder.compression = options->compression;
+        run.workers[i].encoder.compression = job->options->compression;
     plan_batches(&run);
     bool ok = kp_run_pipeline(&(kp_pipeline){.count = run.batches.count,
                                              .jobs = jobs,
                                              .context = &run,
                                              .produce = encode_batch,
-                                             .consume = place_batch});
+                                             .consume = hand_over_batch});
+    kp_payload_builder_free(&run.builder);
+    kp_buffer_free(&run.tail);
     for (size_t i = 0; i < slots; i++) {
         kp_buffer_free(&run.results[i].stored);
         free(run.results[i].blocks.items);

@@ -1,123 +1,111 @@
-/* Lays out the file: the header, the sections of the index, then the data. */
 #include "packager/pack/writer.h"
 
-#include "packager/pack/fingerprint.h"
-#include "packager/pack/index.h"
-#include "packager/pack/sources.h"
+#include "base/clock.h"
+#include "base/output.h"
 
-#include <libdeflate.h>
+enum { SYNC_STEP = 8 << 20 };
 
-static uint64_t padded_size(const kp_buffer *section)
+typedef struct copying {
+    const kp_output *output;
+    uint64_t offset;
+} copying;
+
+/* A file that has not been touched since it was written from the same draft need not be read. The
+ * header stands for the draft: it has the contents' fingerprint and the index's checksum. */
+static kp_digest receipt_of(const kp_pack_file *file, const kp_ledger *ledger)
 {
-    return kea_align(section->size, KEA_SECTION_ALIGNMENT);
+    kp_digest receipt = kp_digest_of(file->draft.header, KEA_HEADER_SIZE);
+    KP_DIGEST_VALUE(&receipt, ledger->tool);
+    KP_DIGEST_VALUE(&receipt, file->stamp);
+    return receipt;
 }
 
-static uint64_t data_offset(const kp_index *index)
+static bool is_current(kp_pack_file *file, const kp_ledger *ledger)
 {
-    uint64_t offset = KEA_HEADER_SIZE;
-    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++)
-        offset += padded_size(&index->sections[id]);
-    return offset;
+    uint32_t item = kp_cache_find(ledger->cache, kp_checkout_key(ledger, "pack", file->path));
+    if (item == KP_NONE || kp_look(file->path, &file->stamp) != KP_FILE)
+        return false;
+    kp_cached cached = kp_cache_at(ledger->cache, item);
+    return cached.note_size == KEA_DIGEST_SIZE &&
+           kp_same_digest(kp_load_digest(cached.note), receipt_of(file, ledger));
 }
 
-static uint32_t features_of(const kp_index *index)
+/* Without a receipt, the next run only has more to do. */
+static void leave_receipt(kp_pack_file *file, const kp_ledger *ledger)
 {
-    uint32_t features = 0;
-    for (size_t i = 0; i < index->count; i++) {
-        unsigned codec = kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_CODEC];
-        if (codec != KEA_CODEC_NONE)
-            features |= codec == KEA_CODEC_ZSTD ? KEA_FEATURE_ZSTD : KEA_FEATURE_ZLIB;
-    }
-    return features;
+    kp_diag ignored = {0};
+    unsigned char note[KEA_DIGEST_SIZE];
+    kp_store_digest(note, receipt_of(file, ledger));
+    if (kp_is_settled(file->stamp, kp_wait_past(file->stamp.changed)) &&
+        kp_claim_cache(ledger->cache, &ignored))
+        kp_cache_add(ledger->cache, kp_checkout_key(ledger, "pack", file->path), note, sizeof note,
+                     &ignored);
+    kp_release_cache(ledger->cache, &ignored);
+    kp_diag_free(&ignored);
 }
 
-static kp_digest fingerprint_of(const kp_index *index)
+static bool copy_bytes(void *context, const void *bytes, size_t size, kp_diag *diag)
 {
-    kea_section sections[KEA_KNOWN_SECTIONS];
-    for (kea_section_id id = 0; id < KEA_KNOWN_SECTIONS; id++)
-        sections[id] = (kea_section){(const unsigned char *)kp_buffer_text(&index->sections[id]),
-                                     kp_index_count(index, id)};
-    return kp_fingerprint(sections);
-}
-
-/* Enters each in the header. The gaps between them read as zeros. */
-static bool write_sections(const kp_output *output, const kp_index *index, unsigned char *header,
-                           kp_diag *diag)
-{
-    static const char padding[KEA_SECTION_ALIGNMENT];
-    uint64_t offset = KEA_HEADER_SIZE;
-    uint32_t check = 0;
-    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++) {
-        const kp_buffer *section = &index->sections[id];
-        if (section->size == 0)
-            continue;
-        if (!kp_output_write_at(output, offset, section->data, section->size, diag))
-            return false;
-        unsigned char *slot = header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
-        kp_store64(slot + KEA_SLOT_OFFSET, offset);
-        kp_store64(slot + KEA_SLOT_LENGTH, section->size);
-        check = libdeflate_crc32(check, section->data, section->size);
-        check = libdeflate_crc32(check, padding, (size_t)(padded_size(section) - section->size));
-        offset += padded_size(section);
-    }
-    kp_store32(header + KEA_HEADER_INDEX_CHECK, check);
+    copying *c = context;
+    if (!kp_output_write_at(c->output, c->offset, bytes, size, diag))
+        return false;
+    if (c->offset / SYNC_STEP != (c->offset + size) / SYNC_STEP)
+        kp_output_start_sync(c->output);
+    c->offset += size;
     return true;
 }
 
-static bool write_index(const kp_data_area *area, const kp_index *index,
-                        const kp_pack_contents *contents, bool names, kp_diag *diag)
+static bool fill_file(const kp_output *output, const kp_draft *draft, kp_cache *cache,
+                      kp_diag *diag)
 {
-    unsigned char header[KEA_HEADER_SIZE] = KEA_MAGIC;
-    if (!write_sections(area->output, index, header, diag))
-        return false;
-    kp_store32(header + KEA_HEADER_VERSION, KEA_FORMAT_VERSION);
-    kp_store32(header + KEA_HEADER_FEATURES, features_of(index));
-    kp_store32(header + KEA_HEADER_FLAGS, names ? KEA_FLAG_NAMES : 0);
-    kp_store64(header + KEA_HEADER_FILE_SIZE, area->start + area->size);
-    kp_store64(header + KEA_HEADER_DATA, area->start);
-    kp_store64(header + KEA_HEADER_KESA, contents->kesa_version);
-    kp_store64(header + KEA_HEADER_KET, contents->ket_version);
-    kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(index));
-    kp_store32(header + KEA_HEADER_BLOCK_SIZE, KP_BLOCK_SIZE);
-    kp_store32(header + KEA_HEADER_BUCKET_BITS, index->bucket_bits);
-    kp_store32(header + KEA_HEADER_CHECK, libdeflate_crc32(0, header + KEA_HEADER_VERSION,
-                                                           KEA_HEADER_SIZE - KEA_HEADER_VERSION));
-    return kp_output_write_at(area->output, 0, header, sizeof header, diag);
+    bool ok = kp_output_write_at(output, 0, draft->header, KEA_HEADER_SIZE, diag);
+    for (size_t id = 0; ok && id < KEA_KNOWN_SECTIONS; id++) {
+        const unsigned char *slot = draft->header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
+        const kp_buffer *section = &draft->index.sections[id];
+        ok = kp_output_write_at(output, kea_load64(slot + KEA_SLOT_OFFSET), section->data,
+                                section->size, diag);
+    }
+    return ok &&
+           kp_stream_blobs(cache, &draft->payloads, copy_bytes,
+                           &(copying){output, draft->data_offset}, diag) &&
+           kp_output_truncate(output, draft->size, diag);
 }
 
-static bool fill_file(const kp_output *output, kp_index *index, const kp_pack_contents *contents,
-                      const kp_pack_options *options, uint64_t *size, kp_diag *diag)
+bool kp_write_packs(kp_pack_files *files, kp_ledger *ledger, kp_diag *diag)
 {
-    kp_data_area area = {.output = output, .start = data_offset(index)};
-    kp_placement *placements = kp_alloc(index->count, sizeof *placements);
-    bool ok =
-        kp_place_sources(contents, options, &area, placements, diag) && kp_finish_data(&area, diag);
-    if (ok) {
-        kp_complete_index(index, placements);
-        ok = write_index(&area, index, contents, options->names, diag);
+    kp_output *outputs = kp_alloc(files->count, sizeof *outputs);
+    bool *is_open = kp_alloc(files->count, sizeof *is_open), ok = true;
+    for (size_t i = 0; ok && i < files->count; i++) {
+        kp_pack_file *file = &files->items[i];
+        if (is_current(file, ledger))
+            continue;
+        is_open[i] = kp_output_open(&outputs[i], file->path, diag);
+        outputs[i].durable = true;
+        ok = is_open[i] && fill_file(&outputs[i], &file->draft, ledger->cache, diag);
     }
-    *size = area.start + area.size;
-    free(placements);
-    kp_data_area_free(&area);
+    for (size_t i = 0; ok && files->count > 1 && i < files->count; i++)
+        ok = !is_open[i] || kp_output_sync(&outputs[i], diag);
+    for (size_t i = 0; i < files->count; i++) {
+        if (is_open[i] && ok) {
+            ok = kp_output_commit(&outputs[i], diag);
+            files->items[i].changed = outputs[i].changed;
+            files->items[i].stamp = outputs[i].stamp;
+        } else if (is_open[i]) {
+            kp_output_abandon(&outputs[i]);
+        }
+    }
+    for (size_t i = 0; ok && i < files->count; i++)
+        if (is_open[i])
+            leave_receipt(&files->items[i], ledger);
+    free(outputs);
+    free(is_open);
     return ok;
 }
 
-bool kp_write_pack(const char *path, const kp_pack_contents *contents,
-                   const kp_pack_options *options, kp_pack_result *result, kp_diag *diag)
+void kp_free_pack_files(kp_pack_files *files)
 {
-    *result = (kp_pack_result){0};
-    kp_index index = {0};
-    kp_output output;
-    bool ok = kp_plan_index(&index, contents, options->names, diag) &&
-              kp_output_open(&output, path, diag);
-    if (ok && fill_file(&output, &index, contents, options, &result->size, diag)) {
-        output.durable = true;
-        ok = kp_output_commit(&output, diag);
-        result->changed = output.changed;
-    } else if (ok) {
-        kp_output_abandon(&output);
-        ok = false;
-    }
-    kp_index_free(&index);
-    return ok;
+    KP_EACH (file, files)
+        kp_free_draft(&file->draft);
+    free(files->items);
+    *files = (kp_pack_files){0};
 }

@@ -25,7 +25,7 @@ static kp_pack_tag *spell_tags(kp_plan *plan)
 kp_pack_contents kp_plan_contents(kp_plan *plan)
 {
     const kp_catalog *catalog = plan->catalog;
-    kp_pack_contents contents = {.catalog = catalog,
+    kp_pack_contents contents = {.names = plan->sku->names,
                                  .kesa_version = plan->project->kesa_version,
                                  .ket_version = plan->project->ket_version};
     contents.entries.items =
@@ -38,8 +38,6 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
                 .guid = asset->guid,
                 .type = asset->type,
                 .asset = i,
-                .path = asset->path,
-                .stamp = asset->stamp,
                 .tags = asset->tags,
                 .needs = plan->footers[i].needs,
                 .weak = plan->footers[i].weak,

@@ -31,6 +31,8 @@ void kp_free_plan(kp_plan *plan)
     free(plan->footers);
     free(plan->gaps.items);
     free(plan->opened.items);
+    free(plan->weights);
+    free(plan->files.items);
     kp_arena_free(&plan->arena);
     *plan = (kp_plan){0};
 }

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "deps/footer.h"
 #include "deps/graph.h"
+#include "packager/cache/ledger.h"
 #include "packager/ids/symbols.h"
 
 /* What keeps an asset out of a SKU. */
@@ -35,6 +36,21 @@ typedef struct kp_gap {
     kp_place place;
 } kp_gap;
 
+/* What an asset comes to in a pack. */
+typedef struct kp_weight {
+    uint64_t size;    /* as the game reads it */
+    uint64_t stored;  /* in the file, with its checksums and padding */
+    uint64_t content; /* equal for equal bytes, which a file stores once */
+    uint32_t type;    /* never 0 */
+    uint32_t file;    /* into kp_plan.files; KP_NONE if a base pack has it already */
+} kp_weight;
+
+/* One that a SKU is packed to. */
+typedef struct kp_packed_file {
+    const char *path;
+    uint64_t size, index_size; /* the latter is all that comes before the data */
+} kp_packed_file;
+
 typedef struct kp_plan {
     /* Set these, zero the rest, and call kp_make_plan. */
     kp_project *project;
@@ -43,6 +59,7 @@ typedef struct kp_plan {
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
     kp_live_ids live;          /* freed with the plan */
     kp_strings modules;        /* the executables that those are from; borrowed */
+    kp_ledger *ledger;         /* may be NULL, to do without the cache */
     kp_progress progress;
 
     uint8_t *bars;             /* a kp_bar for each asset */
@@ -54,6 +71,10 @@ typedef struct kp_plan {
     kp_indices opened;           /* assets that scanners read besides their own; may repeat */
     struct kp_code_graph **code; /* for each module, once a chain has needed it */
     kp_arena arena;
+
+    /* Set by packing the plan, and by replaying it. */
+    kp_weight *weights; /* by asset; zero for one that does not ship */
+    KP_ARRAY(kp_packed_file) files;
 } kp_plan;
 
 /* Fails only if a file cannot be read or scanned. Gaps are left for kp_check_plan to judge. */

@@ -1,10 +1,11 @@
 /* One fact a line; a text comes last on its line, with `%` and line breaks as %XX:
  *
  *     keapack record 1
- *     pack build/demo/lantern.kea
+ *     pack 91840 4160 build/demo/lantern.kea
  *     var REGION=eu
  *     project 3f09...
  *     assets 9c41...
+ *     weights 07d2...
  *     exe 17240 1766633000123456789 build/demo/lantern
  *     id 1 5c0ffee15bad1dea 0
  */
@@ -13,6 +14,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "packager/plan/sources.h"
+#include "packager/plan/weights.h"
 
 #include <inttypes.h>
 
@@ -37,6 +39,7 @@ void kp_free_record(kp_record *record)
 {
     free(record->link.items);
     free(record->live.items);
+    free(record->packs.items);
     kp_arena_free(&record->arena);
 }
 
@@ -66,17 +69,24 @@ static void append_text(kp_buffer *out, const char *text)
     kp_append_char(out, '\n');
 }
 
-bool kp_write_record(const kp_record *record, const kp_plan *plan, const char *pack, kp_diag *diag)
+bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag)
 {
+    uint64_t weights;
+    if (!kp_write_weights(plan, &weights, diag))
+        return false;
     kp_buffer text = {0}, path = {0};
-    kp_append_string(&text, KP_RECORD_HEADING "pack ");
-    append_text(&text, pack);
+    kp_append_string(&text, KP_RECORD_HEADING);
+    KP_EACH (file, &plan->files) {
+        kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " ", file->size, file->index_size);
+        append_text(&text, file->path);
+    }
     KP_EACH (var, &record->vars) {
         kp_append_string(&text, "var ");
         append_text(&text, *var);
     }
-    kp_append_format(&text, "project %016" PRIx64 "\nassets %016" PRIx64 "\n",
-                     plan->project->digest.low, kp_hash_shipped(plan));
+    kp_append_format(&text,
+                     "project %016" PRIx64 "\nassets %016" PRIx64 "\nweights %016" PRIx64 "\n",
+                     plan->project->digest.low, kp_hash_shipped(plan), weights);
     KP_EACH (file, &record->link) {
         kp_append_format(&text, "%s %" PRIu64 " %" PRId64 " ", file->is_executable ? "exe" : "map",
                          file->stamp.size, file->stamp.modified);

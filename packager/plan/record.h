@@ -15,8 +15,8 @@ typedef struct kp_record {
     KP_ARRAY(kp_recorded_file) link; /* executables first, in module order */
 
     /* Only in a record that was read. */
-    const char *pack;
-    uint64_t project_hash, assets_hash;
+    KP_ARRAY(kp_packed_file) packs;
+    uint64_t project_hash, assets_hash, weights_hash;
     kp_live_ids live;
     kp_arena arena;
 } kp_record;
@@ -26,7 +26,7 @@ typedef struct kp_record {
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
-bool kp_write_record(const kp_record *record, const kp_plan *plan, const char *pack, kp_diag *diag);
+bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag);
 void kp_free_record(kp_record *record);
 
 /* Covers what ships and nothing else, so that work on other assets leaves a record good. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "packager/plan/record.h"
+#include "packager/plan/weights.h"
 
 /* Cuts the next word off the line. */
 static const char *take_word(char **line)
@@ -50,7 +51,12 @@ static void read_line(kp_record *record, char *line)
     } else if (kp_equal(word, "var")) {
         KP_PUSH(&record->vars, unescape(line));
     } else if (kp_equal(word, "pack")) {
-        record->pack = unescape(line);
+        kp_packed_file file = {.size = take_number(&line, 10)};
+        file.index_size = take_number(&line, 10);
+        file.path = unescape(line);
+        KP_PUSH(&record->packs, file);
+    } else if (kp_equal(word, "weights")) {
+        record->weights_hash = take_number(&line, 16);
     } else if (kp_equal(word, "project")) {
         record->project_hash = take_number(&line, 16);
     } else if (kp_equal(word, "assets")) {
@@ -74,7 +80,7 @@ static bool read_record(kp_record *record, const char *sku)
     KP_SETTLE(&record->arena, &record->vars);
     kp_buffer_free(&bytes);
     kp_diag_free(&ignored);
-    return record->pack != NULL;
+    return record->packs.count > 0;
 }
 
 static bool fail_stale(const kp_plan *plan, const char *what, kp_diag *diag)
@@ -117,15 +123,17 @@ static bool take_link(kp_plan *plan, const kp_record *record, kp_diag *diag)
     return true;
 }
 
-static bool check_assets(const kp_plan *plan, const kp_record *record, kp_diag *diag)
+static bool check_assets(kp_plan *plan, const kp_record *record, kp_diag *diag)
 {
     bool same = kp_hash_shipped(plan) == record->assets_hash;
     KP_EACH (gap, &plan->gaps)
         same = same && kp_is_hole(gap);
-    return same || fail_stale(plan, "an asset that it ships", diag);
+    if (!same)
+        return fail_stale(plan, "an asset that it ships", diag);
+    return kp_read_weights(plan, record->weights_hash) || fail_stale(plan, "its record", diag);
 }
 
-bool kp_replay_plan(kp_plan *plan, const char **pack, kp_diag *diag)
+bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
 {
     const char *sku = plan->sku->name;
     kp_record record = {0};
@@ -136,7 +144,10 @@ bool kp_replay_plan(kp_plan *plan, const char **pack, kp_diag *diag)
     }
     ok = ok && check_inputs(plan, &record, diag) && take_link(plan, &record, diag) &&
          kp_make_plan(plan, diag) && check_assets(plan, &record, diag);
-    *pack = ok ? kp_arena_string(&plan->arena, record.pack) : NULL;
+    KP_EACH (file, &record.packs) {
+        file->path = kp_arena_string(&plan->arena, file->path);
+        KP_PUSH(&plan->files, *file);
+    }
     kp_free_record(&record);
     return ok;
 }

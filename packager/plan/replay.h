@@ -4,6 +4,5 @@
 #include "packager/plan/plan.h"
 
 /* Takes a plan set up as for kp_make_plan, but with no live IDs. Fails, naming the SKU, if it has
- * not been packed or an input has changed since. `*pack` is where it was packed to, and lives as
- * long as the plan. */
-bool kp_replay_plan(kp_plan *plan, const char **pack, kp_diag *diag);
+ * not been packed or an input has changed since. */
+bool kp_replay_plan(kp_plan *plan, kp_diag *diag);

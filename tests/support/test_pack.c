@@ -27,11 +27,13 @@ kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *byte
 {
     kp_diag diag = {0};
     size_t index = made->contents.entries.count;
-    kp_pack_entry entry = {.name = kp_arena_string(&made->arena, name),
-                           .guid = kea_name_guid(name),
-                           .path = kp_arena_format(&made->arena, "%s/%zu", folder_of(made), index)};
-    assert_done(kp_write_file(entry.path, bytes, size, &diag), &diag);
-    assert_int_equal(kp_look(entry.path, &entry.stamp), KP_FILE);
+    kp_asset asset = {.name = kp_arena_string(&made->arena, name),
+                      .path = kp_arena_format(&made->arena, "%s/%zu", folder_of(made), index),
+                      .guid = kea_name_guid(name)};
+    kp_pack_entry entry = {asset.name, asset.guid, .asset = (uint32_t)made->catalog.assets.count};
+    assert_done(kp_write_file(asset.path, bytes, size, &diag), &diag);
+    assert_int_equal(kp_look(asset.path, &asset.stamp), KP_FILE);
+    KP_PUSH(&made->catalog.assets, asset);
     KP_PUSH(&made->contents.entries, entry);
     return &made->contents.entries.items[index];
 }
@@ -63,10 +65,26 @@ static int compare_guids(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static void write_file(test_pack *made, kp_compression compression)
+{
+    kp_diag diag = {0};
+    kp_ledger ledger;
+    kp_cache *cache = kp_open_cache(folder_of(made), NULL);
+    kp_open_ledger(&ledger, cache, &made->catalog);
+    kp_pack_file file = {.path = made->path};
+    assert_done(
+        kp_prepare_payloads(&made->contents, &(kp_pack_options){compression, 2}, &ledger, &diag) &&
+            kp_draft_pack(&file.draft, &made->contents, cache, &diag) &&
+            kp_write_packs(&(kp_pack_files){&file, 1}, &ledger, &diag),
+        &diag);
+    made->size = file.draft.size;
+    kp_free_draft(&file.draft);
+    kp_close_ledger(&ledger);
+    kp_close_cache(cache);
+}
+
 void test_pack_write(test_pack *made, kp_compression compression, bool names)
 {
-    kp_pack_options options = {.compression = compression, .names = names, .jobs = 2};
-    kp_pack_result result;
     kp_diag diag = {0};
     kp_buffer file = {0};
     for (size_t i = 0; i < made->contents.entries.count; i++) {
@@ -75,11 +93,11 @@ void test_pack_write(test_pack *made, kp_compression compression, bool names)
     }
     KP_SORT(&made->contents.holes, compare_guids);
     made->path = kp_arena_format(&made->arena, "%s/test.kea", folder_of(made));
-    assert_done(kp_write_pack(made->path, &made->contents, &options, &result, &diag), &diag);
+    made->contents.names = names;
+    write_file(made, compression);
     assert_done(kp_read_file(made->path, NULL, &file, &diag), &diag);
-    assert_int_equal(file.size, result.size);
+    assert_int_equal(file.size, made->size);
     free(made->bytes);
-    made->size = result.size;
     made->bytes = realloc(file.data, made->size);
     assert_non_null(made->bytes);
 }
@@ -92,6 +110,7 @@ void test_pack_free(test_pack *made)
         free(made->contents.entries.items[i].weak.items);
     }
     free(made->contents.entries.items);
+    free(made->catalog.assets.items);
     free(made->contents.tags.items);
     free(made->contents.holes.items);
     free(made->bytes);

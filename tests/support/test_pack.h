@@ -8,6 +8,7 @@
 
 typedef struct test_pack {
     kp_arena arena;
+    kp_catalog catalog;
     kp_pack_contents contents;
     const char *folder;
     /* Set by test_pack_write. */

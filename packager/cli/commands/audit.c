@@ -81,8 +81,7 @@ static int run(kp_cli *cli)
     bool ok = true;
     KP_EACH (sku, &workspace.project->skus) {
         kp_plan plan;
-        const char *pack;
-        ok &= kp_recall_plan(&workspace, sku, &plan, &pack, &cli->diag) &&
+        ok &= kp_recall_plan(&workspace, sku, &plan, &cli->diag) &&
               report_suspects(cli, &plan, suspects);
         kp_free_plan(&plan);
     }

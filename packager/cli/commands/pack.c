@@ -4,6 +4,7 @@
 #include "packager/plan/contents.h"
 #include "packager/plan/depfile.h"
 #include "packager/plan/record.h"
+#include "packager/ship/ship.h"
 
 #include <inttypes.h>
 
@@ -49,23 +50,24 @@ static void list_holes(const kp_plan *plan)
         kp_print_line("  and %zu more; --json lists them all", plan->gaps.count - MOST_LISTED);
 }
 
-static void print_result(kp_cli *cli, const kp_plan *plan, const char *path, kp_pack_result result)
+static void print_result(kp_cli *cli, const kp_plan *plan, const kp_pack_file *file)
 {
+    const char *path = file->path;
     kp_plan_totals totals = kp_total_plan(plan);
     kp_print_diag(&cli->diag);
     if (cli->json) {
         kp_print_json(json_pack(
             "{so so sb sI sI sI sI sI so}", "sku", kp_json_text(plan->sku->name), "path",
-            kp_json_text(path), "changed", result.changed, "assets", (json_int_t)totals.assets,
-            "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)result.size,
+            kp_json_text(path), "changed", file->changed, "assets", (json_int_t)totals.assets,
+            "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)file->draft.size,
             "left_out_assets", (json_int_t)totals.left_out_assets, "left_out_bytes",
             (json_int_t)totals.left_out_bytes, "holes", holes_as_json(plan)));
         return;
     }
     kp_print_line("%s: %" PRIu64 " asset%s, %s; left out %" PRIu64 " (%s)%s", path, totals.assets,
-                  kp_plural(totals.assets), kp_format_size(result.size).text,
+                  kp_plural(totals.assets), kp_format_size(file->draft.size).text,
                   totals.left_out_assets, kp_format_size(totals.left_out_bytes).text,
-                  result.changed ? "" : "; unchanged");
+                  file->changed ? "" : "; unchanged");
     list_holes(plan);
 }
 
@@ -78,15 +80,14 @@ static bool write_outputs(kp_cli *cli, kp_plan *plan, const kp_link *link, kp_re
                                plan->project->name);
     if (!plan->graph.reached.count)
         kp_warn(&cli->diag, sku->place, "SKU '%s' ships no asset at all", sku->name);
-    kp_pack_contents contents = kp_plan_contents(plan);
-    kp_pack_options options = {sku->compression, sku->names, cli->jobs, plan->progress};
-    kp_pack_result result;
-    if (!kp_all_clear(cli) || !kp_write_pack(path, &contents, &options, &result, &cli->diag) ||
-        !kp_write_record(record, plan, path, &cli->diag) ||
-        (depfile && !kp_write_depfile(depfile, path, plan, link, &cli->diag)))
-        return false;
-    print_result(cli, plan, path, result);
-    return true;
+    kp_shipment shipment = {plan, path, cli->jobs};
+    bool ok = kp_all_clear(cli) && kp_ship(&shipment, &cli->diag) &&
+              kp_write_record(record, plan, &cli->diag) &&
+              (!depfile || kp_write_depfile(depfile, path, plan, link, &cli->diag));
+    if (ok)
+        print_result(cli, plan, &shipment.files.items[0]);
+    kp_free_pack_files(&shipment.files);
+    return ok;
 }
 
 static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
@@ -99,7 +100,9 @@ static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
                     .catalog = &workspace->catalog,
                     .sku = sku,
                     .modules = link.executables,
+                    .ledger = kp_workspace_ledger(workspace),
                     .progress = kp_console_progress()};
+    plan.ledger->may_add = true;
     kp_record record = kp_begin_record(&link, &cli->vars);
     bool ok = find_live_ids(cli, workspace, &link, &plan) && kp_make_plan(&plan, &cli->diag) &&
               kp_check_plan(&plan, &cli->diag) && write_outputs(cli, &plan, &link, &record);

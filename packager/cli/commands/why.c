@@ -67,8 +67,7 @@ static int run(kp_cli *cli)
     const kp_sku *sku = kp_find_sku(workspace.project, cli->operands.items[0], &cli->diag);
     uint32_t asset = find_asset(cli, &workspace.catalog, cli->operands.items[1]);
     kp_plan plan = {0};
-    const char *pack;
-    bool ok = sku && asset != KP_NONE && kp_recall_plan(&workspace, sku, &plan, &pack, &cli->diag);
+    bool ok = sku && asset != KP_NONE && kp_recall_plan(&workspace, sku, &plan, &cli->diag);
     if (ok)
         explain(cli, &plan, asset);
     kp_free_plan(&plan);

@@ -1,0 +1,14 @@
+/* When a stamp may stand for a file's contents. File times advance in ticks, so two writes within
+ * one tick leave one stamp. Only bytes read after that tick has ended are sure to belong to it. */
+#pragma once
+
+#include "base/files.h"
+
+/* The time that a file written now would get, in nanoseconds. */
+int64_t kp_file_clock(void);
+
+/* Waits out the tick of `time`, unless that is in the future. Returns kp_file_clock. */
+int64_t kp_wait_past(int64_t time);
+
+/* Whether every write from `now` on must give the file another stamp. */
+bool kp_is_settled(kp_stamp stamp, int64_t now);

@@ -1,0 +1,121 @@
+/* Lays out the file: the header, the sections of the index, then the data. */
+#include "packager/pack/draft.h"
+
+#include "packager/pack/fingerprint.h"
+
+#include <libdeflate.h>
+
+static uint32_t features_of(const kp_index *index)
+{
+    uint32_t features = 0;
+    for (size_t i = 0; i < index->count; i++) {
+        unsigned codec = kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_CODEC];
+        if (codec != KEA_CODEC_NONE)
+            features |= codec == KEA_CODEC_ZSTD ? KEA_FEATURE_ZSTD : KEA_FEATURE_ZLIB;
+    }
+    return features;
+}
+
+static kp_digest fingerprint_of(const kp_index *index)
+{
+    kea_section sections[KEA_KNOWN_SECTIONS];
+    for (kea_section_id id = 0; id < KEA_KNOWN_SECTIONS; id++)
+        sections[id] = (kea_section){(const unsigned char *)kp_buffer_text(&index->sections[id]),
+                                     kp_index_count(index, id)};
+    return kp_fingerprint(sections);
+}
+
+/* The first entry with the same bytes, which is `number` itself if they are new. */
+static uint32_t first_alike(kp_table *by_digest, const kp_pack_contents *contents,
+                            const kp_cache *cache, uint32_t number, kp_digest digest)
+{
+    for (uint64_t key = digest.low;; key++) {
+        uint32_t first = kp_table_add(by_digest, key, number);
+        if (first == number ||
+            kp_same_digest(kp_prepared_of(cache, &contents->entries.items[first]).payload.digest,
+                           digest))
+            return first;
+    }
+}
+
+/* Returns the size of the data. */
+static uint64_t place_payloads(kp_draft *draft, const kp_pack_contents *contents,
+                               const kp_cache *cache)
+{
+    uint64_t size = 0, *offsets = kp_alloc(contents->entries.count, sizeof *offsets);
+    kp_table by_digest = {0};
+    for (uint32_t i = 0; i < contents->entries.count; i++) {
+        kp_prepared prepared = kp_prepared_of(cache, &contents->entries.items[i]);
+        if (!prepared.room)
+            continue;
+        uint32_t first = first_alike(&by_digest, contents, cache, i, prepared.payload.digest);
+        offsets[i] = first == i ? size : offsets[first];
+        if (first == i) {
+            KP_PUSH(&draft->payloads, contents->entries.items[i].payload);
+            size += prepared.room;
+        }
+    }
+    kp_table_free(&by_digest);
+    kp_complete_index(&draft->index, contents, cache, offsets);
+    free(offsets);
+    return size;
+}
+
+/* The gaps between them are zeros. */
+static void place_sections(kp_draft *draft)
+{
+    static const char padding[KEA_SECTION_ALIGNMENT];
+    uint64_t offset = KEA_HEADER_SIZE;
+    uint32_t check = 0;
+    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++) {
+        const kp_buffer *section = &draft->index.sections[id];
+        if (section->size == 0)
+            continue;
+        uint64_t padded = kea_align(section->size, KEA_SECTION_ALIGNMENT);
+        unsigned char *slot = draft->header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
+        kp_store64(slot + KEA_SLOT_OFFSET, offset);
+        kp_store64(slot + KEA_SLOT_LENGTH, section->size);
+        check = libdeflate_crc32(check, section->data, section->size);
+        check = libdeflate_crc32(check, padding, (size_t)(padded - section->size));
+        offset += padded;
+    }
+    kp_store32(draft->header + KEA_HEADER_INDEX_CHECK, check);
+    draft->data_offset = offset;
+}
+
+static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
+{
+    unsigned char *header = draft->header;
+    kp_store32(header + KEA_HEADER_VERSION, KEA_FORMAT_VERSION);
+    kp_store32(header + KEA_HEADER_FEATURES, features_of(&draft->index));
+    kp_store32(header + KEA_HEADER_FLAGS, contents->names ? KEA_FLAG_NAMES : 0);
+    kp_store64(header + KEA_HEADER_FILE_SIZE, draft->size);
+    kp_store64(header + KEA_HEADER_DATA, draft->data_offset);
+    kp_store64(header + KEA_HEADER_KESA, contents->kesa_version);
+    kp_store64(header + KEA_HEADER_KET, contents->ket_version);
+    kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(&draft->index));
+    kp_store32(header + KEA_HEADER_BLOCK_SIZE, KP_BLOCK_SIZE);
+    kp_store32(header + KEA_HEADER_BUCKET_BITS, draft->index.bucket_bits);
+    kp_store32(header + KEA_HEADER_CHECK, libdeflate_crc32(0, header + KEA_HEADER_VERSION,
+                                                           KEA_HEADER_SIZE - KEA_HEADER_VERSION));
+}
+
+bool kp_draft_pack(kp_draft *draft, const kp_pack_contents *contents, const kp_cache *cache,
+                   kp_diag *diag)
+{
+    *draft = (kp_draft){.header = KEA_MAGIC};
+    if (!kp_plan_index(&draft->index, contents, diag))
+        return false;
+    uint64_t data_size = place_payloads(draft, contents, cache);
+    place_sections(draft);
+    draft->size = draft->data_offset + data_size;
+    fill_header(draft, contents);
+    return true;
+}
+
+void kp_free_draft(kp_draft *draft)
+{
+    kp_index_free(&draft->index);
+    free(draft->payloads.items);
+    *draft = (kp_draft){0};
+}

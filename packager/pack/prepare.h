@@ -1,0 +1,28 @@
+/* Has the cache hold every entry's payload, so that packs can be weighed before they are written,
+ * and written by copying. */
+#pragma once
+
+#include "base/progress.h"
+#include "packager/cache/ledger.h"
+#include "packager/pack/contents.h"
+#include "packager/pack/payload.h"
+#include "runtime/kea_format.h"
+
+typedef struct kp_pack_options {
+    kp_compression compression;
+    unsigned jobs; /* at least 1 */
+    kp_progress progress;
+} kp_pack_options;
+
+/* Sets each entry's `payload`. Saves the ledger, also after a failure. */
+bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *options,
+                         kp_ledger *ledger, kp_diag *diag);
+
+typedef struct kp_prepared {
+    kp_payload payload;
+    uint64_t room;                     /* that it takes in a pack, with its table and padding */
+    uint32_t type;                     /* never 0 */
+    unsigned char info[KEA_INFO_SIZE]; /* for the types that have some; no check word */
+} kp_prepared;
+
+kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry);
