@@ -74,6 +74,14 @@ const char *kea_status_text(kea_status status);
 
 typedef struct kea_pack kea_pack;
 
+typedef enum kea_pack_kind {
+    KEA_PACK_WHOLE = 0,
+    KEA_PACK_ADDON = 1, /* adds to its bases, and may replace their assets */
+    KEA_PACK_PATCH = 2, /* may also remove them */
+    KEA_PACK_PART = 3,  /* NAME.de.kea: optional, and the game's to mount */
+    KEA_PACK_VOLUME = 4 /* NAME.2.kea: what did not fit in NAME.kea */
+} kea_pack_kind;
+
 typedef enum kea_lookup_kind {
     KEA_LOOKUP_GET = 1,
     KEA_LOOKUP_PROBE = 2,

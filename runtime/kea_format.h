@@ -30,7 +30,7 @@ enum {
 enum { KEA_CODEC_NONE = 0, KEA_CODEC_ZLIB = 1, KEA_CODEC_ZSTD = 2 };
 
 /* A reader must refuse a pack with a feature that it does not know, and ignore such a flag. */
-enum { KEA_FEATURE_ZLIB = 1, KEA_FEATURE_ZSTD = 2, KEA_KNOWN_FEATURES = 3 };
+enum { KEA_FEATURE_ZLIB = 1, KEA_FEATURE_ZSTD = 2, KEA_FEATURE_STACKS = 4, KEA_KNOWN_FEATURES = 7 };
 enum { KEA_FLAG_NAMES = 1 };
 
 enum {
@@ -46,6 +46,8 @@ enum {
     KEA_HEADER_BLOCK_SIZE = 72,
     KEA_HEADER_BUCKET_BITS = 76,
     KEA_HEADER_INDEX_CHECK = 80, /* CRC-32 of all between the header and the data */
+    KEA_HEADER_KIND = 84,
+    KEA_HEADER_VOLUME = 88,
     KEA_HEADER_SECTIONS = 128,
     KEA_HEADER_SIZE = 640
 };
@@ -67,6 +69,11 @@ typedef enum kea_section_id {
     KEA_TYPED_INFO,
     KEA_TAG_TEXT,
     KEA_NAMES,
+    KEA_BASES,
+    KEA_REMOVED,
+    KEA_VOLUMES,
+    KEA_PARTS,
+    KEA_PART_NAMES,
     KEA_KNOWN_SECTIONS,
     KEA_SECTION_SLOTS = 32
 } kea_section_id;
@@ -141,10 +148,14 @@ KEA_INLINE size_t kea_item_size(kea_section_id section)
     case KEA_TAG_VALUES:
     case KEA_PAIRS:
     case KEA_DIGESTS:
+    case KEA_BASES:
+    case KEA_VOLUMES:
+    case KEA_PARTS:
         return 16;
     case KEA_TYPES:
     case KEA_FOOTERS:
     case KEA_HOLES:
+    case KEA_REMOVED:
         return 8;
     case KEA_ASSET_TAGS:
     case KEA_INDICES:

@@ -16,13 +16,13 @@ static uint32_t features_of(const kp_index *index)
     return features;
 }
 
-static kp_digest fingerprint_of(const kp_index *index)
+static kp_digest fingerprint_of(const unsigned char *header, const kp_index *index)
 {
     kea_section sections[KEA_KNOWN_SECTIONS];
     for (kea_section_id id = 0; id < KEA_KNOWN_SECTIONS; id++)
         sections[id] = (kea_section){(const unsigned char *)kp_buffer_text(&index->sections[id]),
                                      kp_index_count(index, id)};
-    return kp_fingerprint(sections);
+    return kp_fingerprint(header, sections);
 }
 
 /* The first entry with the same bytes, which is `number` itself if they are new. */
@@ -86,14 +86,20 @@ static void place_sections(kp_draft *draft)
 static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
 {
     unsigned char *header = draft->header;
+    const kp_stacking *stacking = &contents->stacking;
+    bool stacks =
+        stacking->kind != KEA_PACK_WHOLE || stacking->volumes.count || stacking->parts.count;
     kp_store32(header + KEA_HEADER_VERSION, KEA_FORMAT_VERSION);
-    kp_store32(header + KEA_HEADER_FEATURES, features_of(&draft->index));
+    kp_store32(header + KEA_HEADER_FEATURES,
+               features_of(&draft->index) | (stacks ? KEA_FEATURE_STACKS : 0));
+    kp_store32(header + KEA_HEADER_KIND, stacking->kind);
+    kp_store32(header + KEA_HEADER_VOLUME, stacking->volume_number);
     kp_store32(header + KEA_HEADER_FLAGS, contents->names ? KEA_FLAG_NAMES : 0);
     kp_store64(header + KEA_HEADER_FILE_SIZE, draft->size);
     kp_store64(header + KEA_HEADER_DATA, draft->data_offset);
     kp_store64(header + KEA_HEADER_KESA, contents->kesa_version);
     kp_store64(header + KEA_HEADER_KET, contents->ket_version);
-    kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(&draft->index));
+    kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(header, &draft->index));
     kp_store32(header + KEA_HEADER_BLOCK_SIZE, KP_BLOCK_SIZE);
     kp_store32(header + KEA_HEADER_BUCKET_BITS, draft->index.bucket_bits);
     kp_store32(header + KEA_HEADER_CHECK, libdeflate_crc32(0, header + KEA_HEADER_VERSION,
@@ -111,6 +117,11 @@ bool kp_draft_pack(kp_draft *draft, const kp_pack_contents *contents, const kp_c
     draft->size = draft->data_offset + data_size;
     fill_header(draft, contents);
     return true;
+}
+
+kp_digest kp_draft_fingerprint(const kp_draft *draft)
+{
+    return kp_load_digest(draft->header + KEA_HEADER_FINGERPRINT);
 }
 
 void kp_free_draft(kp_draft *draft)

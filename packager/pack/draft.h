@@ -13,4 +13,5 @@ typedef struct kp_draft {
 /* The entries' payloads must be prepared. The draft is to be freed whatever happens. */
 bool kp_draft_pack(kp_draft *draft, const kp_pack_contents *contents, const kp_cache *cache,
                    kp_diag *diag);
+kp_digest kp_draft_fingerprint(const kp_draft *draft);
 void kp_free_draft(kp_draft *draft);

@@ -7,7 +7,7 @@ static void add_digest(kp_buffer *digests, const void *bytes, size_t size)
     kp_store_digest(kp_append_zeros(digests, KEA_DIGEST_SIZE), kp_digest_of(bytes, size));
 }
 
-kp_digest kp_fingerprint(const kea_section *sections)
+kp_digest kp_fingerprint(const unsigned char *header, const kea_section *sections)
 {
     static const kea_section_id whole[] = {KEA_TAG_KEYS,   KEA_TAG_VALUES, KEA_ASSET_TAGS,
                                            KEA_FOOTERS,    KEA_HOLES,      KEA_DIGESTS,
@@ -22,6 +22,11 @@ kp_digest kp_fingerprint(const kea_section *sections)
     for (size_t i = 0; i < KP_COUNT(whole); i++)
         add_digest(&digests, sections[whole[i]].items,
                    sections[whole[i]].count * kea_item_size(whole[i]));
+    if (kea_load32(header + KEA_HEADER_FEATURES) & KEA_FEATURE_STACKS) {
+        add_digest(&digests, header + KEA_HEADER_KIND, 2 * sizeof(uint32_t));
+        for (kea_section_id id = KEA_BASES; id <= KEA_PART_NAMES; id++)
+            add_digest(&digests, sections[id].items, sections[id].count * kea_item_size(id));
+    }
     kp_digest fingerprint = kp_digest_of(digests.data, digests.size);
     kp_buffer_free(&records);
     kp_buffer_free(&digests);

@@ -5,4 +5,4 @@
 #include "runtime/kea_private.h"
 
 /* `sections` are the KEA_KNOWN_SECTIONS of an index, with as many digests as assets. */
-kp_digest kp_fingerprint(const kea_section *sections);
+kp_digest kp_fingerprint(const unsigned char *header, const kea_section *sections);

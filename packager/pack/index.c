@@ -74,6 +74,26 @@ static void add_buckets(kp_index *index)
     }
 }
 
+static void append_digest(kp_buffer *section, kp_digest digest)
+{
+    kp_store_digest(kp_append_zeros(section, KEA_DIGEST_SIZE), digest);
+}
+
+static void add_stacking(kp_index *index, const kp_stacking *stacking)
+{
+    KP_EACH (base, &stacking->bases)
+        append_digest(&index->sections[KEA_BASES], *base);
+    append_guids(&index->sections[KEA_REMOVED], &stacking->removed);
+    KP_EACH (volume, &stacking->volumes)
+        append_digest(&index->sections[KEA_VOLUMES], *volume);
+    if (stacking->kind == KEA_PACK_PART)
+        kp_append_terminated(&index->sections[KEA_PART_NAMES], stacking->part_name);
+    KP_EACH (part, &stacking->parts) {
+        append_digest(&index->sections[KEA_PARTS], part->fingerprint);
+        kp_append_terminated(&index->sections[KEA_PART_NAMES], part->name);
+    }
+}
+
 static bool check_limits(const kp_index *index, kp_diag *diag)
 {
     for (kea_section_id id = 0; id < KEA_KNOWN_SECTIONS; id++) {
@@ -94,6 +114,7 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
         add_record(index, &contents->entries.items[index->entries[i]], contents->names);
     add_buckets(index);
     append_guids(&index->sections[KEA_HOLES], &contents->holes);
+    add_stacking(index, &contents->stacking);
     if (!kp_plan_tag_sections(index, contents, diag))
         return false;
     kp_append_zeros(&index->sections[KEA_INDICES], index->count * kea_item_size(KEA_INDICES));

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/files.h"
-#include "runtime/kea.h"
+#include "packager/pack/contents.h"
+#include "runtime/kea_format.h"
 
 /* Must not move while it is open. Threads may share it. */
 typedef struct kp_reader {
@@ -11,9 +12,31 @@ typedef struct kp_reader {
     kea_pack_info info;
 } kp_reader;
 
-/* Borrows `path`. Close the reader whatever the result. */
+/* Opens one pack of any kind, with its volumes. Borrows `path`. Close the reader whatever the
+ * result. */
 bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag);
 void kp_reader_close(kp_reader *reader);
+
+/* Opens the first path, which must be a whole pack, and mounts the others in order, each with its
+ * volumes. With `all_parts`, every named part is mounted too, and must lie beside its main file.
+ * `pack` then answers for the stack, as do the functions below. */
+bool kp_reader_open_stack(kp_reader *reader, const kp_strings *paths, bool all_parts,
+                          kp_diag *diag);
+
+/* What a patch or an add-on over this stack records as its bases. Free the items. */
+kp_fingerprints kp_stack_bases(const kp_reader *reader);
+
+/* Where a volume or a part lies: "a/game.kea" with "2" or "de" gives "a/game.de.kea". */
+const char *kp_member_path(kp_arena *arena, const char *path, const char *member);
+
+/* With kea_asset.type and kp_read_lists, all that tells one version of an asset from another. */
+typedef struct kp_packed {
+    kp_digest digest;                  /* as kp_prepared.payload.digest */
+    unsigned char info[KEA_INFO_SIZE]; /* as kp_prepared.info: no check word; zeros for none */
+    const char *part; /* the named part that holds it, which a player may lack; or NULL */
+} kp_packed;
+
+kp_packed kp_packed_of(const kp_reader *reader, const kea_asset *asset);
 
 /* What to call an asset: its name, or its GUID in hexadecimal where the pack has no name for it. */
 typedef struct kp_label {

@@ -223,7 +223,7 @@ static bool types_are_sound(const kea_pack *pack)
 
 static bool fingerprint_is_sound(const kea_pack *pack)
 {
-    return kp_same_digest(kp_fingerprint(pack->sections),
+    return kp_same_digest(kp_fingerprint(pack->bytes, pack->sections),
                           kp_load_digest(pack->bytes + KEA_HEADER_FINGERPRINT));
 }
 
