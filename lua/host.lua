@@ -7,6 +7,7 @@
 ---@field decode fun(bytes: string): string? clean UTF-8, or nil if they are not text
 ---@field compose fun(text: string): string? NFC, or nil if it is not UTF-8
 ---@field check_glob fun(glob: string): (only_match: string?, problem: string?, cure: string?)
+---@field parse_size fun(text: string): (bytes: integer?, problem: string?)
 ---@field exists fun(path: string): boolean
 ---@field read_source fun(path: string): string? adds it to the digest; reports its own failure
 ---@field add_to_digest fun(text: string)

@@ -74,6 +74,18 @@ static int host_check_glob(lua_State *state)
     return 3;
 }
 
+static int host_parse_size(lua_State *state)
+{
+    uint64_t bytes = 0;
+    const char *problem = kp_parse_size(luaL_checkstring(state, 1), &bytes);
+    if (problem)
+        lua_pushnil(state);
+    else
+        lua_pushinteger(state, (lua_Integer)bytes);
+    lua_pushstring(state, problem);
+    return 2;
+}
+
 static int host_exists(lua_State *state)
 {
     lua_pushboolean(state, kp_look(luaL_checkstring(state, 1), NULL) != KP_ABSENT);
@@ -109,6 +121,7 @@ static int open_host(lua_State *state)
         {"decode", host_decode},
         {"compose", host_compose},
         {"check_glob", host_check_glob},
+        {"parse_size", host_parse_size},
         {"exists", host_exists},
         {"read_source", host_read_source},
         {"add_to_digest", host_add_to_digest},

@@ -59,5 +59,32 @@ static void shows_sizes_and_odd_bytes(void **state)
     kp_buffer_free(&text);
 }
 
+static void reads_sizes_as_written(void **state)
+{
+    static const struct {
+        const char *text;
+        uint64_t bytes;
+    } sizes[] = {{"700", 700},
+                 {"4.7 GB", 4700000000},
+                 {"650MiB", 681574400},
+                 {" 2\u00a0kb ", 2000},
+                 {".5 KiB", 512},
+                 {"1 byte", 1},
+                 {"0.0001 MiB", 104},
+                 {"0", 0},
+                 {"2 TiB", 2199023255552}};
+    uint64_t bytes;
+    for (size_t i = 0; i < KP_COUNT(sizes); i++) {
+        assert_null(kp_parse_size(sizes[i].text, &bytes));
+        assert_int_equal(bytes, sizes[i].bytes);
+    }
+    static const char *const slips[][2] = {
+        {"", "number"},      {"-1 MB", "number"},   {"GB", "number"},
+        {"4,7 GB", "comma"}, {"4G", "known unit"},  {"1 MB x", "known unit"},
+        {"1.5", "fraction"}, {"1e9", "known unit"}, {"99999999999 TB", "too large"}};
+    for (size_t i = 0; i < KP_COUNT(slips); i++)
+        assert_non_null(strstr(kp_parse_size(slips[i][0], &bytes), slips[i][1]));
+}
+
 RUN_TESTS(TEST(tidies_paths), TEST(decodes_text_as_saved), TEST(suggests_near_spellings),
-          TEST(shows_sizes_and_odd_bytes))
+          TEST(shows_sizes_and_odd_bytes), TEST(reads_sizes_as_written))
