@@ -39,6 +39,7 @@ void kp_free_catalog(kp_catalog *catalog)
     free(catalog->spellings.items);
     kp_table_free(&catalog->spelling_by_use);
     free(catalog->dangling.items);
+    free(catalog->orphans.items);
     free(catalog->folders.items);
     kp_table_free(&catalog->asset_by_guid);
     kp_table_free(&catalog->tag_by_guid);

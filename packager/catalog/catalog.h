@@ -73,7 +73,8 @@ typedef struct kp_catalog {
     KP_ARRAY(kp_tag_spelling) spellings; /* for kp_spelling_of: those unlike their tag's first */
     kp_table spelling_by_use;
     bool tags_are_indexed; /* kp_tag.assets and kp_tag_key.tags are filled */
-    kp_strings dangling;   /* names of links that lead nowhere, sorted */
+    kp_strings dangling;   /* names of links that lead nowhere, and `orphans`; sorted */
+    kp_strings orphans;    /* names that have a record but no file, sorted */
     kp_strings folders;    /* paths of all that were listed, sorted */
     int64_t listed_at;     /* by kp_file_clock; no asset was read before */
     kp_arena arena;

@@ -111,6 +111,7 @@ static void check_rule(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
         kp_warn(diag, rule->place, "there is a record for '%s', but no such asset", rule->stored);
         kp_cure(diag, "put the file back, follow it with 'keapack mv', or 'keapack rm' the record");
         KP_PUSH(&catalog->dangling, rule->stored);
+        KP_PUSH(&catalog->orphans, rule->stored);
     }
 }
 
@@ -133,6 +134,7 @@ static bool apply_rules(kp_catalog *catalog, kp_project *project, bool to_pieces
     }
     free(picked.items);
     KP_SORT_UNIQUE(&catalog->dangling, kp_compare_strings);
+    KP_SORT_UNIQUE(&catalog->orphans, kp_compare_strings);
     return diag->errors == errors;
 }
 

@@ -73,6 +73,8 @@ kp_absence kp_explain_absence(const kp_project *project, kp_guesser *guesser, co
             kp_arena_format(arena, "did you mean '%s'? Write its name as it is", similar)};
     if (kp_starts_with(name, "../"))
         why.cause = "is outside the asset folder";
+    else if (kp_strings_have(&guesser->catalog->orphans, name))
+        why.cause = "has a record, but its file is gone";
     else if (kp_strings_have(&guesser->catalog->dangling, name))
         why.cause = "is a link that leads nowhere";
     else if (kp_globs_select(&project->ignore, name))

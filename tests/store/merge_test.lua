@@ -31,7 +31,8 @@ check.test("a union that doubles a record, or revives a moved one, says so", fun
   check.contains(merge("k tag set j=x a.txt", "k add b.txt"):fails("pack", "all"),
     "two different records for 'a.txt'", "tag:j=x", "a merge can leave both")
   check.contains(merge("k mv a.txt z.txt", "k add b.txt"):fails("pack", "all"),
-    "there is a record for 'a.txt', but no such asset", "'keapack rm' the record")
+    "there is a record for 'a.txt', but no such asset", "'keapack rm' the record",
+    "has a record, but its file is gone")
 end)
 
 check.test("the driver keeps a removal or a change beside an addition", function()
