@@ -74,6 +74,7 @@ end
 function bmfont.text(text, asset)
   if asset.bytes:find "^BMF[\1-\3]" then return scan_binary(asset.bytes, asset) end
   local is_font = text:find "^%s*info[ \t]+%a+=" or text:find "^%s*common[ \t]+lineHeight="
+    or common.extension(asset.name) == ".fnt" and text:find "\n[ \t]*page[ \t]+id="
   return is_font and scan_text(text, asset)
 end
 

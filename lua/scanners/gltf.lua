@@ -12,9 +12,10 @@ local gltf = {
 
 local has_buffers = common.has_keys("asset", "version", "bufferViews")
 local has_textures = common.has_keys("asset", "version", "textures", "images", "uri")
+local has_outer_buffer = common.has_keys("asset", "version", "buffers", "byteLength", "uri")
 
 function gltf.markers(text)
-  return has_buffers(text) or has_textures(text)
+  return has_buffers(text) or has_textures(text) or has_outer_buffer(text)
 end
 
 local AGAIN = "export the model again"

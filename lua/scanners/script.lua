@@ -76,6 +76,12 @@ local function argument(list, index)
   local function is(offset, text) return (list[index + offset] or {}).text == text end
   local is_method = is(-1, ":") and not is(-2, ":") -- two colons end a label
   if is_method or is(-1, ".") and not is(-2, "_G") or is(-1, "function") then return nil end
+  if is(-2, "xpcall") and is(-1, "(") and is(1, ",") then
+    local at = 3 -- past the handler's name, which may have dots
+    while is(at, ".") do at = at + 2 end
+    return is(at, ",") and (is(at + 2, ")") or is(at + 2, ",")) and literal(list[index + at + 1])
+      or nil, true
+  end
   local is_guarded = is(-2, "pcall") and is(-1, "(") and is(1, ",")
   if (is_guarded or is(1, "(")) and (is(3, ")") or is(3, ",")) then
     return literal(list[index + 2]), is_guarded
@@ -83,12 +89,27 @@ local function argument(list, index)
   return literal(list[index + 1]), false
 end
 
-local function module_names(module, path)
+-- Luau starts "./name" at the script's own folder.
+local RELATIVE_ENDINGS = { ".luau", ".lua", "/init.luau", "/init.lua" }
+
+local function module_names(module, path, asset)
   local names = {}
+  if module:find "^%.%.?/" then
+    for index, ending in ipairs(RELATIVE_ENDINGS) do
+      names[index] = "/" .. (asset.name:match "^.*/" or "") .. module:gsub("^%./", "") .. ending
+    end
+    if common.extension(asset.name) == ".luau" and asset:find(names) then return names end
+    names = {}
+  end
   for index, template in ipairs(path) do
     names[index] = "/" .. template:gsub("%?", function() return (module:gsub("%.", "/")) end)
   end
   return names
+end
+
+-- A game brings its own `utf8` or `bit` where its version of Lua has none.
+local function is_built_in(module, path, asset)
+  return BUILT_IN[module] and not asset:find(module_names(module, path, asset))
 end
 
 local LOADERS = { require = true, dofile = true, loadfile = true }
@@ -106,8 +127,8 @@ local function scan(text, asset, path, include)
     local is_module = token.text == "require"
     if name and common.is_url(name) then
       asset:url(name, line_of(token.at))
-    elseif name and not (is_module and BUILT_IN[name]) then
-      local names = is_module and module_names(name, path)
+    elseif name and not (is_module and is_built_in(name, path, asset)) then
+      local names = is_module and module_names(name, path, asset)
         or common.is_relative(name) and { "/" .. name, name } or { name }
       -- A script that catches the failure can do without the file, but uses it if it is there.
       local method = is_guarded and not asset:find(names) and asset.weak or asset.needs

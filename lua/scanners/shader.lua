@@ -9,6 +9,7 @@ local shader = {
     ".glsl", ".glsli", ".vert", ".frag", ".geom", ".comp", ".tesc", ".tese", ".mesh", ".task",
     ".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall", ".vs", ".fs", ".gs", ".ps", ".vsh",
     ".fsh", ".gsh", ".psh", ".hlsl", ".hlsli", ".fx", ".fxh", ".cginc", ".compute", ".shader",
+    ".glslv", ".glslf", ".vshader", ".fshader", ".vertex", ".fragment", ".vp", ".fp", ".cg",
   },
   starts = { "#version " },
 }

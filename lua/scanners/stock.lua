@@ -116,7 +116,8 @@ local function scan(text, asset, run)
   local owner = owners[extension] or not opening and favoured[extension]
   -- A comment or a merge conflict makes JSON malformed, but no less a map or a model.
   local is_json = opening == "{" or text:find "^<<<<<<< [^\n]*\n%s*{"
-    or opening == "/" and extension == ".json"
+    or opening == "/" and (extension == ".json" or text:find "^%s*/[/*]" and favoured[extension]
+      and text:find "\n[ \t]*{")
   if opening == "<" and scan_xml(text, asset, formats, owner) then return end
   if is_json and scan_json(text, asset, formats) then return end
   for _, format in ipairs(formats) do

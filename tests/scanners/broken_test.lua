@@ -47,6 +47,7 @@ check.test("a broken XML or JSON format is an error with its line", function()
     ["cut.json"] = { '{"tiledversion":"1.8",\n\n"layers":[', 3, "JSON" },
     ["merged.json"] = { "<<<<<<< HEAD\n" .. tileset .. "=======\n" .. tileset .. ">>>>>>> b\n", 1 },
     ["noted.json"] = { "// by hand\n" .. tileset, 1, "JSON" },
+    ["noted.world"] = { '// by hand\n{"maps":[]}', 1, "JSON" },
     ["a.ldtk"] = { '{"defs":{}\n"levels":[]}', 2, "JSON" },
     ["atlas.json"] = { '{"frames":[{"frame":{"w":1,"h":1}}],\n"meta":{"image":"a",}}', 2, "JSON" },
     ["a.gltf"] = { '{"asset":{},\n"images":[}', 2, "JSON" },

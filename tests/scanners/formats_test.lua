@@ -186,3 +186,35 @@ pcall(require, "absent"); pcall(require, "extra"); _G.require "global"
     ["unlisted.lua"] = { 'require "no"' },
   }, 'import "s/**.lua" { lua_path = "s/?.lua;s/?/init.lua" }')
 end)
+
+check.test("a game's own copy of a standard module, xpcall and Luau's relative names", function()
+  footers.expect({
+    ["s/a.lua"] = { 'require "utf8" require "bit" xpcall(require, debug.traceback, "x")\n'
+      .. 'xpcall(require, print, "absent")', "s/utf8.lua", "s/x.lua" },
+    ["s/ui/b.luau"] = { 'require("./x") require("../y")', "s/ui/x.luau", "s/y/init.luau" },
+  }, 'import "s/**" { lua_path = "s/?.lua" }')
+end)
+
+check.test("TexturePacker's forms for cocos2d, libGDX and EaselJS", function()
+  local texture = "<key>textureFileName</key>\n<string>%s</string>"
+  footers.expect {
+    ["a.plist"] = { "<plist><dict><key>frames</key><dict><key>no.png</key><dict/></dict>"
+      .. "<key>metadata</key><dict>" .. texture:format "a.png" .. "</dict></dict></plist>",
+      "a.png" },
+    ["other.plist"] = { "<plist><dict>" .. texture:format "no.png" .. "</dict></plist>" },
+    ["old.atlas"] = { "\r\na.png\r\nformat: RGBA8888\r\nno\r\n  size: 1, 1\r\n"
+      .. "\r\nb c.png\r\nsize: 8,8", "a.png", "b c.png" },
+    ["new.atlas"] = { "a.png\n\tsize: 8, 8\nno.png\n\tbounds: 0, 0, 1, 1\n", "a.png" },
+    ["other.atlas"] = { "Europe\ncapital: none\n" },
+    ["easel.json"] = { '{"images":["a.png"],"frames":[[0,0,1,1]],"texturepacker":[]}', "a.png" },
+  }
+end)
+
+check.test("a font or shader under a comment, and a glTF of buffers alone", function()
+  footers.expect {
+    ["a.fnt"] = { '# by hand\ninfo face="a"\npage id=0 file="a.png"\n', "a.png" },
+    ["a.glslv"] = { '// Licence\n#version 330\n#include "a.h"\n', "a.h" },
+    ["a.json"] = { '{"asset":{"version":"2.0"},"buffers":[{"uri":"a.bin","byteLength":1}]}',
+      "a.bin" },
+  }
+end)
