@@ -83,11 +83,15 @@ local function step(open, directive, rest)
   return open[#open].is_live
 end
 
+local function folder_of(asset)
+  return "/" .. (asset.name:match "^.*/" or "")
+end
+
 ---Where an include is sought.
 ---@return string[]
 local function places(asset, name, is_quoted, folders)
   if not (folders[1] and common.is_relative(name)) then return { name } end
-  local beside = "/" .. (asset.name:match "^.*/" or "") .. name
+  local beside = folder_of(asset) .. name
   local names = { is_quoted and beside or nil }
   for _, folder in ipairs(folders) do names[#names + 1] = "/" .. folder .. name end
   -- The bare name is also sought at the top of the asset folder, which must not hide the file that
@@ -95,7 +99,9 @@ local function places(asset, name, is_quoted, folders)
   return asset:find(names) and names or { name }
 end
 
-local function scan(text, asset, folders, include)
+---Calls `found` for each #include that can be compiled.
+---@param found fun(name: string, is_quoted: boolean, line: integer)
+local function each_include(text, asset, found)
   text = join_lines(text)
   if not text:find("include", 1, true) then return end
   text = "\n" .. without_comments(text, asset)
@@ -103,22 +109,30 @@ local function scan(text, asset, folders, include)
   for at, directive, rest in text:gmatch "\n[ \t\f\v]*()#[ \t]*(%a+)([^\n]*)" do
     if step(open, directive, rest) and directive == "include" then
       local line = line_of(at) - 1
+      rest = rest:gsub("^_with_pragmas", "") -- Unity's
       local quoted, angled = rest:match '^%s*"([^"]+)"', rest:match "^%s*<([^>]+)>"
       if not (quoted or angled) then
         asset:fail("this #include has no file name that can be read without compiling", line,
           "write the name in quotes; or import the shader with scan = false and list its `needs`")
       end
-      if common.is_url(quoted or angled) then
-        asset:url(quoted or angled, line)
-      else
-        local names = places(asset, quoted or angled, quoted ~= nil, folders)
-        asset:needs(names, line)
-        include(names)
-      end
+      found(quoted or angled, quoted ~= nil, line)
     end
   end
 end
 
+---HLSL seeks a quoted name beside the files that led to the includer, before the include folders.
+---@param outer string[] the folders of those files
+---@return string[] names each of which exists
+local function beside_includers(file, name, outer)
+  local names = {}
+  if not common.is_relative(name) or file:find(folder_of(file) .. name) then return names end
+  for _, folder in ipairs(outer) do
+    names[#names + 1] = file:find(folder .. name) and folder .. name or nil
+  end
+  return names
+end
+
+local HLSL = { [".hlsl"] = true, [".fx"] = true, [".compute"] = true, [".shader"] = true }
 local COMPILED = { ["\3\2\35\7"] = true, ["\7\35\2\3"] = true, DXBC = true }
 
 function shader.text(text, asset, run)
@@ -127,13 +141,31 @@ function shader.text(text, asset, run)
   if COMPILED[text:sub(1, 4)] or is_binary then return true end
   local function folders_of(file) return run.option(file, "include") or run.all_include_folders end
   local folders = folders_of(asset)
-  common.scan_through(text, asset,
-    function(file_text, file, include) scan(file_text, file, folders, include) end,
-    function(file)
-      -- With other folders, a header's own scan may find other files than this shader does.
-      local is_alike = table.concat(folders_of(file), "\0") == table.concat(folders, "\0")
-      return not run.is_scanned(file) or is_alike and run.is_covered(file, shader)
+  local function is_covered(file)
+    -- With other folders, a header's own scan may find other files than this shader does.
+    local is_alike = table.concat(folders_of(file), "\0") == table.concat(folders, "\0")
+    return is_alike and run.is_covered(file, shader)
+  end
+  local is_hlsl, outer, is_outer = HLSL[common.extension(asset.name)], {}, {}
+  local function scan(file_text, file, include)
+    local is_ours = file.name == asset.name or not is_covered(file)
+    each_include(file_text, file, function(name, is_quoted, line)
+      if common.is_url(name) then return is_ours and file:url(name, line) end
+      local nearer = is_hlsl and is_quoted and beside_includers(file, name, outer) or {}
+      for _, found in ipairs(nearer) do
+        file:needs(found, line)
+        include(found)
+      end
+      local names = places(file, name, is_quoted, folders)
+      if is_ours and (not nearer[1] or file:find(names)) then file:needs(names, line) end
+      include(names)
     end)
+    if not is_outer[folder_of(file)] then
+      is_outer[folder_of(file)], outer[#outer + 1] = true, folder_of(file)
+    end
+  end
+  common.scan_through(text, asset, scan,
+    function(file) return not run.is_scanned(file) or not is_hlsl and is_covered(file) end)
   return true
 end
 
