@@ -104,9 +104,9 @@ typedef struct kp_findings {
     /* Gathered on the way. */
     const kp_symbols *symbols;
     kp_ledger *ledger;
-    KP_ARRAY(kp_id) live_ids; /* tags, keys, and those whose symbol has a rival */
+    KP_ARRAY(kp_id) live_ids; /* of all SKUs, with weak ones as strong */
     bool *tag_is_used, *waiver_is_used;
-    kp_table seen; /* loose ends and cycles, so that SKUs share them */
+    kp_table seen; /* live IDs, loose ends and cycles, so that SKUs share them */
     kp_arena arena;
 } kp_findings;
 

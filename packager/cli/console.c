@@ -1,6 +1,5 @@
 #include "packager/cli/console.h"
 
-#include "base/encoding.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -169,24 +168,6 @@ void kp_print_columns(kp_columns *columns)
     free(widths);
     free(columns->cells.items);
     kp_arena_free(&columns->arena);
-}
-
-json_t *kp_json_text(const char *text)
-{
-    if (!text)
-        return json_null();
-    if (kp_is_utf8(text, strlen(text)))
-        return json_string_nocheck(text);
-    kp_buffer clean = {0};
-    kp_append_printable(&clean, text);
-    json_t *value = json_string(kp_buffer_text(&clean));
-    kp_buffer_free(&clean);
-    return value;
-}
-
-json_t *kp_json_guid(uint64_t guid)
-{
-    return json_sprintf("%016" PRIx64, guid);
 }
 
 void kp_print_json(json_t *value)

@@ -3,8 +3,7 @@
 
 #include "base/diag.h"
 #include "base/progress.h"
-
-#include <jansson.h>
+#include "packager/formats/json.h"
 
 /* Prints the messages and empties the list. The counts stay. */
 void kp_print_diag(kp_diag *diag);
@@ -30,12 +29,6 @@ void kp_add_headings(kp_columns *columns, const char *headings);
 
 /* Prints them and frees them. */
 void kp_print_columns(kp_columns *columns);
-
-/* A JSON string, with bytes that are not UTF-8 escaped as text; null for NULL. */
-json_t *kp_json_text(const char *text);
-
-/* Sixteen hexadecimal digits, since many JSON readers round large numbers. */
-json_t *kp_json_guid(uint64_t guid);
 
 /* Prints `value` and releases it. */
 void kp_print_json(json_t *value);

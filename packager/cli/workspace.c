@@ -74,7 +74,7 @@ kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
     return &workspace->ledger;
 }
 
-bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
+bool kp_begin_recall(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
 {
     *plan = (kp_plan){.project = workspace->project,
                       .catalog = &workspace->catalog,
@@ -82,5 +82,10 @@ bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, k
                       .symbols = sku->code ? kp_workspace_symbols(workspace, diag) : NULL,
                       .ledger = kp_workspace_ledger(workspace),
                       .progress = kp_console_progress()};
-    return (plan->symbols || !sku->code) && kp_replay_plan(plan, diag);
+    return plan->symbols || !sku->code;
+}
+
+bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
+{
+    return kp_begin_recall(workspace, sku, plan, diag) && kp_replay_plan(plan, diag);
 }

@@ -1,6 +1,9 @@
 #include "packager/formats/json.h"
 
 #include "base/encoding.h"
+#include "base/text.h"
+
+#include <inttypes.h>
 
 json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag)
 {
@@ -17,4 +20,22 @@ json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag 
         kp_cure(diag, "mend it, or export it again");
     }
     return value;
+}
+
+json_t *kp_json_text(const char *text)
+{
+    if (!text)
+        return json_null();
+    if (kp_is_utf8(text, strlen(text)))
+        return json_string_nocheck(text);
+    kp_buffer clean = {0};
+    kp_append_printable(&clean, text);
+    json_t *value = json_string(kp_buffer_text(&clean));
+    kp_buffer_free(&clean);
+    return value;
+}
+
+json_t *kp_json_guid(uint64_t guid)
+{
+    return json_sprintf("%016" PRIx64, guid);
 }

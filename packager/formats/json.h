@@ -1,4 +1,4 @@
-/* JSON as people save it. */
+/* JSON as people save it, and values that are safe to write. */
 #pragma once
 
 #include "base/diag.h"
@@ -8,3 +8,9 @@
 /* Takes any encoding that kp_decode_text does. Every number is a real. NULL, with an error at its
  * line, if it is malformed. Release it with json_decref. */
 json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag);
+
+/* A JSON string, with bytes that are not UTF-8 escaped as text; null for NULL. */
+json_t *kp_json_text(const char *text);
+
+/* Sixteen hexadecimal digits, since many JSON readers round large numbers. */
+json_t *kp_json_guid(uint64_t guid);

@@ -42,12 +42,27 @@ static void add_edge(follower *f, uint32_t to, uint32_t label)
 static void warn_of_unmatched(follower *f, const kp_selection *selection, kp_place place)
 {
     KP_EACH (selector, selection) {
-        if (selector->optional || selector->takes_back || kp_is_waived(f->plan, selector->text) ||
-            kp_matches_any(f->plan->catalog, selector, f->diag))
+        if (selector->optional || selector->takes_back ||
+            kp_matches_any(f->plan->catalog, selector, f->diag) ||
+            kp_is_waived(f->plan, selector->text))
             continue;
         kp_warn(f->diag, place, "in `needs_all`, '%s' matches no asset", selector->text);
         kp_cure(f->diag, "correct it, or put `optional` before it if it may match nothing");
     }
+}
+
+/* A set whose every member is barred still needs them, since an empty one is missing. */
+static void note_set(kp_plan *plan, const kp_selection *selection, const kp_indices *set)
+{
+    KP_EACH (selector, selection)
+        KP_EACH (entry, &selector->tags)
+            KP_EACH (value, &entry->values)
+                KP_PUSH(&plan->set_tags, kp_find_tag(plan->catalog, entry->key, *value));
+    KP_EACH (asset, set)
+        if (plan->bars[*asset] == KP_UNBARRED)
+            return;
+    KP_EACH (asset, set)
+        plan->found[*asset] = true;
 }
 
 static uint32_t select_once(follower *f, const kp_selection *selection, kp_place place)
@@ -60,6 +75,7 @@ static uint32_t select_once(follower *f, const kp_selection *selection, kp_place
     if (number == f->sets.count) {
         KP_PUSH(&f->sets, (kp_indices){0});
         kp_select(f->plan->catalog, selection, &f->sets.items[number], f->diag);
+        note_set(f->plan, selection, &f->sets.items[number]);
         if (f->sets.items[number].count)
             warn_of_unmatched(f, selection, place);
     }
@@ -137,6 +153,10 @@ static void follow_name(follower *f, const kp_reference *reference, kp_place pla
     } else if (reference->kind == KP_NEEDS && !kp_add_gap_if_barred(plan, gap)) {
         add_edge(f, found.asset, add_place(f, place));
         return;
+    } else if (found.asset == KP_NONE) {
+        gap.written = kp_arena_string(&plan->arena, gap.written);
+        gap.name = kp_arena_string(&plan->arena, gap.name);
+        KP_PUSH(&plan->weak_gaps, gap);
     }
     KP_PUSH(&f->footer.weak, found.guid);
 }
@@ -153,6 +173,8 @@ static bool expand(void *context, uint32_t asset, kp_edges *edges)
         f->failed_scans++;
     KP_EACH (opened, &f->scan.opened)
         KP_PUSH(&plan->opened, *opened);
+    KP_EACH (found, &f->scan.found)
+        plan->found[*found] = true;
     KP_EACH (reference, &f->scan.references) {
         kp_place place = kp_place_of(plan->catalog, asset, reference);
         if (reference->kind == KP_NEEDS_ALL)

@@ -13,6 +13,7 @@ bool kp_make_plan(kp_plan *plan, kp_diag *diag)
     size_t errors = diag->errors;
     kp_init_graph(&plan->graph, plan->catalog->assets.count);
     plan->footers = kp_alloc(plan->catalog->assets.count, sizeof(kp_footer));
+    plan->found = kp_alloc(plan->catalog->assets.count, sizeof *plan->found);
     kp_mark_bars(plan, diag);
     kp_find_roots(plan, diag);
     return kp_follow_references(plan, diag) && diag->errors == errors;
@@ -31,6 +32,10 @@ void kp_free_plan(kp_plan *plan)
     free(plan->footers);
     free(plan->gaps.items);
     free(plan->opened.items);
+    free(plan->found);
+    free(plan->weak_gaps.items);
+    free(plan->waived.items);
+    free(plan->set_tags.items);
     free(plan->weights);
     free(plan->files.items);
     kp_arena_free(&plan->arena);
@@ -60,7 +65,18 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
     KP_PUSH(&plan->gaps, gap);
 }
 
-bool kp_is_waived(const kp_plan *plan, const char *written)
+bool kp_is_waived(kp_plan *plan, const char *written)
 {
-    return kp_allows_missing(plan->project, written);
+    if (!kp_allows_missing(plan->project, written))
+        return false;
+    KP_PUSH(&plan->waived, kp_arena_string(&plan->arena, written));
+    return true;
+}
+
+bool kp_is_broken(const kp_plan *plan)
+{
+    KP_EACH (gap, &plan->gaps)
+        if (!kp_is_hole(gap))
+            return true;
+    return false;
 }

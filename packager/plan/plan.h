@@ -61,6 +61,7 @@ typedef struct kp_plan {
     kp_strings modules;        /* the executables that those are from; borrowed */
     kp_ledger *ledger;         /* may be NULL, to do without the cache */
     kp_progress progress;
+    bool takes_failed; /* for kp_replay_plan: a pack that failed on its gaps will do */
 
     uint8_t *bars;             /* a kp_bar for each asset */
     KP_ARRAY(kp_root) roots;   /* an asset may have several */
@@ -71,6 +72,12 @@ typedef struct kp_plan {
     kp_indices opened;           /* assets that scanners read besides their own; may repeat */
     struct kp_code_graph **code; /* for each module, once a chain has needed it */
     kp_arena arena;
+
+    /* What the walk relied on besides, for an audit. */
+    bool *found;                /* by asset: a scanner or a set would behave otherwise without it */
+    KP_ARRAY(kp_gap) weak_gaps; /* weak references to no asset */
+    kp_strings waived;          /* as written: what `allow_missing` was found to cover */
+    kp_indices set_tags;        /* those that a `needs_all` selects by; may repeat */
 
     /* Set by packing the plan, and by replaying it. */
     kp_weight *weights; /* by asset; zero for one that does not ship */
@@ -93,3 +100,6 @@ static inline bool kp_is_hole(const kp_gap *gap)
 {
     return gap->kind == KP_GAP_OMITTED || gap->kind == KP_GAP_WAIVED;
 }
+
+/* Whether a gap stops it from being packed. */
+bool kp_is_broken(const kp_plan *plan);

@@ -71,11 +71,13 @@ static void append_text(kp_buffer *out, const char *text)
 
 bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag)
 {
-    uint64_t weights;
-    if (!kp_write_weights(plan, &weights, diag))
+    uint64_t weights = 0;
+    bool has_failed = kp_is_broken(plan);
+    if (!has_failed && !kp_write_weights(plan, &weights, diag))
         return false;
     kp_buffer text = {0}, path = {0};
     kp_append_string(&text, KP_RECORD_HEADING);
+    kp_append_string(&text, has_failed ? "failed\n" : "");
     KP_EACH (file, &plan->files) {
         kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " ", file->size, file->index_size);
         append_text(&text, file->path);

@@ -17,6 +17,7 @@ typedef struct kp_record {
     /* Only in a record that was read. */
     KP_ARRAY(kp_packed_file) packs;
     uint64_t project_hash, assets_hash, weights_hash;
+    bool has_failed; /* on its gaps, so it has no packs and no weights */
     kp_live_ids live;
     kp_arena arena;
 } kp_record;
@@ -26,6 +27,8 @@ typedef struct kp_record {
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
+
+/* Also takes a plan that could not be packed for its gaps. */
 bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag);
 void kp_free_record(kp_record *record);
 

@@ -55,6 +55,8 @@ static void read_line(kp_record *record, char *line)
         file.index_size = take_number(&line, 10);
         file.path = unescape(line);
         KP_PUSH(&record->packs, file);
+    } else if (kp_equal(word, "failed")) {
+        record->has_failed = true;
     } else if (kp_equal(word, "weights")) {
         record->weights_hash = take_number(&line, 16);
     } else if (kp_equal(word, "project")) {
@@ -80,7 +82,7 @@ static bool read_record(kp_record *record, const char *sku)
     KP_SETTLE(&record->arena, &record->vars);
     kp_buffer_free(&bytes);
     kp_diag_free(&ignored);
-    return record->packs.count > 0;
+    return record->packs.count > 0 || record->has_failed;
 }
 
 static bool fail_stale(const kp_plan *plan, const char *what, kp_diag *diag)
@@ -89,6 +91,14 @@ static bool fail_stale(const kp_plan *plan, const char *what, kp_diag *diag)
     kp_fail(diag, KP_NOWHERE, "SKU '%s' is out of date: %s has changed since it was packed", sku,
             what);
     return kp_cure(diag, "run 'keapack build %s', or 'keapack pack %s' after your link", sku, sku);
+}
+
+static bool fail_unpacked(const kp_plan *plan, kp_diag *diag)
+{
+    kp_fail(diag, KP_NOWHERE,
+            "SKU '%s' has not been packed: it needs assets that are missing or barred",
+            plan->sku->name);
+    return kp_cure(diag, "mend the references that 'keapack audit' lists, and pack it again");
 }
 
 static bool check_inputs(const kp_plan *plan, const kp_record *record, kp_diag *diag)
@@ -125,11 +135,12 @@ static bool take_link(kp_plan *plan, const kp_record *record, kp_diag *diag)
 
 static bool check_assets(kp_plan *plan, const kp_record *record, kp_diag *diag)
 {
-    bool same = kp_hash_shipped(plan) == record->assets_hash;
-    KP_EACH (gap, &plan->gaps)
-        same = same && kp_is_hole(gap);
-    if (!same)
+    if (kp_hash_shipped(plan) != record->assets_hash || kp_is_broken(plan) != record->has_failed)
         return fail_stale(plan, "an asset that it ships", diag);
+    if (record->has_failed) {
+        plan->weights = kp_alloc(plan->catalog->assets.count, sizeof *plan->weights);
+        return plan->takes_failed || fail_unpacked(plan, diag);
+    }
     return kp_read_weights(plan, record->weights_hash) || fail_stale(plan, "its record", diag);
 }
 

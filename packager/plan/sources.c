@@ -53,3 +53,19 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used)
         used[*index] = true;
     free(explained);
 }
+
+void kp_mark_cutters(const kp_catalog *catalog, bool *used, bool *explained)
+{
+    for (uint32_t i = 0; i < catalog->assets.count; i++)
+        if (used[i] && catalog->assets.items[i].type == KEA_TYPE_SSWM)
+            mark_map(catalog, i, used, explained);
+    for (uint32_t i = 0; i < catalog->assets.count; i++) {
+        const kp_asset *asset = &catalog->assets.items[i];
+        /* An image with options but no type is a slip unless something cuts it. */
+        bool needs_cut = kp_is_sheet_type(asset->type) || (asset->recipe && !asset->type);
+        if (used[i] && asset->piece)
+            mark_cut(catalog, asset->piece->cut, used, explained);
+        else if (used[i] && needs_cut)
+            mark_cut(catalog, kp_table_get(&catalog->cut_by_guid, asset->guid), used, explained);
+    }
+}

@@ -6,3 +6,7 @@
 /* Sets `used[asset]` for each asset that ships, each sheet with a piece that does, and each file
  * that is read to scan, cook or cut one of those. */
 void kp_mark_used_sources(const kp_plan *plan, bool *used);
+
+/* Adds to `used` the atlases, maps and tilesets without which one of its assets would not be cut as
+ * it is. Sets `explained[cut]` for each cut that those files give. */
+void kp_mark_cutters(const kp_catalog *catalog, bool *used, bool *explained);

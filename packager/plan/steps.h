@@ -19,4 +19,4 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived);
 void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap gap);
 
 /* Whether `allow_missing` covers a reference written so. */
-bool kp_is_waived(const kp_plan *plan, const char *written);
+bool kp_is_waived(kp_plan *plan, const char *written);

@@ -42,6 +42,8 @@ static const char *find_asset(void *context, const char *from, const char *writt
     kp_reference reference = {.names = {&written, 1}, .within = from};
     uint32_t asset = kp_resolve(s->catalog, s->index, &reference, &scratch).asset;
     kp_arena_free(&scratch);
+    if (asset != KP_NONE)
+        KP_PUSH(&s->scan->found, asset);
     s->scan->looked_around = true;
     return asset == KP_NONE ? NULL : s->catalog->assets.items[asset].name;
 }
@@ -55,6 +57,17 @@ static bool open_asset(void *context, const char *name, kp_script_input *out, kp
     return read_input(s, index, &s->other_bytes, out, diag);
 }
 
+/* A stock scanner only picks its references from the neighbours. The project's may do anything. */
+static bool has_own_scanner(const session *s)
+{
+    kp_diag unheard = {0};
+    bool has = false;
+    KP_EACH (scanner, &s->project->scanners)
+        has = has || kp_picked_by(s->catalog, &scanner->selection, s->index, &unheard);
+    kp_diag_free(&unheard);
+    return has;
+}
+
 static kp_strings list_neighbours(void *context, const char *name)
 {
     session *s = context;
@@ -62,10 +75,14 @@ static kp_strings list_neighbours(void *context, const char *name)
     uint32_t first, end;
     kp_prefix_range(s->catalog, kp_arena_slice(&s->scan->arena, name, length), &first, &end);
     s->leaves.count = 0;
+    bool all_count = has_own_scanner(s);
     for (uint32_t i = first; i < end; i++) {
         const kp_asset *asset = &s->catalog->assets.items[i];
-        if (!asset->piece && !strchr(asset->name + length, '/'))
-            KP_PUSH(&s->leaves, asset->name + length);
+        if (asset->piece || strchr(asset->name + length, '/'))
+            continue;
+        if (all_count)
+            KP_PUSH(&s->scan->found, i);
+        KP_PUSH(&s->leaves, asset->name + length);
     }
     s->scan->looked_around = true;
     return s->leaves;
@@ -110,7 +127,7 @@ bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_
 {
     const kp_asset *asset = &catalog->assets.items[index];
     kp_arena_free(&scan->arena);
-    scan->references.count = scan->opened.count = 0;
+    scan->references.count = scan->opened.count = scan->found.count = 0;
     scan->looked_around = scan->has_own_footer = false;
     KP_EACH (rule, &asset->rules)
         KP_EACH (reference, &project->rules.items[*rule].references)
@@ -129,6 +146,7 @@ void kp_free_scan(kp_scan *scan)
 {
     free(scan->references.items);
     free(scan->opened.items);
+    free(scan->found.items);
     kp_arena_free(&scan->arena);
     *scan = (kp_scan){0};
 }

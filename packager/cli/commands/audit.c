@@ -1,98 +1,70 @@
 #include "base/text.h"
-#include "packager/audit/suspects.h"
-#include "packager/cli/console.h"
-#include "packager/cli/workspace.h"
+#include "packager/audit/findings.h"
+#include "packager/audit/trace.h"
+#include "packager/cli/auditing.h"
 
-static json_t *suspect_json(const kp_plan *plan, const kp_suspect *suspect)
+static bool add_gate(kp_cli *cli, const char *word, unsigned *gates)
 {
-    static const char *const matches[] = {
-        [KP_MATCH_NAME] = "name", [KP_MATCH_RELATIVE] = "relative", [KP_MATCH_ENDING] = "ending"};
-    const kp_asset *assets = plan->catalog->assets.items;
-    return json_pack("{so so so so so ss sb}", "name", kp_json_text(assets[suspect->asset].name),
-                     "sku", kp_json_text(plan->sku->name), "from",
-                     kp_json_text(suspect->from == KP_NONE ? NULL : assets[suspect->from].name),
-                     "file", kp_json_text(suspect->place.file), "line",
-                     suspect->place.line ? json_integer(suspect->place.line) : json_null(), "match",
-                     matches[suspect->match], "comment", suspect->is_comment);
-}
-
-static void print_suspect(kp_cli *cli, const kp_plan *plan, const kp_suspect *suspect,
-                          size_t others)
-{
-    kp_place place = suspect->place;
-    kp_print_line("%s%s: %s %s, which %s does not ship%s", place.file,
-                  place.line ? kp_arena_format(&cli->arena, ":%u", place.line) : "",
-                  suspect->match == KP_MATCH_ENDING ? "may mean" : "names",
-                  plan->catalog->assets.items[suspect->asset].name, plan->sku->name,
-                  others ? kp_arena_format(&cli->arena, " (and in %zu more file%s)", others,
-                                           kp_plural(others))
-                         : "");
-}
-
-/* Prints a line for each asset that is mentioned outside comments, and returns how many are. */
-static size_t list_assets(kp_cli *cli, const kp_plan *plan, const kp_suspects *suspects)
-{
-    size_t listed = 0, in_comments = 0;
-    for (size_t first = 0, end; first < suspects->count; first = end) {
-        const kp_suspect *suspect = &suspects->items[first];
-        size_t others = 0;
-        for (end = first + 1; end < suspects->count && suspects->items[end].asset == suspect->asset;
-             end++)
-            others += !suspects->items[end].is_comment;
-        listed += !suspect->is_comment;
-        in_comments += suspect->is_comment;
-        if (!suspect->is_comment && !cli->json)
-            print_suspect(cli, plan, suspect, others);
+    bool of_trace = kp_has_option(cli, "--trace");
+    unsigned count = of_trace ? (unsigned)KP_PLAY_KINDS : (unsigned)KP_FINDING_KINDS;
+    kp_spelling near = {.word = word};
+    const char *all = "";
+    for (unsigned kind = 0; kind < count; kind++) {
+        const char *key = of_trace ? kp_play_keys[kind] : kp_finding_names[kind].key;
+        if (kp_equal(word, key)) {
+            *gates |= 1U << kind;
+            return true;
+        }
+        kp_consider(&near, key);
+        all = kp_arena_format(&cli->arena, "%s%s%s", all, kind ? ", " : "", key);
     }
-    if (in_comments && !cli->json)
-        kp_print_line("%s: %zu left-out asset%s named only in comments; --json lists them",
-                      plan->sku->name, in_comments, kp_plural(in_comments));
-    return listed;
+    kp_wrong_use(cli, "--fail-on has no kind '%s'%s", word, of_trace ? " for a trace" : "");
+    return near.best ? kp_cure(&cli->diag, "did you mean '%s'?", near.best)
+                     : kp_cure(&cli->diag, "the kinds are %s", all);
 }
 
-/* Prints the SKU's suspects, or under --json appends them to `list`. */
-static bool report_suspects(kp_cli *cli, const kp_plan *plan, json_t *list)
+static bool read_gates(kp_cli *cli, unsigned *gates)
 {
-    kp_suspects suspects = {0};
-    bool ok = kp_find_suspects(plan, &suspects, &cli->diag);
-    for (size_t i = 0; cli->json && i < suspects.count; i++)
-        json_array_append_new(list, suspect_json(plan, &suspects.items[i]));
-    size_t count = list_assets(cli, plan, &suspects);
-    if (count) {
-        kp_warn(&cli->diag, plan->sku->place, "SKU '%s' has %zu suspect%s", plan->sku->name, count,
-                kp_plural(count));
-        kp_cure(&cli->diag, "if the game loads one, give it an ID in code, or a scanner or `needs` "
-                            "in data; if a file can do without it, import that file with `weak`");
-    } else if (ok && !suspects.count && !cli->json) {
-        kp_print_line("%s: no suspects", plan->sku->name);
+    kp_strings values = kp_option_values(cli, "--fail-on");
+    KP_EACH (value, &values) {
+        const char *rest = *value;
+        do {
+            rest += strspn(rest, " ");
+            size_t length = strcspn(rest, ",");
+            if (!add_gate(cli, kp_arena_slice(&cli->arena, rest, length), gates))
+                return false;
+            rest += length;
+        } while (*rest++);
     }
-    free(suspects.items);
-    return ok;
+    return true;
 }
 
 static int run(kp_cli *cli)
 {
-    if (!kp_has_option(cli, "--suspects"))
-        return kp_wrong_use(cli, "say what to look for: --suspects");
+    bool suspects = kp_has_option(cli, "--suspects"), traces = kp_has_option(cli, "--trace");
+    unsigned gates = 0;
+    if (suspects && (traces || kp_has_option(cli, "--fail-on")))
+        return kp_wrong_use(
+            cli, "--suspects does not go with --trace or --fail-on; --strict makes it fail");
+    if (!traces && kp_has_option(cli, "--sku"))
+        return kp_wrong_use(cli, "--sku goes with --trace; otherwise every SKU is audited");
+    if (!read_gates(cli, &gates))
+        return KP_EXIT_USAGE;
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return KP_EXIT_FAILED;
-    json_t *suspects = json_array();
-    bool ok = true;
-    KP_EACH (sku, &workspace.project->skus) {
-        kp_plan plan;
-        ok &= kp_recall_plan(&workspace, sku, &plan, &cli->diag) &&
-              report_suspects(cli, &plan, suspects);
-        kp_free_plan(&plan);
-    }
-    if (ok && cli->json)
-        kp_print_json(json_pack("{sO}", "suspects", suspects));
-    json_decref(suspects);
+    bool ok = suspects ? kp_audit_suspects(cli, &workspace)
+              : traces ? kp_audit_traces(cli, &workspace, gates)
+                       : kp_audit_skus(cli, &workspace, gates);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok && kp_all_clear(cli));
 }
 
 static const kp_option options[] = {
+    {"--all", NULL, "do not cut long lists"},
+    {"--fail-on", "KIND", "fail if a list has anything: unused,missing,...", true},
+    {"--trace", "FILE", "judge what a game looked up as it was played", true},
+    {"--sku", "NAME", "the SKU that was played, if the trace does not say"},
     {"--suspects", NULL, "search what ships for the names of assets that do not"},
     {0},
 };
@@ -101,9 +73,10 @@ const kp_command kp_command_audit = {
     .name = "audit",
     .group = KP_EXPLAINING,
     .operands = "",
-    .summary = "look for forgotten references in every SKU",
-    .details = "Every SKU must have been packed, and nothing that went into it changed since.",
-    .example = "keapack audit --suspects",
+    .summary = "list what is unused, missing or doubled, across all SKUs",
+    .details = "Every SKU must have been packed, and nothing that went into it changed since.\n"
+               "It deletes nothing.",
+    .example = "keapack audit --fail-on unused,duplicates",
     .options = options,
     .reports = true,
     .run = run,

@@ -90,6 +90,15 @@ static bool write_outputs(kp_cli *cli, kp_plan *plan, const kp_link *link, kp_re
     return ok;
 }
 
+/* A plan that fails on its gaps is recorded too, so that `audit` can list them. */
+static bool check(kp_cli *cli, kp_plan *plan, const kp_record *record)
+{
+    bool ok = kp_check_plan(plan, &cli->diag);
+    if (kp_is_broken(plan))
+        kp_write_record(record, plan, &cli->diag);
+    return ok;
+}
+
 static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
 {
     kp_link link = {.maps = kp_option_values(cli, "--map"),
@@ -105,7 +114,7 @@ static bool pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
     plan.ledger->may_add = true;
     kp_record record = kp_begin_record(&link, &cli->vars);
     bool ok = find_live_ids(cli, workspace, &link, &plan) && kp_make_plan(&plan, &cli->diag) &&
-              kp_check_plan(&plan, &cli->diag) && write_outputs(cli, &plan, &link, &record);
+              check(cli, &plan, &record) && write_outputs(cli, &plan, &link, &record);
     kp_free_record(&record);
     kp_free_plan(&plan);
     return ok;

@@ -1,0 +1,93 @@
+/* Holds a trace against what its SKU ships. */
+#include "packager/audit/steps.h"
+#include "packager/audit/trace.h"
+#include "packager/formats/json.h"
+#include "packager/plan/bars.h"
+
+static uint32_t shipped_asset(const kp_plan *plan, uint64_t guid)
+{
+    uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
+    return asset != KP_NONE && kp_ships(plan, asset) ? asset : KP_NONE;
+}
+
+size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan)
+{
+    size_t count = 0;
+    KP_EACH (asked, &trace->asked)
+        count += shipped_asset(plan, asked->guid) == KP_NONE ? asked->hits > 0 : asked->hits == 0;
+    return count;
+}
+
+static bool copy_edges(void *context, uint32_t asset, kp_edges *edges)
+{
+    const kp_graph *graph = context;
+    const kp_node *node = &graph->nodes[asset];
+    for (size_t i = 0; i < node->edge_count; i++)
+        KP_PUSH(edges, graph->edges.items[node->first_edge + i]);
+    return true;
+}
+
+static uint64_t stored_size(const void *plan, uint32_t asset)
+{
+    return ((const kp_plan *)plan)->weights[asset].stored;
+}
+
+kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan)
+{
+    kp_play play = {trace, plan};
+    kp_graph loaded;
+    kp_init_graph(&loaded, plan->graph.node_count);
+    for (uint32_t i = 0; i < trace->asked.count; i++) {
+        const kp_asked *asked = &trace->asked.items[i];
+        uint32_t asset = shipped_asset(plan, asked->guid);
+        if (asked->hits && asset != KP_NONE)
+            kp_add_root(&loaded, asset, 0);
+        if (asked->misses)
+            KP_PUSH(&play.lists[KP_PLAY_ABSENT], i);
+        if (asked->probe_misses)
+            KP_PUSH(&play.lists[KP_PLAY_PROBED], i);
+    }
+    kp_walk(&loaded, copy_edges, &plan->graph);
+    KP_EACH (asset, &plan->graph.reached) {
+        if (!kp_is_reached(&loaded, *asset))
+            KP_PUSH(&play.lists[KP_PLAY_NEVER_LOADED], *asset);
+        else if (loaded.nodes[*asset].depth)
+            KP_PUSH(&play.lists[KP_PLAY_ONLY_NEEDED], *asset);
+    }
+    kp_free_graph(&loaded);
+    kp_sort_by_size(&play.lists[KP_PLAY_NEVER_LOADED], stored_size, plan);
+    kp_sort_by_size(&play.lists[KP_PLAY_ONLY_NEEDED], stored_size, plan);
+    return play;
+}
+
+void kp_free_play(kp_play *play)
+{
+    for (size_t kind = 0; kind < KP_PLAY_KINDS; kind++)
+        free(play->lists[kind].items);
+}
+
+static const char *explain_miss(kp_plan *plan, uint32_t asset, kp_diag *diag)
+{
+    if (asset == KP_NONE)
+        return "no such asset";
+    if (plan->bars[asset])
+        return kp_describe_bar(plan, asset, diag);
+    return kp_ships(plan, asset) ? "it ships now" : "nothing that ships needs it";
+}
+
+json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_diag *diag)
+{
+    const kp_catalog *catalog = play->plan->catalog;
+    uint32_t item = play->lists[kind].items[index];
+    if (kind == KP_PLAY_NEVER_LOADED || kind == KP_PLAY_ONLY_NEEDED)
+        return json_pack("{so sI}", "name", kp_json_text(catalog->assets.items[item].name),
+                         "stored", (json_int_t)stored_size(play->plan, item));
+    const kp_asked *asked = &play->trace->asked.items[item];
+    uint32_t asset = kp_table_get(&catalog->asset_by_guid, asked->guid);
+    return json_pack(
+        "{so so sI so}", "name",
+        kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name), "guid",
+        kp_json_guid(asked->guid), "count",
+        (json_int_t)(kind == KP_PLAY_ABSENT ? asked->misses : asked->probe_misses), "reason",
+        kp_json_text(explain_miss(play->plan, asset, diag)));
+}

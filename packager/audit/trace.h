@@ -1,0 +1,57 @@
+/* What a game asked its pack for, as its look-up callback logged it:
+ *
+ *     sku qa
+ *     get hit 5c0ffee15bad1dea levels/crypt.level
+ *     probe miss 0123456789abcdef
+ */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+#include <jansson.h>
+
+/* All the look-ups of one GUID. */
+typedef struct kp_asked {
+    uint64_t guid;
+    const char *name; /* from the trace, for a miss; may be NULL */
+    uint64_t hits, misses, probe_misses;
+} kp_asked;
+
+/* A zeroed one is empty. */
+typedef struct kp_trace {
+    const char *sku; /* NULL unless a line names it */
+    kp_place sku_place;
+    KP_ARRAY(kp_asked) asked;
+    kp_table by_guid;
+    uint64_t lookups, empty_queries; /* the latter by tags or type, which found nothing */
+    kp_arena arena;
+} kp_trace;
+
+/* Adds the file's lines. `path` must outlive the trace. */
+bool kp_read_trace(kp_trace *trace, const char *path, kp_diag *diag);
+void kp_free_trace(kp_trace *trace);
+
+/* How many GUIDs were found though the plan does not ship them, or missed though it does. */
+size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan);
+
+typedef enum kp_play_kind {
+    KP_PLAY_ABSENT,
+    KP_PLAY_PROBED,
+    KP_PLAY_NEVER_LOADED,
+    KP_PLAY_ONLY_NEEDED,
+    KP_PLAY_KINDS
+} kp_play_kind;
+
+/* The first two lists are into kp_trace.asked, as first met. The others are of assets that ship
+ * and were not looked up, largest first: ONLY_NEEDED where one that was leads to them. */
+typedef struct kp_play {
+    const kp_trace *trace;
+    kp_plan *plan;
+    kp_indices lists[KP_PLAY_KINDS];
+} kp_play;
+
+kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan);
+void kp_free_play(kp_play *play);
+
+/* One item of a list, as docs/audit.md describes it. */
+json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_diag *diag);
