@@ -1,5 +1,6 @@
 -- The fields of each declaration. A new one is a row here, a line in packager/project/copy.c and a
 -- row in docs/lua.md.
+local budgets = require "language.budgets"
 local check = require "language.check"
 local host = require "host"
 local recipes = require "language.recipes"
@@ -162,6 +163,7 @@ fields.sku = {
   keep = { check = selectors.assets, inherit = append, selects = true },
   exclude = { check = selectors.assets, inherit = append, selects = true, bars = true },
   omit = { check = selectors.assets, inherit = append, selects = true, bars = true },
+  budget = { check = budgets.check, inherit = budgets.inherit },
   only = { check = tags.allowed, inherit = replace_by_key, bars = true },
 }
 for name, field in next, fields.game do fields.sku[name] = field end

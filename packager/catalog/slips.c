@@ -173,6 +173,8 @@ bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag 
         kp_check_selection(catalog, &sku->exclude, "exclude", diag);
         kp_check_selection(catalog, &sku->omit, "omit", diag);
         check_tags(catalog, &sku->only, "only", diag);
+        KP_EACH (budget, &sku->budget)
+            kp_check_selection(catalog, &budget->selection, "budget", diag);
     }
     return diag->errors == errors;
 }

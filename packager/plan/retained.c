@@ -53,14 +53,19 @@ static uint64_t bytes_of(const model *m, uint32_t asset)
     return counts(m, asset) && weight->file != KP_NONE ? weight->stored : 0;
 }
 
+/* Bytes are shared only within one file. */
+static uint32_t first_alike(kp_table *firsts, const kp_plan *plan, uint32_t asset)
+{
+    return kp_table_add(firsts, plan->weights[asset].content + plan->weights[asset].file, asset);
+}
+
 static void find_shared_payloads(model *m)
 {
     kp_table firsts = {0};
     KP_EACH (asset, &m->plan->graph.reached) {
         if (!bytes_of(m, *asset))
             continue;
-        const kp_weight *weight = &m->plan->weights[*asset];
-        uint32_t first = kp_table_add(&firsts, weight->content + weight->file, *asset);
+        uint32_t first = first_alike(&firsts, m->plan, *asset);
         if (first != *asset && !m->payload[first]) {
             m->payload[first] = m->first_payload + (uint32_t)m->sharers.count;
             KP_PUSH(&m->sharers, first);
@@ -160,6 +165,18 @@ kp_retained kp_find_retained_among(const kp_plan *plan, const bool *counted)
 kp_retained kp_find_retained(const kp_plan *plan)
 {
     return kp_find_retained_among(plan, NULL);
+}
+
+uint64_t kp_weigh_assets(const kp_plan *plan, const bool *counted)
+{
+    model m = {plan, counted};
+    kp_table firsts = {0};
+    uint64_t total = 0;
+    KP_EACH (asset, &plan->graph.reached)
+        if (bytes_of(&m, *asset) && first_alike(&firsts, plan, *asset) == *asset)
+            total += bytes_of(&m, *asset);
+    kp_table_free(&firsts);
+    return total;
 }
 
 void kp_free_retained(kp_retained *retained)

@@ -36,5 +36,8 @@ kp_retained kp_find_retained(const kp_plan *plan);
 kp_retained kp_find_retained_among(const kp_plan *plan, const bool *counted);
 void kp_free_retained(kp_retained *retained);
 
+/* Only the `total.bytes` of that, which is quicker to find. */
+uint64_t kp_weigh_assets(const kp_plan *plan, const bool *counted);
+
 /* "FILE_HERO_PNG" or "keep 'music/a.ogg' (keapack.lua:4)". It lives as long as the plan. */
 const char *kp_name_holder(kp_plan *plan, const kp_holder *holder);

@@ -52,16 +52,21 @@ void kp_trail_to_asset(kp_plan *plan, uint32_t asset, size_t most, kp_trail *tra
     free(chain.items);
 }
 
+void kp_append_place(kp_buffer *line, kp_place place)
+{
+    if (place.file && place.line)
+        kp_append_format(line, " (%s:%u)", place.file, place.line);
+    else if (place.file)
+        kp_append_format(line, " (%s)", place.file);
+}
+
 static void append_step(kp_buffer *line, const kp_step *step)
 {
     if (step->kind == KP_STEP_KEEP)
         kp_append_format(line, step->name[0] ? "keep '%s'" : "keep%s", step->name);
     else
         kp_append_string(line, step->name);
-    if (step->place.file && step->place.line)
-        kp_append_format(line, " (%s:%u)", step->place.file, step->place.line);
-    else if (step->place.file)
-        kp_append_format(line, " (%s)", step->place.file);
+    kp_append_place(line, step->place);
 }
 
 kp_strings kp_word_trail(kp_plan *plan, const kp_trail *trail)

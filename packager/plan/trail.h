@@ -29,6 +29,9 @@ void kp_trail_of_root(kp_plan *plan, const kp_root *root, kp_trail *trail);
 /* Appends a shortest way to an asset that ships, of which no more than `most` assets are named. */
 void kp_trail_to_asset(kp_plan *plan, uint32_t asset, size_t most, kp_trail *trail);
 
+/* " (file:line)", or as much of it as is known. */
+void kp_append_place(kp_buffer *line, kp_place place);
+
 /* Lines for people: the code on the first, then one for each asset. They live as long as the
  * plan. */
 kp_strings kp_word_trail(kp_plan *plan, const kp_trail *trail);

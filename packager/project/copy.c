@@ -188,6 +188,17 @@ static kp_compression compression_of(const reader *r)
     return (kp_compression)choice;
 }
 
+static void read_budget(const reader *r, void *out)
+{
+    kp_budget *budget = out;
+    budget->text = string_at(r, "text");
+    budget->place = place_of(r);
+    READ_LIST(r, budget, selection, read_selector);
+    lua_getfield(r->state, -1, "size");
+    budget->size = (uint64_t)lua_tointeger(r->state, -1);
+    lua_pop(r->state, 1);
+}
+
 static void read_sku(const reader *r, void *out)
 {
     kp_sku *sku = out;
@@ -203,6 +214,7 @@ static void read_sku(const reader *r, void *out)
     READ_LIST(r, sku, exclude, read_selector);
     READ_LIST(r, sku, omit, read_selector);
     READ_LIST(r, sku, only, read_tag);
+    READ_LIST(r, sku, budget, read_budget);
     READ_LIST(r, sku, sources, read_selector);
     READ_LIST(r, sku, defines, read_string);
     READ_LIST(r, sku, cflags, read_string);

@@ -75,6 +75,14 @@ typedef struct kp_scanner {
 
 typedef enum kp_compression { KP_ZLIB, KP_ZSTD, KP_UNCOMPRESSED } kp_compression;
 
+/* A limit on what a SKU's files, or some of its assets, may take. */
+typedef struct kp_budget {
+    const char *text;       /* the selectors as a message should quote them; "" for the whole */
+    kp_selection selection; /* empty for the whole */
+    uint64_t size;          /* in bytes */
+    kp_place place;
+} kp_budget;
+
 /* One `sku`, with `game` and all that it inherits already folded in. */
 typedef struct kp_sku {
     const char *name;
@@ -83,6 +91,7 @@ typedef struct kp_sku {
     kp_compression compression;
     kp_selection keep, exclude, omit;
     kp_tag_list only;
+    KP_ARRAY(kp_budget) budget;
     const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
     kp_selection sources; /* globs over paths from the project's folder */
     kp_strings defines, cflags, ldflags, libs;

@@ -1,6 +1,7 @@
 #include "packager/ship/ship.h"
 
 #include "packager/plan/contents.h"
+#include "packager/ship/budget.h"
 
 static void weigh(kp_plan *plan, const kp_pack_contents *contents)
 {
@@ -37,7 +38,7 @@ bool kp_ship(kp_shipment *shipment, kp_diag *diag)
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
         if (kp_prepare_payloads(&contents, &options, plan->ledger, diag) &&
-            draft_files(shipment, &contents, diag) &&
+            draft_files(shipment, &contents, diag) && kp_check_budgets(plan, diag) &&
             kp_write_packs(&shipment->files, plan->ledger, diag))
             return true;
         if (diag->errors > errors)

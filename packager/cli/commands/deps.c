@@ -1,8 +1,8 @@
-#include "base/encoding.h"
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
+#include "packager/ids/identify.h"
 #include "packager/scan/absence.h"
 #include "packager/scan/ends.h"
 #include "packager/scan/resolve.h"
@@ -28,29 +28,6 @@ typedef struct finding {
     kp_absence absence; /* zero unless the status is "missing" */
 } finding;
 
-/* Links give one file several names, and references start beside the one that is meant. */
-static uint32_t asset_at(const inquiry *q, kp_stamp stamp)
-{
-    uint32_t found = KP_NONE;
-    KP_EACH (asset, &q->catalog->assets)
-        if (!asset->piece && kp_same_stamp(asset->stamp, stamp) &&
-            (found == KP_NONE || kp_ends_with_folded(q->path, asset->path)))
-            found = (uint32_t)(asset - q->catalog->assets.items);
-    return found;
-}
-
-static uint32_t asset_named(const inquiry *q)
-{
-    kp_buffer name = {0};
-    kp_append_nfc(&name, q->path);
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] == '\\')
-            name.data[i] = '/';
-    uint32_t asset = kp_find_asset(q->catalog, kp_buffer_text(&name));
-    kp_buffer_free(&name);
-    return asset;
-}
-
 static bool scan_outsider(inquiry *q, kp_stamp stamp)
 {
     kp_asset file = {.name = q->path, .path = q->path, .stamp = stamp};
@@ -67,9 +44,9 @@ static bool scan_operand(inquiry *q)
 {
     kp_stamp stamp;
     bool is_file = kp_look(q->path, &stamp) == KP_FILE;
-    q->asset = is_file ? asset_at(q, stamp) : KP_NONE;
+    q->asset = kp_asset_at(q->catalog, q->path);
     if (q->asset == KP_NONE)
-        q->asset = asset_named(q);
+        q->asset = kp_asset_named(q->catalog, q->path);
     if (q->asset != KP_NONE)
         return kp_scan_asset(q->project, q->catalog, q->asset, &q->scan, &q->cli->diag);
     if (is_file)
