@@ -10,43 +10,63 @@ static int kea_record_is_whole(const unsigned char *record)
 
 size_t kea_asset_count(const kea_pack *pack)
 {
-    return pack->sections[KEA_ASSETS].count;
+    return pack->stack ? pack->stack->asset_count : pack->sections[KEA_ASSETS].count;
 }
 
-kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
+kea_status kea_describe(const kea_pack *file, uint32_t number, uint32_t index, kea_asset *out)
 {
-    const unsigned char *record;
+    const unsigned char *record = kea_item(file, KEA_ASSETS, number);
     uint32_t name;
     memset(out, 0, sizeof *out);
-    if (index >= pack->sections[KEA_ASSETS].count)
-        return KEA_NOT_FOUND;
-    record = kea_item(pack, KEA_ASSETS, index);
     if (!kea_record_is_whole(record))
         return KEA_DAMAGED;
     name = kea_load32(record + KEA_ASSET_NAME);
-    out->name = kea_string(pack, KEA_NAMES, name);
+    out->name = kea_string(file, KEA_NAMES, name);
     if (!out->name && name != KEA_ABSENT)
         return KEA_DAMAGED;
     out->guid = kea_load64(record + KEA_ASSET_GUID);
     out->size = kea_load64(record + KEA_ASSET_LENGTH);
     out->stored_size = kea_load64(record + KEA_ASSET_STORED);
     out->type = record[KEA_ASSET_TYPE];
-    out->index = (uint32_t)index;
+    out->index = index;
+    out->file = file->number;
+    out->record = number;
     return KEA_OK;
 }
 
-kea_status kea_record_of(const kea_pack *pack, const kea_asset *asset, const unsigned char **record)
+static kea_status kea_miss(kea_asset *out, kea_status status)
 {
-    if (asset->index >= pack->sections[KEA_ASSETS].count)
+    memset(out, 0, sizeof *out);
+    return status;
+}
+
+kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
+{
+    const kea_stack *stack = pack->stack;
+    if (index >= kea_asset_count(pack))
+        return kea_miss(out, KEA_NOT_FOUND);
+    if (!stack)
+        return kea_describe(pack, (uint32_t)index, (uint32_t)index, out);
+    return kea_describe(stack->files[stack->assets[index].file], stack->assets[index].record,
+                        (uint32_t)index, out);
+}
+
+kea_status kea_record_of(const kea_pack **pack, const kea_asset *asset,
+                         const unsigned char **record)
+{
+    if (asset->file >= ((*pack)->stack ? (*pack)->stack->file_count : 1))
         return KEA_BAD_ARGUMENT;
-    *record = kea_item(pack, KEA_ASSETS, asset->index);
+    *pack = kea_file(*pack, asset->file);
+    if (asset->record >= (*pack)->sections[KEA_ASSETS].count)
+        return KEA_BAD_ARGUMENT;
+    *record = kea_item(*pack, KEA_ASSETS, asset->record);
     if (!kea_record_is_whole(*record))
         return KEA_DAMAGED;
     return kea_load64(*record + KEA_ASSET_GUID) == asset->guid ? KEA_OK : KEA_BAD_ARGUMENT;
 }
 
 /* Most buckets hold one record or none. Halving keeps a crowded one cheap as well. */
-kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
+static kea_status kea_search_file(const kea_pack *pack, uint64_t guid, kea_asset *out)
 {
     size_t bucket = kea_bucket_of(guid, pack->bucket_bits);
     size_t low = kea_load32(kea_item(pack, KEA_BUCKETS, bucket));
@@ -56,14 +76,28 @@ kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
         size_t middle = low + (high - low) / 2;
         uint64_t found = kea_load64(kea_item(pack, KEA_ASSETS, middle) + KEA_ASSET_GUID);
         if (found == guid)
-            return kea_asset_at(pack, middle, out);
+            return kea_describe(pack, (uint32_t)middle, (uint32_t)middle, out);
         if (found < guid)
             low = middle + 1;
         else
             high = middle;
     }
-    memset(out, 0, sizeof *out);
-    return in_range ? KEA_NOT_FOUND : KEA_DAMAGED;
+    return kea_miss(out, in_range ? KEA_NOT_FOUND : KEA_DAMAGED);
+}
+
+static kea_status kea_search_stack(const kea_pack *pack, uint64_t guid, kea_asset *out)
+{
+    const kea_stack *stack = pack->stack;
+    const uint32_t *bucket = stack->buckets + kea_bucket_of(guid, stack->bucket_bits);
+    size_t index = kea_seek(stack->assets, bucket[0], bucket[1] - bucket[0], guid);
+    if (index == bucket[1] || stack->assets[index].guid != guid)
+        return kea_miss(out, KEA_NOT_FOUND);
+    return kea_asset_at(pack, index, out);
+}
+
+kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
+{
+    return pack->stack ? kea_search_stack(pack, guid, out) : kea_search_file(pack, guid, out);
 }
 
 kea_status kea_tell(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid, const char *name,

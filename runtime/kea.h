@@ -1,8 +1,9 @@
 /* libkea: finds assets in a KEA pack. C11, callable from C++.
  *
  * There is no global state. Any number of threads may use one open pack at once; only kea_close
- * must run alone. Strings belong to the pack and live until kea_close. Pointer arguments must not
- * be NULL unless their function says so. Fields called `reserved` are zero and not yours to use. */
+ * and mounting must run alone. Strings belong to the pack and live until kea_close. Pointer
+ * arguments must not be NULL unless their function says so. Fields called `reserved` are zero and
+ * not yours to use. */
 #ifndef KEA_H
 #define KEA_H
 
@@ -58,13 +59,16 @@ typedef enum kea_status {
     KEA_IO_ERROR = 3,      /* the file could not be opened or read */
     KEA_OUT_OF_MEMORY = 4, /* the allocator returned NULL, or the address space is too small */
     KEA_NOT_A_PACK = 5,
-    KEA_DAMAGED = 6,       /* cut off, or a checksum or offset is wrong */
-    KEA_TOO_NEW = 7,       /* the pack needs a later libkea */
-    KEA_NEEDS_ZLIB = 8,    /* libkea was compiled with KEA_NO_ZLIB */
-    KEA_NEEDS_ZSTD = 9,    /* libkea was compiled without KEA_WITH_ZSTD */
-    KEA_WRONG_TYPE = 10,   /* the asset is not of a type that the function is for */
-    KEA_NO_VIEW = 11,      /* the asset's bytes are not in memory as they are: use kea_read */
-    KEA_TOO_MANY_TAGS = 12 /* more than KEA_MOST_TAGS pairs were added */
+    KEA_DAMAGED = 6,        /* cut off, or a checksum or offset is wrong */
+    KEA_TOO_NEW = 7,        /* the pack needs a later libkea */
+    KEA_NEEDS_ZLIB = 8,     /* libkea was compiled with KEA_NO_ZLIB */
+    KEA_NEEDS_ZSTD = 9,     /* libkea was compiled without KEA_WITH_ZSTD */
+    KEA_WRONG_TYPE = 10,    /* the asset is not of a type that the function is for */
+    KEA_NO_VIEW = 11,       /* the asset's bytes are not in memory as they are: use kea_read */
+    KEA_TOO_MANY_TAGS = 12, /* more than KEA_MOST_TAGS pairs were added */
+    KEA_WRONG_BASE = 13,    /* it was not made for the packs that are mounted */
+    KEA_NEEDS_BASE = 14,    /* it is not a whole pack: mount it on one */
+    KEA_MISSING_VOLUME = 15 /* a volume is absent, unreadable or from another build */
 } kea_status;
 
 /* A short English phrase for any value. Never NULL. */
@@ -119,14 +123,15 @@ typedef struct kea_io {
     /* Reads exactly that range and returns KEA_OK, or a status for libkea to pass on. Threads that
      * share the pack call it at the same time. */
     kea_status (*read)(void *context, uint64_t offset, void *buffer, size_t length);
-    void (*close)(void *context); /* may be NULL; called by kea_close, never by a failed open */
+    void (*close)(void *context); /* may be NULL; called by kea_close, never after a failure */
     void *reserved[4];
 } kea_io;
 
 /* Opens the file at `path` (UTF-8, on Windows too). The file is mapped and only its header is
  * checked, so the time does not depend on its size. It may be replaced while open where the system
  * allows that, but not rewritten in place. `options` may be NULL, and is copied.
- * On failure `*out` is NULL. A pack that needs a codec left out of this build fails here. */
+ * On failure `*out` is NULL. A pack that needs a codec left out of this build fails here.
+ * The volumes of a pack split by size are mounted too, as by kea_mount. */
 kea_status kea_open(const char *path, const kea_options *options, kea_pack **out);
 
 /* The same for a pack in memory, at any alignment. The bytes must stay until kea_close. */
@@ -137,18 +142,32 @@ kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *op
  * calls `io`. */
 kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out);
 
-/* `pack` may be NULL. */
+/* Lays a patch, an add-on or a named part over `pack`, with the volumes that lie beside it. Every
+ * function then answers as one whole pack would. Time and memory grow with the number of assets.
+ * A failure changes nothing, and neither does a pack that is already mounted, which is KEA_OK.
+ * Strings and kea_assets got earlier stay valid, and keep reading what they read before. */
+kea_status kea_mount(kea_pack *pack, const char *path);
+
+/* These find no volumes: mount each yourself, until `missing_volumes` is 0. The `io` of a pack that
+ * is already mounted is closed at once. */
+kea_status kea_mount_memory(kea_pack *pack, const void *bytes, size_t size);
+kea_status kea_mount_io(kea_pack *pack, const kea_io *io);
+
+/* Closes all that is mounted too. `pack` may be NULL. */
 void kea_close(kea_pack *pack);
 
+/* In a stack, the versions and the fingerprint are those of the last patch or add-on. */
 typedef struct kea_pack_info {
-    uint64_t size;                      /* of the file */
+    uint64_t size;                      /* of all its files */
     uint64_t kesa_version, ket_version; /* of the assets.kesa and tags.ket it was built from */
     uint8_t fingerprint[16];            /* of the contents; the same for any compression */
     uint32_t format_version;
     uint32_t asset_count;
     uint32_t block_size; /* see kea_read */
-    uint32_t has_names;  /* 0 or 1 */
-    uint64_t reserved[8];
+    uint32_t has_names;  /* 1 if every file has them, else 0 */
+    uint32_t file_count;
+    uint32_t missing_volumes; /* that the mounted files list, and you have yet to mount */
+    uint64_t reserved[7];
 } kea_pack_info;
 
 void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out);
@@ -161,12 +180,13 @@ void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out);
 /* A plain value: copy it freely, and use it with the pack that it came from. */
 typedef struct kea_asset {
     uint64_t guid;
-    uint64_t size;        /* of what kea_read gives */
-    uint64_t stored_size; /* after compression; never more than `size` */
-    const char *name;     /* NULL in a pack without names */
-    uint32_t type;        /* a KEA_TYPE_ */
-    uint32_t index;       /* for kea_asset_at */
-    uint64_t reserved[3];
+    uint64_t size;         /* of what kea_read gives */
+    uint64_t stored_size;  /* after compression; never more than `size` */
+    const char *name;      /* NULL in a pack without names */
+    uint32_t type;         /* a KEA_TYPE_ */
+    uint32_t index;        /* for kea_asset_at, until the next mount */
+    uint32_t file, record; /* where it lies: libkea's own */
+    uint64_t reserved[2];
 } kea_asset;
 
 /* Live code that names `id` ships the asset, so it is missing only where a SKU omits it. */
@@ -293,7 +313,8 @@ kea_status kea_asset_needs(const kea_pack *pack, const kea_asset *asset, uint64_
 kea_status kea_asset_weak(const kea_pack *pack, const kea_asset *asset, uint64_t *out,
                           size_t capacity, size_t *count);
 
-/* The GUIDs that something names strongly but the SKU left out on purpose, ascending. */
+/* The GUIDs that something names strongly but the SKU left out on purpose, or that are in a part
+ * that is not mounted; ascending. */
 kea_status kea_holes(const kea_pack *pack, uint64_t *out, size_t capacity, size_t *count);
 
 typedef struct kea_tag {

@@ -11,6 +11,22 @@ typedef struct kea_section {
     size_t count;
 } kea_section;
 
+typedef struct kea_entry {
+    uint64_t guid;
+    uint32_t file, record;
+} kea_entry;
+
+/* What several files add up to, in one allocation. Each mount makes a new one. */
+typedef struct kea_stack {
+    kea_entry *assets, *holes; /* by GUID */
+    size_t asset_count, hole_count, file_count;
+    const kea_pack **files;
+    uint32_t *indices; /* into `assets`, for each record of each file; KEA_ABSENT if it is hidden */
+    uint32_t *buckets;
+    uint32_t bucket_bits;
+} kea_stack;
+
+/* One file. The one that was opened also stands for all that is mounted on it. */
 struct kea_pack {
     kea_options options;
     /* Without `io.read`, `bytes` is the whole file. With it, an allocated copy of the index. */
@@ -20,7 +36,35 @@ struct kea_pack {
     uint64_t size, data_offset;
     uint32_t block_size, bucket_bits;
     kea_section sections[KEA_KNOWN_SECTIONS];
+    kea_stack *stack;      /* of the first file, once there are others */
+    kea_pack *next;        /* in the order of mounting */
+    const kea_pack *owner; /* the file that lists this volume or part */
+    const kea_pack *head;  /* the whole pack, add-on or patch that it belongs to, or is */
+    uint32_t number;       /* of files before it */
+    size_t first_record;   /* and of their records */
 };
+
+KEA_INLINE uint32_t kea_kind(const kea_pack *file)
+{
+    return kea_load32(file->bytes + KEA_HEADER_KIND);
+}
+
+KEA_INLINE const unsigned char *kea_fingerprint(const kea_pack *file)
+{
+    return file->bytes + KEA_HEADER_FINGERPRINT;
+}
+
+/* `number` must be that of a mounted file. */
+KEA_INLINE const kea_pack *kea_file(const kea_pack *pack, uint32_t number)
+{
+    return pack->stack ? pack->stack->files[number] : pack;
+}
+
+/* The index in `pack` of one of a file's records, or KEA_ABSENT if another file hides it. */
+KEA_INLINE uint32_t kea_index_of(const kea_pack *pack, const kea_pack *file, uint32_t record)
+{
+    return pack->stack ? pack->stack->indices[file->first_record + record] : record;
+}
 
 KEA_INLINE void *kea_allocate(const kea_pack *pack, size_t size)
 {
@@ -54,9 +98,34 @@ KEA_INLINE const char *kea_string(const kea_pack *pack, kea_section_id section, 
     return (const char *)text->items + offset;
 }
 
-/* The record behind a caller's asset, with its check word tested. */
-kea_status kea_record_of(const kea_pack *pack, const kea_asset *asset,
+/* The record behind a caller's asset, with its check word tested. `*pack` becomes its file. */
+kea_status kea_record_of(const kea_pack **pack, const kea_asset *asset,
                          const unsigned char **record);
+
+/* `number` must be that of one of the file's records. On failure `*out` is zeroed. */
+kea_status kea_describe(const kea_pack *file, uint32_t number, uint32_t index, kea_asset *out);
+
+/* Each opens one file of any kind, and no volumes. On failure `*out` is NULL. */
+kea_status kea_load_path(const char *path, const kea_options *options, kea_pack **out);
+kea_status kea_load_memory(const void *bytes, size_t size, const kea_options *options,
+                           kea_pack **out);
+kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **out);
+
+/* Whether `section` of `file`, which holds fingerprints, has that of `listed`. */
+int kea_lists(const kea_pack *file, kea_section_id section, const kea_pack *listed);
+
+/* Makes `file` the last of the pack's files, if it fits. KEA_NOT_FOUND if it is there already.
+ * Call kea_restack before the pack is used again. */
+kea_status kea_link(kea_pack *pack, kea_pack *file);
+
+/* Makes `pack->stack` anew. A failure leaves the old one. */
+kea_status kea_restack(kea_pack *pack);
+
+/* The first of `count` entries from `first` whose GUID is not below `guid`, or their end. */
+size_t kea_seek(const kea_entry *entries, size_t first, size_t count, uint64_t guid);
+
+/* Where ".2" or ".de" goes in a path: before the file name's extension, or at the end. */
+size_t kea_stem_length(const char *path);
 
 /* kea_find_guid, without the callback. */
 kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out);

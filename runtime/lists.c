@@ -19,7 +19,7 @@ kea_status kea_asset_needs(const kea_pack *pack, const kea_asset *asset, uint64_
                            size_t capacity, size_t *count)
 {
     const unsigned char *record = NULL;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     *count = 0;
     if (status != KEA_OK)
         return status;
@@ -31,7 +31,7 @@ kea_status kea_asset_weak(const kea_pack *pack, const kea_asset *asset, uint64_t
                           size_t capacity, size_t *count)
 {
     const unsigned char *record = NULL;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     uint64_t footer;
     *count = 0;
     if (status != KEA_OK)
@@ -43,8 +43,14 @@ kea_status kea_asset_weak(const kea_pack *pack, const kea_asset *asset, uint64_t
 
 kea_status kea_holes(const kea_pack *pack, uint64_t *out, size_t capacity, size_t *count)
 {
-    return kea_copy_guids(pack, KEA_HOLES, 0, pack->sections[KEA_HOLES].count, out, capacity,
-                          count);
+    size_t i;
+    if (!pack->stack)
+        return kea_copy_guids(pack, KEA_HOLES, 0, pack->sections[KEA_HOLES].count, out, capacity,
+                              count);
+    *count = pack->stack->hole_count;
+    for (i = 0; i < *count && i < capacity; i++)
+        out[i] = pack->stack->holes[i].guid;
+    return KEA_OK;
 }
 
 static kea_status kea_tag_at(const kea_pack *pack, uint32_t index, kea_tag *out)
@@ -68,7 +74,7 @@ kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag 
                           size_t capacity, size_t *count)
 {
     const unsigned char *record = NULL;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     size_t first, length, i;
     *count = 0;
     if (status != KEA_OK)

@@ -1,5 +1,5 @@
 /* Finding assets by their tags and by their type. Each pair, and each type, has an ascending list
- * of asset indices. */
+ * of records in each file. */
 #include "kea_private.h"
 
 static kea_status kea_add_pair(kea_tags *tags, uint64_t pair)
@@ -121,64 +121,141 @@ static uint32_t kea_least_head(const kea_cursor *lists, size_t count)
     return least;
 }
 
-/* Fills in the assets of which only the index is set, and tells the callback. */
-static kea_status kea_hand_out(const kea_pack *pack, kea_lookup_kind kind, kea_asset *out,
-                               size_t capacity, size_t found, size_t *count)
+/* The assets found so far. Only `index` is set in `out`, which keeps the least of them. One file
+ * yields them in order; with several they form a heap, the greatest first. */
+typedef struct kea_finds {
+    const kea_pack *pack;
+    kea_asset *out;
+    size_t capacity, count;
+} kea_finds;
+
+/* Puts `index` in place of the top of a heap of `count`. */
+static void kea_sink(kea_asset *heap, size_t count, uint32_t index)
 {
-    size_t i;
-    for (i = 0; i < found && i < capacity; i++) {
+    size_t at = 0, child;
+    for (; (child = 2 * at + 1) < count; at = child) {
+        if (child + 1 < count && heap[child + 1].index > heap[child].index)
+            child++;
+        if (heap[child].index <= index)
+            break;
+        heap[at].index = heap[child].index;
+    }
+    heap[at].index = index;
+}
+
+static void kea_add_find(kea_finds *finds, uint32_t index)
+{
+    kea_asset *out = finds->out;
+    size_t at = finds->count++;
+    if (at < finds->capacity) {
+        for (; finds->pack->stack && at > 0 && out[(at - 1) / 2].index < index; at = (at - 1) / 2)
+            out[at].index = out[(at - 1) / 2].index;
+        out[at].index = index;
+    } else if (finds->pack->stack && finds->capacity > 0 && index < out[0].index) {
+        kea_sink(out, finds->capacity, index);
+    }
+}
+
+/* Sorts them, fills them in and tells the callback. */
+static kea_status kea_hand_out(const kea_finds *finds, kea_lookup_kind kind, size_t *count)
+{
+    const kea_pack *pack = finds->pack;
+    kea_asset *out = finds->out;
+    size_t kept = finds->count < finds->capacity ? finds->count : finds->capacity, i;
+    for (i = kept; pack->stack && i > 1; i--) {
+        uint32_t last = out[i - 1].index;
+        out[i - 1].index = out[0].index;
+        kea_sink(out, i - 1, last);
+    }
+    for (i = 0; i < kept; i++) {
         if (kea_asset_at(pack, out[i].index, &out[i]) != KEA_OK)
             return KEA_DAMAGED;
         kea_tell(pack, kind, out[i].guid, out[i].name, KEA_OK);
     }
-    if (found == 0)
+    if (finds->count == 0)
         kea_tell(pack, kind, 0, NULL, KEA_NOT_FOUND);
-    *count = found;
+    *count = finds->count;
     return KEA_OK;
+}
+
+/* `*best` is how many pairs the finds have, or 1. */
+static kea_status kea_match_file(kea_finds *finds, const kea_pack *file, const kea_tags *tags,
+                                 size_t *best)
+{
+    kea_cursor lists[KEA_MOST_TAGS] = {{NULL, 0}};
+    size_t count = 0, i;
+    uint32_t record, index;
+    kea_status status = kea_open_pairs(file, tags, lists, &count);
+    if (status != KEA_OK || count < *best)
+        return status;
+    /* An asset in `best` of the lists is in one of the `count - best + 1` shortest. */
+    while ((record = kea_least_head(lists, count + 1 - *best)) != KEA_ABSENT) {
+        size_t matched = 0;
+        if (record >= file->sections[KEA_ASSETS].count)
+            return KEA_DAMAGED;
+        for (i = 0; i < count && matched + (count - i) >= *best; i++)
+            matched += kea_pass(&lists[i], record);
+        if (matched < *best ||
+            (tags->type && kea_item(file, KEA_ASSETS, record)[KEA_ASSET_TYPE] != tags->type) ||
+            (index = kea_index_of(finds->pack, file, record)) == KEA_ABSENT)
+            continue;
+        if (matched > *best)
+            finds->count = 0;
+        *best = matched;
+        kea_add_find(finds, index);
+    }
+    return KEA_OK;
+}
+
+static kea_finds kea_no_finds(const kea_pack *pack, kea_asset *out, size_t capacity)
+{
+    kea_finds finds;
+    finds.pack = pack;
+    finds.out = out;
+    finds.capacity = capacity;
+    finds.count = 0;
+    return finds;
 }
 
 kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset *out,
                           size_t capacity, size_t *winners)
 {
-    kea_cursor lists[KEA_MOST_TAGS] = {{NULL, 0}};
-    size_t count = 0, best = 1, found = 0, i;
-    uint32_t index;
-    kea_status status =
-        tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : kea_open_pairs(pack, tags, lists, &count);
+    kea_finds finds = kea_no_finds(pack, out, capacity);
+    kea_status status = tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : KEA_OK;
+    size_t best = 1;
     *winners = 0;
-    if (status != KEA_OK)
-        return status;
-    /* An asset in `best` of the lists is in one of the `count - best + 1` shortest. */
-    while ((index = kea_least_head(lists, count + 1 - best)) != KEA_ABSENT) {
-        size_t matched = 0;
-        if (index >= pack->sections[KEA_ASSETS].count)
+    for (; status == KEA_OK && pack; pack = pack->next)
+        status = kea_match_file(&finds, pack, tags, &best);
+    return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TAGS, winners) : status;
+}
+
+static kea_status kea_list_type(kea_finds *finds, const kea_pack *file, uint64_t type)
+{
+    kea_cursor list = {NULL, 0};
+    size_t i;
+    if (type < file->sections[KEA_TYPES].count &&
+        kea_open_range(file, kea_item(file, KEA_TYPES, (size_t)type), &list) != KEA_OK)
+        return KEA_DAMAGED;
+    /* One file hides nothing, so what does not fit need only be counted. */
+    for (i = 0; i < list.left && (finds->pack->stack || i < finds->capacity); i++) {
+        uint32_t record = kea_peek(&list, i), index;
+        if (record >= file->sections[KEA_ASSETS].count)
             return KEA_DAMAGED;
-        for (i = 0; i < count && matched + (count - i) >= best; i++)
-            matched += kea_pass(&lists[i], index);
-        if (matched < best ||
-            (tags->type && kea_item(pack, KEA_ASSETS, index)[KEA_ASSET_TYPE] != tags->type))
-            continue;
-        if (matched > best)
-            found = 0;
-        best = matched;
-        if (found < capacity)
-            out[found].index = index;
-        found++;
+        index = kea_index_of(finds->pack, file, record);
+        if (index != KEA_ABSENT)
+            kea_add_find(finds, index);
     }
-    return kea_hand_out(pack, KEA_LOOKUP_TAGS, out, capacity, found, winners);
+    finds->count += list.left - i;
+    return KEA_OK;
 }
 
 kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea_asset *out,
                               size_t capacity, size_t *count)
 {
-    uint64_t number = kea_id_guid(type);
-    kea_cursor list = {NULL, 0};
-    size_t i;
+    kea_finds finds = kea_no_finds(pack, out, capacity);
+    kea_status status = KEA_OK;
     *count = 0;
-    if (number < pack->sections[KEA_TYPES].count &&
-        kea_open_range(pack, kea_item(pack, KEA_TYPES, (size_t)number), &list) != KEA_OK)
-        return KEA_DAMAGED;
-    for (i = 0; i < list.left && i < capacity; i++)
-        out[i].index = kea_peek(&list, i);
-    return kea_hand_out(pack, KEA_LOOKUP_TYPE, out, capacity, list.left, count);
+    for (; status == KEA_OK && pack; pack = pack->next)
+        status = kea_list_type(&finds, pack, kea_id_guid(type));
+    return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TYPE, count) : status;
 }

@@ -1,4 +1,4 @@
-/* Opening a pack. Only the header is checked here; all else is checked where it is used. */
+/* Opening one file. Only the header is checked here; all else is checked where it is used. */
 #include "kea_private.h"
 
 #include <stdlib.h>
@@ -36,6 +36,7 @@ static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
         return KEA_OUT_OF_MEMORY;
     memset(*out, 0, sizeof **out);
     (*out)->options = options;
+    (*out)->head = *out;
     return KEA_OK;
 }
 
@@ -49,7 +50,8 @@ static kea_status kea_take_header(kea_pack *pack, const unsigned char *header)
         kea_load32(header + KEA_HEADER_CHECK) !=
             kea_crc32(header + KEA_HEADER_VERSION, KEA_HEADER_SIZE - KEA_HEADER_VERSION))
         return KEA_DAMAGED;
-    if (kea_load32(header + KEA_HEADER_VERSION) != KEA_FORMAT_VERSION)
+    if (kea_load32(header + KEA_HEADER_VERSION) != KEA_FORMAT_VERSION ||
+        kea_load32(header + KEA_HEADER_KIND) > KEA_PACK_VOLUME)
         return KEA_TOO_NEW;
     status = kea_supports(kea_load32(header + KEA_HEADER_FEATURES));
     if (status != KEA_OK)
@@ -125,7 +127,7 @@ static kea_status kea_close_on_failure(kea_status status, kea_pack **pack)
     return status;
 }
 
-kea_status kea_open(const char *path, const kea_options *options, kea_pack **out)
+kea_status kea_load_path(const char *path, const kea_options *options, kea_pack **out)
 {
     kea_status status = kea_new_pack(options, out);
     if (status == KEA_OK)
@@ -135,7 +137,7 @@ kea_status kea_open(const char *path, const kea_options *options, kea_pack **out
     return kea_close_on_failure(status, out);
 }
 
-kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *options,
+kea_status kea_load_memory(const void *bytes, size_t size, const kea_options *options,
                            kea_pack **out)
 {
     kea_status status = kea_new_pack(options, out);
@@ -146,7 +148,7 @@ kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *op
     return kea_close_on_failure(bytes ? kea_load_in_place(*out) : KEA_BAD_ARGUMENT, out);
 }
 
-kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out)
+kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **out)
 {
     kea_status status = kea_new_pack(options, out);
     if (status != KEA_OK)
@@ -159,28 +161,48 @@ kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **
     return kea_close_on_failure(status, out);
 }
 
+static void kea_close_file(kea_pack *file)
+{
+    kea_release(file, file->stack);
+    if (file->io.read)
+        kea_release(file, file->owned);
+    else if (file->owned)
+        kea_unmap_file(file);
+    if (file->io.close)
+        file->io.close(file->io.context);
+    kea_release(file, file);
+}
+
 void kea_close(kea_pack *pack)
 {
-    if (!pack)
-        return;
-    if (pack->io.read)
-        kea_release(pack, pack->owned);
-    else if (pack->owned)
-        kea_unmap_file(pack);
-    if (pack->io.close)
-        pack->io.close(pack->io.context);
-    kea_release(pack, pack);
+    while (pack) {
+        kea_pack *next = pack->next;
+        kea_close_file(pack);
+        pack = next;
+    }
 }
 
 void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out)
 {
+    const kea_pack *file, *top = pack;
     memset(out, 0, sizeof *out);
-    out->size = pack->size;
-    out->kesa_version = kea_load64(pack->bytes + KEA_HEADER_KESA);
-    out->ket_version = kea_load64(pack->bytes + KEA_HEADER_KET);
-    memcpy(out->fingerprint, pack->bytes + KEA_HEADER_FINGERPRINT, sizeof out->fingerprint);
-    out->format_version = kea_load32(pack->bytes + KEA_HEADER_VERSION);
+    out->has_names = 1;
+    for (file = pack; file; file = file->next) {
+        if (!file->owner)
+            top = file;
+        if (file->block_size > out->block_size)
+            out->block_size = file->block_size;
+        if (!(kea_load32(file->bytes + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES))
+            out->has_names = 0;
+        out->size += file->size;
+        out->file_count++;
+        out->missing_volumes += (uint32_t)file->sections[KEA_VOLUMES].count;
+        if (file->owner && kea_kind(file) == KEA_PACK_VOLUME)
+            out->missing_volumes--;
+    }
+    out->kesa_version = kea_load64(top->bytes + KEA_HEADER_KESA);
+    out->ket_version = kea_load64(top->bytes + KEA_HEADER_KET);
+    memcpy(out->fingerprint, kea_fingerprint(top), sizeof out->fingerprint);
+    out->format_version = kea_load32(top->bytes + KEA_HEADER_VERSION);
     out->asset_count = (uint32_t)kea_asset_count(pack);
-    out->block_size = pack->block_size;
-    out->has_names = (kea_load32(pack->bytes + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES) != 0;
 }

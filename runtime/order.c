@@ -6,13 +6,14 @@
 /* An asset whose needs are being gone through. */
 typedef struct kea_visit {
     const unsigned char *needs;
-    uint32_t index, left;
+    const kea_pack *file;
+    uint32_t record, left;
 } kea_visit;
 
 typedef struct kea_walk {
     const kea_pack *pack;
     kea_visit *path; /* has room for `room` */
-    uint32_t *seen;  /* indices, in an open hash table of twice that; KEA_ABSENT where free */
+    uint32_t *seen;  /* records, in an open hash table of twice that; KEA_ABSENT where free */
     size_t room, depth, seen_count;
 } kea_walk;
 
@@ -50,30 +51,37 @@ static kea_status kea_enter(kea_walk *walk, const kea_asset *asset)
 {
     const unsigned char *record = NULL;
     kea_visit *visit;
-    uint32_t *slot, first;
-    kea_status status = kea_record_of(walk->pack, asset, &record);
+    const kea_pack *file = walk->pack;
+    uint32_t *slot, first, number;
+    kea_status status = kea_record_of(&file, asset, &record);
     if (status == KEA_OK && walk->seen_count == walk->room)
         status = kea_grow_walk(walk);
     if (status != KEA_OK)
         return status;
-    slot = kea_seen_slot(walk, asset->index);
+    number = (uint32_t)file->first_record + asset->record;
+    slot = kea_seen_slot(walk, number);
     if (*slot != KEA_ABSENT)
         return KEA_OK;
-    *slot = asset->index;
+    *slot = number;
     walk->seen_count++;
     visit = &walk->path[walk->depth++];
-    visit->index = asset->index;
+    visit->file = file;
+    visit->record = asset->record;
     visit->left = kea_load32(record + KEA_ASSET_NEED_COUNT);
     first = kea_load32(record + KEA_ASSET_FOOTER);
-    if (!kea_within(first, visit->left, walk->pack->sections[KEA_FOOTERS].count))
+    if (!kea_within(first, visit->left, file->sections[KEA_FOOTERS].count))
         return KEA_DAMAGED;
-    visit->needs = kea_item(walk->pack, KEA_FOOTERS, first);
+    visit->needs = kea_item(file, KEA_FOOTERS, first);
     return KEA_OK;
 }
 
 static int kea_is_hole(const kea_pack *pack, uint64_t guid)
 {
     size_t low = 0, high = pack->sections[KEA_HOLES].count;
+    if (pack->stack) {
+        low = kea_seek(pack->stack->holes, 0, pack->stack->hole_count, guid);
+        return low < pack->stack->hole_count && pack->stack->holes[low].guid == guid;
+    }
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         uint64_t found = kea_load64(kea_item(pack, KEA_HOLES, middle));
@@ -101,7 +109,8 @@ kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asse
         uint64_t guid;
         if (visit->left == 0) {
             if (listed < capacity)
-                status = kea_asset_at(pack, visit->index, &out[listed]);
+                status = kea_describe(visit->file, visit->record,
+                                      kea_index_of(pack, visit->file, visit->record), &out[listed]);
             listed++;
             walk.depth--;
             continue;

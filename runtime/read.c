@@ -109,7 +109,7 @@ kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offse
     const unsigned char *record = NULL;
     kea_reader reader;
     size_t done = 0;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     if (status == KEA_OK)
         status = kea_start_reader(&reader, pack, record);
     if (status != KEA_OK)
@@ -133,7 +133,7 @@ kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **b
     const unsigned char *record = NULL, *stored = NULL;
     kea_reader reader;
     uint64_t offset;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     *bytes = NULL;
     if (status == KEA_OK)
         status = kea_start_reader(&reader, pack, record);

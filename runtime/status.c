@@ -30,6 +30,12 @@ const char *kea_status_text(kea_status status)
         return "the asset is compressed, or the pack is not in memory";
     case KEA_TOO_MANY_TAGS:
         return "too many tags were added to one query";
+    case KEA_WRONG_BASE:
+        return "the pack was not made for the packs that are mounted";
+    case KEA_NEEDS_BASE:
+        return "this is a patch, an add-on, a part or a volume, not a whole pack";
+    case KEA_MISSING_VOLUME:
+        return "a volume of the pack is missing or from another build";
     }
     return "unknown status";
 }

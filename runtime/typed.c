@@ -15,7 +15,7 @@ static kea_status kea_info_of(const kea_pack *pack, const kea_asset *asset, unsi
 {
     const unsigned char *record = NULL;
     uint32_t number;
-    kea_status status = kea_record_of(pack, asset, &record);
+    kea_status status = kea_record_of(&pack, asset, &record);
     if (status != KEA_OK)
         return status;
     if (record[KEA_ASSET_TYPE] > KEA_TYPE_SSWM || !(types >> record[KEA_ASSET_TYPE] & 1))

@@ -56,7 +56,7 @@ static bool check_targets(const kp_reader *reader, const kp_listing *listing, co
         if (is_plain_name(name))
             ok = check_for_links(root, name, diag);
         else
-            ok = kp_fail(diag, KP_IN(reader->input.path),
+            ok = kp_fail(diag, KP_IN(reader->path),
                          "cannot extract '%s': the name is not a path inside the folder", name);
     }
     kp_arena_free(&arena);

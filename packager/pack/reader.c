@@ -2,15 +2,13 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
+#include "packager/formats/bytes.h"
 #include "runtime/kea_private.h"
 
 #include <inttypes.h>
-#include <libdeflate.h>
 #include <stdio.h>
 
 enum { GUID_DIGITS = 16 };
-
-#define DAMAGE_CURE "copy or build the pack again"
 
 void kp_add_damage(const kp_reader *reader, kp_diag *diag, const char *format, ...)
 {
@@ -19,46 +17,9 @@ void kp_add_damage(const kp_reader *reader, kp_diag *diag, const char *format, .
     va_start(arguments, format);
     kp_append_vformat(&cause, format, arguments);
     va_end(arguments);
-    kp_fail(diag, KP_IN(reader->input.path), "the pack is damaged: %s", kp_buffer_text(&cause));
-    kp_cure(diag, DAMAGE_CURE);
+    kp_fail(diag, KP_IN(reader->path), "the pack is damaged: %s", kp_buffer_text(&cause));
+    kp_cure(diag, KP_DAMAGE_CURE);
     kp_buffer_free(&cause);
-}
-
-/* Reading, unlike mapping, survives a file that shrinks, and needs no address space. */
-static kea_status read_input(void *context, uint64_t offset, void *buffer, size_t length)
-{
-    kp_diag ignored = {0};
-    bool ok = kp_input_read_at(context, offset, buffer, length, &ignored);
-    kp_diag_free(&ignored);
-    return ok ? KEA_OK : KEA_IO_ERROR;
-}
-
-bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag)
-{
-    *reader = (kp_reader){0};
-    if (!kp_input_open(&reader->input, path, diag))
-        return false;
-    kea_io io = {.size = reader->input.stamp.size, .context = &reader->input, .read = read_input};
-    kea_status status = kea_open_io(&io, NULL, &reader->pack);
-    if (status != KEA_OK) {
-        kp_fail(diag, KP_IN(path), "%s", kea_status_text(status));
-        if (status == KEA_TOO_NEW)
-            return kp_cure(diag, "use the version of keapack that wrote it");
-        return status == KEA_DAMAGED && kp_cure(diag, DAMAGE_CURE);
-    }
-    const kea_pack *pack = reader->pack;
-    kea_get_pack_info(pack, &reader->info);
-    uint32_t check = libdeflate_crc32(0, pack->bytes + KEA_HEADER_SIZE,
-                                      (size_t)pack->data_offset - KEA_HEADER_SIZE);
-    return check == kea_load32(pack->bytes + KEA_HEADER_INDEX_CHECK) ||
-           kp_fail_damaged(reader, diag, "its index does not match its checksum");
-}
-
-void kp_reader_close(kp_reader *reader)
-{
-    kea_close(reader->pack);
-    reader->pack = NULL;
-    kp_input_close(&reader->input);
 }
 
 kp_label kp_label_of(const kp_reader *reader, uint64_t guid)
@@ -79,14 +40,21 @@ static bool check_status(const kp_reader *reader, kea_status status, uint64_t gu
     kp_label label = kp_label_of(reader, guid);
     if (status == KEA_DAMAGED)
         return kp_fail_damaged(reader, diag, "'%s' fails its checks", kp_label_text(&label));
-    return kp_fail(diag, KP_IN(reader->input.path), "cannot read '%s': %s", kp_label_text(&label),
+    return kp_fail(diag, KP_IN(reader->path), "cannot read '%s': %s", kp_label_text(&label),
                    kea_status_text(status));
 }
 
 static int compare_assets(const void *left, const void *right)
 {
     const kea_asset *a = left, *b = right;
-    return a->name && b->name ? strcmp(a->name, b->name) : KP_ORDER(a->guid, b->guid);
+    if (a->name && b->name)
+        return strcmp(a->name, b->name);
+    return a->name || b->name ? KP_ORDER(!a->name, !b->name) : KP_ORDER(a->guid, b->guid);
+}
+
+static bool has_names(const kea_pack *file)
+{
+    return kea_load32(file->bytes + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES;
 }
 
 bool kp_list_pack(const kp_reader *reader, kp_listing *listing, kp_diag *diag)
@@ -94,7 +62,7 @@ bool kp_list_pack(const kp_reader *reader, kp_listing *listing, kp_diag *diag)
     for (size_t i = 0; i < reader->info.asset_count; i++) {
         kea_asset asset;
         if (kea_asset_at(reader->pack, i, &asset) != KEA_OK ||
-            !asset.name != !reader->info.has_names)
+            !asset.name != !has_names(kea_file(reader->pack, asset.file)))
             return kp_fail_damaged(reader, diag, "record %zu fails its checks", i);
         KP_PUSH(listing, asset);
     }
@@ -119,7 +87,7 @@ static bool fail_not_found(const kp_reader *reader, const char *wanted, kp_diag 
     for (size_t i = 0; i < reader->info.asset_count; i++)
         if (kea_asset_at(reader->pack, i, &asset) == KEA_OK && asset.name)
             kp_consider(&near, asset.name);
-    kp_fail(diag, KP_IN(reader->input.path), "the pack has no asset '%s'", wanted);
+    kp_fail(diag, KP_IN(reader->path), "the pack has no asset '%s'", wanted);
     if (near.best)
         return kp_cure(diag, "did you mean '%s'?", near.best);
     return kp_cure(diag, "'keapack ls' shows what it has");
@@ -168,6 +136,20 @@ bool kp_read_lists(const kp_reader *reader, const kea_asset *asset, kp_asset_lis
             kea_asset_tags(pack, asset, lists->tags.items, lists->tags.count, &lists->tags.count);
     }
     return check_status(reader, status, asset->guid, diag);
+}
+
+kp_packed kp_packed_of(const kp_reader *reader, const kea_asset *asset)
+{
+    const kea_pack *file = kea_file(reader->pack, asset->file);
+    kp_packed packed = {.digest = kp_load_digest(kea_item(file, KEA_DIGESTS, asset->record))};
+    uint32_t info = kea_load32(kea_item(file, KEA_ASSETS, asset->record) + KEA_ASSET_INFO);
+    if (info < file->sections[KEA_TYPED_INFO].count)
+        memcpy(packed.info + KEA_INFO_FLAGS, kea_item(file, KEA_TYPED_INFO, info) + KEA_INFO_FLAGS,
+               KEA_INFO_SIZE - KEA_INFO_FLAGS);
+    for (; file && !packed.part; file = file->owner)
+        if (kea_kind(file) == KEA_PACK_PART)
+            packed.part = kea_string(file, KEA_PART_NAMES, 0);
+    return packed;
 }
 
 void kp_asset_lists_free(kp_asset_lists *lists)

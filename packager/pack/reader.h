@@ -5,9 +5,11 @@
 #include "packager/pack/contents.h"
 #include "runtime/kea_format.h"
 
-/* Must not move while it is open. Threads may share it. */
+/* Threads may share it. */
 typedef struct kp_reader {
-    kp_input input;
+    const char *path;            /* of the first file */
+    KP_ARRAY(kp_input *) inputs; /* of each file, as kea_asset.file counts them */
+    kp_arena arena;
     kea_pack *pack;
     kea_pack_info info;
 } kp_reader;
@@ -15,6 +17,9 @@ typedef struct kp_reader {
 /* Opens one pack of any kind, with its volumes. Borrows `path`. Close the reader whatever the
  * result. */
 bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag);
+
+/* The same without the volumes. */
+bool kp_reader_open_file(kp_reader *reader, const char *path, kp_diag *diag);
 void kp_reader_close(kp_reader *reader);
 
 /* Opens the first path, which must be a whole pack, and mounts the others in order, each with its
@@ -37,6 +42,15 @@ typedef struct kp_packed {
 } kp_packed;
 
 kp_packed kp_packed_of(const kp_reader *reader, const kea_asset *asset);
+
+/* What one of the reader's files says of how it stacks. It lives as long as the reader. */
+kp_stacking kp_stacking_of(kp_reader *reader, size_t file);
+
+/* "whole pack", "add-on", "patch", "part" or "volume". */
+const char *kp_kind_name(kea_pack_kind kind);
+
+/* 32 hexadecimal digits, in the order of the bytes in kea_pack_info. */
+const char *kp_fingerprint_text(kp_arena *arena, kp_digest fingerprint);
 
 /* What to call an asset: its name, or its GUID in hexadecimal where the pack has no name for it. */
 typedef struct kp_label {
@@ -73,6 +87,8 @@ typedef bool kp_block_taker(void *context, uint64_t offset, const void *bytes, s
                             kp_diag *diag);
 bool kp_stream_asset(const kp_reader *reader, const kea_asset *asset, kp_block_taker *take,
                      void *context, kp_diag *diag);
+
+#define KP_DAMAGE_CURE "copy or build the pack again"
 
 /* Adds "the pack is damaged: ...". */
 void kp_add_damage(const kp_reader *reader, kp_diag *diag, const char *format, ...) KP_PRINTF(3, 4);

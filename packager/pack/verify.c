@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mapparse/witness.h"
+#include "runtime/kea_private.h"
 
 #include <inttypes.h>
 
@@ -10,6 +11,7 @@ enum { MOST_SHOWN = 20 };
 typedef struct coverage {
     const kp_reader *reader;
     kp_guids holes;
+    bool is_layered; /* it has a patch and an add-on */
 } coverage;
 
 static bool is_covered(const coverage *cover, uint64_t guid)
@@ -38,8 +40,9 @@ static bool check_closure(const coverage *cover, kp_diag *diag)
             if (!ok || is_covered(cover, *guid) || ++missing > MOST_SHOWN)
                 continue;
             if (missing == 1) {
-                kp_fail(diag, KP_IN(reader->input.path), "the pack lacks assets that others need");
-                kp_cure(diag, "build the pack again");
+                kp_fail(diag, KP_IN(reader->path), "the pack lacks assets that others need");
+                kp_cure(diag, cover->is_layered ? "build the add-on again, over the patch"
+                                                : "build the pack again");
             }
             kp_label label = kp_label_of(reader, asset.guid);
             kp_detail(diag, "'%s' needs %016" PRIx64, kp_label_text(&label), *guid);
@@ -65,7 +68,7 @@ static bool check_ids(const coverage *cover, const char *executable, const kp_id
         if (is_covered(cover, id->guid) || ++missing > MOST_SHOWN)
             continue;
         if (missing == 1) {
-            kp_fail(diag, KP_IN(cover->reader->input.path), "the pack lacks assets that %s uses",
+            kp_fail(diag, KP_IN(cover->reader->path), "the pack lacks assets that %s uses",
                     executable);
             kp_cure(diag, "the two are from different builds or SKUs; pack again from this link");
         }
@@ -96,17 +99,49 @@ static bool check_executables(const coverage *cover, const kp_strings *executabl
     return ok;
 }
 
+static bool has_kind(const kea_pack *file, kea_pack_kind kind)
+{
+    while (file && kea_kind(file) != kind)
+        file = file->next;
+    return file != NULL;
+}
+
+/* Each file of a stack is opened again, to be seen without the others. */
+static bool check_files(const kp_reader *reader, const kp_verify_options *options,
+                        bool *indices_are_sound, kp_diag *diag)
+{
+    bool ok = true;
+    KP_EACH (input, &reader->inputs) {
+        kp_reader alone = {0};
+        const kp_reader *file = reader->inputs.count > 1 ? &alone : reader;
+        bool sound = (file == reader || kp_reader_open_file(&alone, (*input)->path, diag)) &&
+                     kp_verify_index(file, diag);
+        ok = sound && kp_verify_data(file, options, diag) && ok;
+        *indices_are_sound &= sound;
+        kp_reader_close(&alone);
+    }
+    return ok;
+}
+
 bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
                     kp_verify_result *result, kp_diag *diag)
 {
     *result = (kp_verify_result){0};
-    if (!kp_verify_index(reader, diag))
-        return false;
-    coverage cover = {.reader = reader};
+    bool is_whole = kea_kind(reader->pack) == KEA_PACK_WHOLE, indices_are_sound = true;
+    if (!is_whole && options->executables.count > 0) {
+        kp_fail(diag, KP_IN(reader->path), "an executable cannot be checked against this %s alone",
+                kp_kind_name(kea_kind(reader->pack)));
+        return kp_cure(diag, "give the packs that it stands on first, in order");
+    }
+    bool ok = check_files(reader, options, &indices_are_sound, diag);
+    if (!indices_are_sound || !is_whole)
+        return ok;
+    coverage cover = {.reader = reader,
+                      .is_layered = has_kind(reader->pack, KEA_PACK_PATCH) &&
+                                    has_kind(reader->pack, KEA_PACK_ADDON)};
     kea_holes(reader->pack, NULL, 0, &result->holes);
     cover.holes.items = kp_alloc(result->holes, sizeof *cover.holes.items);
     kea_holes(reader->pack, cover.holes.items, result->holes, &cover.holes.count);
-    bool ok = kp_verify_data(reader, options, diag);
     ok = check_closure(&cover, diag) && ok;
     ok = check_executables(&cover, &options->executables, result, diag) && ok;
     free(cover.holes.items);

@@ -16,10 +16,11 @@ typedef struct kp_verify_result {
     size_t live_sets; /* and their distinct IDs of tags, keys and types */
 } kp_verify_result;
 
+/* Of a patch, an add-on, a part or a volume alone, only the bytes can be checked. */
 bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
                     kp_verify_result *result, kp_diag *diag);
 
-/* Its first two steps. The second relies on the first having passed. */
+/* Its first two steps, for a reader of one file. The second relies on the first having passed. */
 bool kp_verify_index(const kp_reader *reader, kp_diag *diag);
 bool kp_verify_data(const kp_reader *reader, const kp_verify_options *options, kp_diag *diag);
 

@@ -89,7 +89,7 @@ static bool check_tail(const kp_reader *reader, const extent *payload, bool *sou
     unsigned char tail[KEA_BLOCK_ROW_SIZE + KEA_PAYLOAD_ALIGNMENT];
     size_t padding = (size_t)(kea_align(payload->length, KEA_PAYLOAD_ALIGNMENT) - payload->length);
     uint64_t end = reader->pack->data_offset + payload->offset + payload->length;
-    if (!kp_input_read_at(&reader->input, end - KEA_BLOCK_ROW_SIZE, tail,
+    if (!kp_input_read_at(reader->inputs.items[0], end - KEA_BLOCK_ROW_SIZE, tail,
                           KEA_BLOCK_ROW_SIZE + padding, diag))
         return false;
     *sound = kea_load64(tail + KEA_BLOCK_END) == payload->asset.stored_size &&
@@ -131,7 +131,7 @@ static bool collect_run(void *context, size_t item, size_t slot)
     kp_diag_merge(run->diag, &run->slots[slot]);
     kp_diag_free(&run->slots[slot]);
     kp_report_progress(run->progress, "verifying", item * run->run_length, run->extents.count);
-    return run->errors < MOST_ERRORS || kp_fail(run->diag, KP_IN(run->reader->input.path),
+    return run->errors < MOST_ERRORS || kp_fail(run->diag, KP_IN(run->reader->path),
                                                 "stopped after %zu damaged assets", run->errors);
 }
 

@@ -221,6 +221,31 @@ static bool types_are_sound(const kea_pack *pack)
     return next - first == count_of(pack, KEA_ASSETS) && next == count_of(pack, KEA_INDICES);
 }
 
+static bool part_names_are_sound(const kea_pack *pack)
+{
+    size_t next = 0;
+    for (size_t i = count_of(pack, KEA_PARTS) + (kea_kind(pack) == KEA_PACK_PART); i > 0; i--) {
+        const char *name = kea_string(pack, KEA_PART_NAMES, (uint32_t)next);
+        if (!name || !*name)
+            return false;
+        next += strlen(name) + 1;
+    }
+    return next == count_of(pack, KEA_PART_NAMES);
+}
+
+static bool stacking_is_sound(const kea_pack *pack)
+{
+    uint32_t kind = kea_kind(pack), volume = kea_load32(pack->bytes + KEA_HEADER_VOLUME);
+    bool has_volumes = count_of(pack, KEA_VOLUMES), has_parts = count_of(pack, KEA_PARTS);
+    bool announced = kea_load32(pack->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_STACKS;
+    return announced == (kind != KEA_PACK_WHOLE || has_volumes || has_parts) &&
+           (count_of(pack, KEA_BASES) > 0) == (kind == KEA_PACK_ADDON || kind == KEA_PACK_PATCH) &&
+           (kind == KEA_PACK_PATCH || count_of(pack, KEA_REMOVED) == 0) &&
+           (kind == KEA_PACK_VOLUME ? volume >= 2 && !has_volumes : volume == 0) &&
+           (kind < KEA_PACK_PART || !has_parts) && part_names_are_sound(pack) &&
+           ascends(pack, KEA_REMOVED, 0, count_of(pack, KEA_REMOVED));
+}
+
 static bool fingerprint_is_sound(const kea_pack *pack)
 {
     return kp_same_digest(kp_fingerprint(pack->bytes, pack->sections),
@@ -242,6 +267,7 @@ bool kp_verify_index(const kp_reader *reader, kp_diag *diag)
         {asset_tags_are_sound, "list of each asset's tags"},
         {pairs_are_sound, "hash table of tags"},
         {types_are_sound, "table of types"},
+        {stacking_is_sound, "list of bases, removals, volumes and parts"},
     };
     for (size_t i = 0; i < KP_COUNT(checks); i++)
         if (!checks[i].is_sound(reader->pack))

@@ -24,10 +24,21 @@ static uint32_t record_field(const kea_pack *pack, const kea_asset *asset, size_
     return kea_load32(kea_item(pack, KEA_ASSETS, asset->index) + field);
 }
 
+/* An omitted asset is a weak reference, and another file of the stack may be what lists the hole.
+ */
+static size_t excused_weak_count(const kea_pack *pack, const kea_asset *asset)
+{
+    return kea_load32(pack->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_STACKS
+               ? record_field(pack, asset, KEA_ASSET_WEAK_COUNT)
+               : 0;
+}
+
 static bool is_needed_or_hole(const kea_pack *pack, const kea_asset *asset, uint64_t guid)
 {
-    return lists(pack, KEA_FOOTERS, record_field(pack, asset, KEA_ASSET_FOOTER),
-                 record_field(pack, asset, KEA_ASSET_NEED_COUNT), guid) ||
+    size_t first = record_field(pack, asset, KEA_ASSET_FOOTER);
+    size_t needs = record_field(pack, asset, KEA_ASSET_NEED_COUNT);
+    return lists(pack, KEA_FOOTERS, first, needs, guid) ||
+           lists(pack, KEA_FOOTERS, first + needs, excused_weak_count(pack, asset), guid) ||
            lists(pack, KEA_HOLES, 0, pack->sections[KEA_HOLES].count, guid);
 }
 
@@ -41,8 +52,8 @@ static bool sheet_is_sound(const kea_pack *pack, const kea_asset *sheet)
 {
     kea_sheet_info info;
     if (kea_get_sheet_info(pack, sheet, &info) != KEA_OK ||
-        info.piece_count >
-            record_field(pack, sheet, KEA_ASSET_NEED_COUNT) + pack->sections[KEA_HOLES].count)
+        info.piece_count > record_field(pack, sheet, KEA_ASSET_NEED_COUNT) +
+                               excused_weak_count(pack, sheet) + pack->sections[KEA_HOLES].count)
         return false;
     uint32_t type = sheet->type == KEA_TYPE_TILESET ? KEA_TYPE_TILE : KEA_TYPE_SPRITE;
     uint64_t *pieces = kp_alloc(info.piece_count, sizeof *pieces);

@@ -15,7 +15,7 @@ check.test("ls prints sorted names, and -l a table", function()
     "cards/ace_front.txt", "cards/two_front.txt", "empty", "menu.ref" })
   local rows = folder:lines("ls", "-l", path)
   check.equal({ #rows, rows[8] },
-    { 8, "KESA version 0000000000000000, KET version 0000000000000000" })
+    { 9, "KESA version 0000000000000000, KET version 0000000000000000" })
   check.equal(rows[1]:gsub(" +", " "), "GUID TYPE SIZE STORED NEEDS WEAK NAME TAGS")
   check.equal(rows[3]:gsub(" +", " "), game.guid "cards/ace_back.txt"
     .. " text 4 4 0 0 cards/ace_back.txt code=ace deck=core deck=promo side=back")
@@ -24,7 +24,7 @@ end)
 check.test("ls -l ends with the versions in the header", function()
   local folder, path = packed()
   folder:write { ["later.kea"] = kea.open(folder:read(path)):with_versions(3, 5) }
-  check.equal(folder:lines("ls", "-l", "later.kea")[8],
+  check.equal(folder:lines("ls", "-l", "later.kea")[9],
     "KESA version 0000000000000003, KET version 0000000000000005")
 end)
 

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
+#include "packager/formats/bytes.h"
 #include "packager/pack/reader.h"
 
 #include <inttypes.h>
@@ -119,7 +120,27 @@ static void add_row(kp_columns *table, const kea_asset *asset, const kp_asset_li
     kp_buffer_free(&tags);
 }
 
-static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing *listing)
+static void print_stacking(kp_reader *reader)
+{
+    kp_arena *arena = &reader->arena;
+    kp_stacking stacking = kp_stacking_of(reader, 0);
+    const char *own = stacking.kind == KEA_PACK_VOLUME
+                          ? kp_arena_format(arena, "%" PRIu32, stacking.volume_number)
+                          : stacking.part_name;
+    kp_print_line("%s%s%s, fingerprint %s", kp_kind_name(stacking.kind), own ? " " : "",
+                  own ? own : "",
+                  kp_fingerprint_text(arena, kp_load_digest(reader->info.fingerprint)));
+    KP_EACH (base, &stacking.bases)
+        kp_print_line("stands on %s", kp_fingerprint_text(arena, *base));
+    for (size_t i = 0; i < stacking.volumes.count; i++)
+        kp_print_line("has volume %zu, listed above", i + 2);
+    KP_EACH (part, &stacking.parts)
+        kp_print_line("has part %s", part->name);
+    KP_EACH (guid, &stacking.removed)
+        kp_print_line("removes %016" PRIx64, *guid);
+}
+
+static bool print_details(kp_cli *cli, kp_reader *reader, const kp_listing *listing)
 {
     kp_columns table = {.alignment = "llrrrrll"};
     kp_asset_lists lists = {0};
@@ -141,6 +162,7 @@ static bool print_details(kp_cli *cli, const kp_reader *reader, const kp_listing
         kp_end_json_list(printed);
     } else {
         kp_print_columns(&table);
+        print_stacking(reader);
         kp_print_line("KESA version %016" PRIx64 ", KET version %016" PRIx64,
                       reader->info.kesa_version, reader->info.ket_version);
     }
@@ -172,7 +194,7 @@ static int run(kp_cli *cli)
 }
 
 static const kp_option options[] = {
-    {"-l", NULL, "a table with types, sizes, references and tags; then the versions", false},
+    {"-l", NULL, "a table with types, sizes, references and tags; then how it stacks", false},
     {0},
 };
 

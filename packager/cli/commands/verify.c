@@ -17,11 +17,22 @@ static json_t *errors_as_json(const kp_diag *diag)
     return errors;
 }
 
-static void print_success(const char *path, size_t assets, const kp_verify_result *result,
+static void print_limits(kp_reader *reader)
+{
+    kp_stacking stacking = kp_stacking_of(reader, 0);
+    if (stacking.kind != KEA_PACK_WHOLE)
+        kp_print_line("not checked: that this %s fits its base, and that all it needs is there; "
+                      "give the base before it",
+                      kp_kind_name(stacking.kind));
+}
+
+static void print_success(const kp_strings *paths, size_t assets, const kp_verify_result *result,
                           bool with_executables)
 {
     kp_buffer line = {0};
-    kp_append_format(&line, "%s: ok, %zu asset%s", path, assets, kp_plural(assets));
+    KP_EACH (path, paths)
+        kp_append_format(&line, "%s%s", line.size ? " + " : "", *path);
+    kp_append_format(&line, ": ok, %zu asset%s", assets, kp_plural(assets));
     if (result->holes)
         kp_append_format(&line, ", %zu deliberate hole%s", result->holes, kp_plural(result->holes));
     if (with_executables)
@@ -41,15 +52,21 @@ static int run(kp_cli *cli)
                                 .progress = kp_console_progress()};
     kp_verify_result result = {0};
     kp_reader reader;
-    bool ok = kp_reader_open(&reader, path, &cli->diag) &&
-              kp_verify_pack(&reader, &wanted, &result, &cli->diag);
+    bool opened = cli->operands.count > 1
+                      ? kp_reader_open_stack(&reader, &cli->operands, false, &cli->diag)
+                      : kp_reader_open(&reader, path, &cli->diag);
+    bool ok = opened && kp_verify_pack(&reader, &wanted, &result, &cli->diag);
     if (cli->json)
-        kp_print_json(json_pack("{so sb sI sI sI so}", "pack", kp_json_text(path), "ok", ok,
-                                "assets", (json_int_t)reader.info.asset_count, "holes",
-                                (json_int_t)result.holes, "live_ids", (json_int_t)result.live_ids,
-                                "errors", errors_as_json(&cli->diag)));
+        kp_print_json(json_pack(
+            "{so sb sb sI sI sI so}", "pack", kp_json_text(path), "ok", ok, "whole",
+            opened && kp_stacking_of(&reader, 0).kind == KEA_PACK_WHOLE, "assets",
+            (json_int_t)reader.info.asset_count, "holes", (json_int_t)result.holes, "live_ids",
+            (json_int_t)result.live_ids, "errors", errors_as_json(&cli->diag)));
     else if (ok)
-        print_success(path, reader.info.asset_count, &result, wanted.executables.count > 0);
+        print_success(&cli->operands, reader.info.asset_count, &result,
+                      wanted.executables.count > 0);
+    if (ok && !cli->json)
+        print_limits(&reader);
     kp_reader_close(&reader);
     return kp_exit_status(ok);
 }
@@ -62,12 +79,13 @@ static const kp_option options[] = {
 const kp_command kp_command_verify = {
     .name = "verify",
     .group = KP_READING,
-    .operands = "PACK",
+    .operands = "PACK...",
     .fewest = 1,
-    .most = 1,
+    .most = SIZE_MAX,
     .summary = "check that a pack is whole and lacks nothing",
     .details = "Checks every byte. Each strong reference, and with --exe each live strong ID,\n"
-               "must be in the pack or be one of its deliberate holes.",
+               "must be in the pack or be one of its deliberate holes. Several packs are\n"
+               "checked as a stack: a whole pack, then its parts, add-ons and patches.",
     .example = "keapack verify build/demo/lantern.kea --exe build/demo/lantern",
     .options = options,
     .reports = true,

@@ -1,0 +1,206 @@
+/* Which files may be opened or mounted on which, and finding their volumes. */
+#include "kea_private.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int kea_is_file(const kea_pack *file, const unsigned char *fingerprint)
+{
+    return memcmp(kea_fingerprint(file), fingerprint, KEA_DIGEST_SIZE) == 0;
+}
+
+int kea_lists(const kea_pack *file, kea_section_id section, const kea_pack *listed)
+{
+    size_t i;
+    for (i = 0; i < file->sections[section].count; i++)
+        if (kea_is_file(listed, kea_item(file, section, i)))
+            return 1;
+    return 0;
+}
+
+/* Under `owner`, unless that is NULL. */
+static int kea_is_mounted(const kea_pack *pack, const unsigned char *fingerprint,
+                          const kea_pack *owner)
+{
+    for (; pack; pack = pack->next)
+        if (kea_is_file(pack, fingerprint) && (!owner || pack->owner == owner))
+            return 1;
+    return 0;
+}
+
+/* The last file that lists this volume or part and still lacks it. Two may list the same one. */
+static const kea_pack *kea_find_owner(const kea_pack *pack, const kea_pack *member)
+{
+    kea_section_id list = kea_kind(member) == KEA_PACK_PART ? KEA_PARTS : KEA_VOLUMES;
+    const kea_pack *file, *owner = NULL;
+    for (file = pack; file; file = file->next)
+        if (kea_lists(file, list, member) && !kea_is_mounted(pack, kea_fingerprint(member), file))
+            owner = file;
+    return owner;
+}
+
+static int kea_fits(const kea_pack *pack, const kea_pack *file)
+{
+    const kea_pack *below;
+    size_t i;
+    if (kea_kind(file) != KEA_PACK_ADDON && kea_kind(file) != KEA_PACK_PATCH)
+        return 0;
+    for (i = 0; i < file->sections[KEA_BASES].count; i++)
+        if (!kea_is_mounted(pack, kea_item(file, KEA_BASES, i), NULL))
+            return 0;
+    /* What an unknown patch changed, this one would not change back. */
+    for (below = pack; below && kea_kind(file) == KEA_PACK_PATCH; below = below->next)
+        if (kea_kind(below) == KEA_PACK_PATCH && !kea_lists(file, KEA_BASES, below))
+            return 0;
+    return 1;
+}
+
+static kea_pack *kea_last_file(kea_pack *pack)
+{
+    while (pack->next)
+        pack = pack->next;
+    return pack;
+}
+
+static void kea_append_file(kea_pack *pack, kea_pack *file, const kea_pack *owner)
+{
+    kea_pack *last = kea_last_file(pack);
+    last->next = file;
+    file->owner = owner;
+    file->head = owner ? owner->head : file;
+    file->number = last->number + 1;
+    file->first_record = last->first_record + last->sections[KEA_ASSETS].count;
+}
+
+kea_status kea_link(kea_pack *pack, kea_pack *file)
+{
+    const kea_pack *owner = kea_kind(file) >= KEA_PACK_PART ? kea_find_owner(pack, file) : NULL;
+    if (!owner && kea_is_mounted(pack, kea_fingerprint(file), NULL))
+        return KEA_NOT_FOUND;
+    if (!owner && !kea_fits(pack, file))
+        return KEA_WRONG_BASE;
+    kea_append_file(pack, file, owner);
+    return KEA_OK;
+}
+
+size_t kea_stem_length(const char *path)
+{
+    size_t length = strlen(path), at = length;
+    while (at > 0 && !strchr("./\\", path[at - 1]))
+        at--;
+    return at > 0 && path[at - 1] == '.' ? at - 1 : length;
+}
+
+static kea_status kea_link_volume(kea_pack *pack, const kea_pack *owner, size_t index,
+                                  const char *path)
+{
+    kea_pack *volume;
+    kea_status status = kea_load_path(path, &pack->options, &volume);
+    if (status != KEA_OK)
+        return status == KEA_IO_ERROR || status == KEA_NOT_A_PACK ? KEA_MISSING_VOLUME : status;
+    kea_append_file(pack, volume, owner);
+    return kea_is_file(volume, kea_item(owner, KEA_VOLUMES, index)) ? KEA_OK : KEA_MISSING_VOLUME;
+}
+
+/* `path` is the owner's. After a failure, some may be linked. */
+static kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path)
+{
+    size_t count = owner->sections[KEA_VOLUMES].count, stem = kea_stem_length(path), i;
+    size_t room = strlen(path) + sizeof ".4294967296";
+    kea_status status = KEA_OK;
+    char *name;
+    if (count == 0)
+        return KEA_OK;
+    name = (char *)kea_allocate(pack, room);
+    if (!name)
+        return KEA_OUT_OF_MEMORY;
+    memcpy(name, path, stem);
+    for (i = 0; status == KEA_OK && i < count; i++) {
+        snprintf(name + stem, room - stem, ".%lu%s", (unsigned long)i + 2, path + stem);
+        status = kea_link_volume(pack, owner, i, name);
+    }
+    kea_release(pack, name);
+    return status;
+}
+
+/* Closes a file that was not taken, and those after it. A caller's stream is still the caller's. */
+static void kea_turn_away(kea_pack *file, const char *path)
+{
+    if (!path)
+        file->io.close = NULL;
+    kea_close(file);
+}
+
+/* `path` is NULL for a pack that did not come from one. */
+static kea_status kea_finish_open(kea_pack **pack, const char *path)
+{
+    kea_status status = kea_kind(*pack) == KEA_PACK_WHOLE ? KEA_OK : KEA_NEEDS_BASE;
+    if (status == KEA_OK && path)
+        status = kea_link_volumes(*pack, *pack, path);
+    if (status == KEA_OK)
+        status = kea_restack(*pack);
+    if (status != KEA_OK) {
+        kea_turn_away(*pack, path);
+        *pack = NULL;
+    }
+    return status;
+}
+
+static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *path)
+{
+    kea_pack *last = kea_last_file(pack);
+    kea_status status = kea_link(pack, file);
+    if (status == KEA_NOT_FOUND) {
+        kea_close(file);
+        return KEA_OK;
+    }
+    if (status == KEA_OK && path)
+        status = kea_link_volumes(pack, file, path);
+    if (status == KEA_OK)
+        status = kea_restack(pack);
+    if (status != KEA_OK) {
+        last->next = NULL;
+        kea_turn_away(file, path);
+    }
+    return status;
+}
+
+kea_status kea_open(const char *path, const kea_options *options, kea_pack **out)
+{
+    kea_status status = kea_load_path(path, options, out);
+    return status == KEA_OK ? kea_finish_open(out, path) : status;
+}
+
+kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *options,
+                           kea_pack **out)
+{
+    kea_status status = kea_load_memory(bytes, size, options, out);
+    return status == KEA_OK ? kea_finish_open(out, NULL) : status;
+}
+
+kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out)
+{
+    kea_status status = kea_load_io(io, options, out);
+    return status == KEA_OK ? kea_finish_open(out, NULL) : status;
+}
+
+kea_status kea_mount(kea_pack *pack, const char *path)
+{
+    kea_pack *file;
+    kea_status status = kea_load_path(path, &pack->options, &file);
+    return status == KEA_OK ? kea_finish_mount(pack, file, path) : status;
+}
+
+kea_status kea_mount_memory(kea_pack *pack, const void *bytes, size_t size)
+{
+    kea_pack *file;
+    kea_status status = kea_load_memory(bytes, size, &pack->options, &file);
+    return status == KEA_OK ? kea_finish_mount(pack, file, NULL) : status;
+}
+
+kea_status kea_mount_io(kea_pack *pack, const kea_io *io)
+{
+    kea_pack *file;
+    kea_status status = kea_load_io(io, &pack->options, &file);
+    return status == KEA_OK ? kea_finish_mount(pack, file, NULL) : status;
+}
