@@ -14,7 +14,7 @@ check.test("ls prints sorted names, and -l a table", function()
   check.equal(folder:lines("ls", path), { "Crème brûlée.bin", "cards/ace_back.txt",
     "cards/ace_front.txt", "cards/two_front.txt", "empty", "menu.ref" })
   local rows = folder:lines("ls", "-l", path)
-  check.equal({ #rows, rows[8] },
+  check.equal({ #rows, rows[9] },
     { 9, "KESA version 0000000000000000, KET version 0000000000000000" })
   check.equal(rows[1]:gsub(" +", " "), "GUID TYPE SIZE STORED NEEDS WEAK NAME TAGS")
   check.equal(rows[3]:gsub(" +", " "), game.guid "cards/ace_back.txt"

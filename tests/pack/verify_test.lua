@@ -12,7 +12,7 @@ check.test("verify counts assets and holes", function()
   local path = sample.pack(folder, "zlib")
   check.equal(folder:ok("verify", path), path .. ": ok, 6 assets, 1 deliberate hole\n")
   check.equal(folder:json("verify", path),
-    { pack = path, ok = true, assets = 6, holes = 1, live_ids = 0, errors = {} })
+    { pack = path, ok = true, whole = true, assets = 6, holes = 1, live_ids = 0, errors = {} })
 end)
 
 for _, codec in ipairs(sample.CODECS) do
