@@ -1,5 +1,5 @@
-/* Files built into the executable by scripts/embed: lua/, and the runtime that `build` hands to
- * games ("kea.h" and "kea.c"). */
+/* Files built into the executable by scripts/embed: lua/, the runtime that `build` hands to games
+ * ("kea.h" and "kea.c"), and the page of `report` ("report.html"). */
 #pragma once
 
 #include <stddef.h>

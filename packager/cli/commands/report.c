@@ -1,0 +1,67 @@
+#include "packager/report/report.h"
+
+#include "base/output.h"
+#include "packager/cli/console.h"
+#include "packager/cli/workspace.h"
+
+#define DEFAULT_PATH KP_BUILD_FOLDER "/report.html"
+
+static bool make_page(kp_cli *cli, kp_workspace *workspace, kp_buffer *html)
+{
+    if (!workspace->project->skus.count) {
+        kp_fail(&cli->diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to report on");
+        return kp_cure(&cli->diag, "add one, such as: sku \"master\" {}");
+    }
+    kp_report report = kp_begin_report(workspace->project, &workspace->catalog);
+    report.jobs = cli->jobs;
+    report.progress = kp_console_progress();
+    bool ok = true;
+    /* Goes on after a failure, to name every SKU that is out of date. */
+    KP_EACH (sku, &workspace->project->skus) {
+        kp_plan plan;
+        ok &= kp_recall_plan(workspace, sku, &plan, &cli->diag);
+        if (ok)
+            kp_add_to_report(&report, &plan, &cli->diag);
+        kp_free_plan(&plan);
+    }
+    ok = ok && kp_finish_report(&report, html, &cli->diag);
+    kp_free_report(&report);
+    return ok;
+}
+
+static int run(kp_cli *cli)
+{
+    const char *path = kp_has_option(cli, "-o") ? kp_option_value(cli, "-o") : DEFAULT_PATH;
+    kp_workspace workspace;
+    if (!kp_open_workspace(cli, &workspace))
+        return KP_EXIT_FAILED;
+    kp_buffer html = {0};
+    bool ok = make_page(cli, &workspace, &html) && kp_all_clear(cli) &&
+              kp_write_file(path, html.data, html.size, &cli->diag);
+    if (ok && cli->json)
+        kp_print_json(
+            json_pack("{so sI}", "path", kp_json_text(path), "bytes", (json_int_t)html.size));
+    else if (ok)
+        kp_print_line("%s", path);
+    kp_buffer_free(&html);
+    kp_close_workspace(&workspace);
+    return kp_exit_status(ok);
+}
+
+static const kp_option options[] = {
+    {"-o", "FILE", "where to write it, in place of " DEFAULT_PATH},
+    {0},
+};
+
+const kp_command kp_command_report = {
+    .name = "report",
+    .group = KP_EXPLAINING,
+    .operands = "",
+    .summary = "write one HTML page about every SKU and asset",
+    .details = "The page works offline. Every SKU must have been packed, and nothing that went\n"
+               "into it changed since.",
+    .example = "keapack report -o report.html",
+    .options = options,
+    .reports = true,
+    .run = run,
+};

@@ -1,0 +1,191 @@
+#include "base/path.h"
+#include "packager/plan/bars.h"
+#include "packager/plan/retained.h"
+#include "packager/plan/trail.h"
+#include "packager/report/sections.h"
+#include "packager/ship/budget.h"
+
+/* What is known of each asset that ships. */
+typedef struct row {
+    uint32_t asset, twin, root;
+    uint64_t retained;
+} row;
+typedef KP_ARRAY(row) rows;
+
+typedef enum column {
+    SHIPS,
+    SIZE,
+    STORED,
+    IN_FILE,
+    TWIN,
+    RETAINED,
+    ROOT,
+    PARENT,
+    PLACE,
+    NEEDS,
+    WEAK,
+    COLUMNS
+} column;
+
+static const char *const column_keys[COLUMNS] = {"ships", "size",     "stored", "file",
+                                                 "twin",  "retained", "root",   "parent",
+                                                 "place", "needs",    "weak"};
+
+static rows gather_rows(const kp_plan *plan)
+{
+    rows all = {0};
+    kp_table first_by_content = {0};
+    kp_retained retained = kp_find_retained(plan);
+    for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
+        if (!kp_ships(plan, asset))
+            continue;
+        const kp_weight *weight = &plan->weights[asset];
+        uint64_t bytes_in_file[] = {weight->content, weight->file};
+        uint32_t first =
+            kp_table_add(&first_by_content, kp_hash(bytes_in_file, sizeof bytes_in_file), asset);
+        KP_PUSH(&all, (row){.asset = asset,
+                            .twin = first == asset ? KP_NONE : first,
+                            .retained = retained.assets[asset].retained.bytes});
+    }
+    kp_free_retained(&retained);
+    kp_table_free(&first_by_content);
+    return all;
+}
+
+static void write_trail(kp_data *data, kp_plan *plan, const kp_root *root)
+{
+    kp_trail trail = {0};
+    kp_trail_of_root(plan, root, &trail);
+    kp_data_open(data, NULL, '[');
+    KP_EACH (step, &trail.steps) {
+        kp_data_open(data, NULL, '[');
+        kp_data_word(data, step->kind == KP_STEP_KEEP ? "keep" : "code");
+        kp_data_word(data, step->name);
+        kp_data_place(data, step->place);
+        kp_data_close(data, ']');
+    }
+    kp_data_close(data, ']');
+    free(trail.steps.items);
+}
+
+/* Writes the trail of each ID or selector once, and tells the rows which is theirs. */
+static void write_roots(kp_data *data, kp_plan *plan, rows *all)
+{
+    const kp_node *nodes = plan->graph.nodes;
+    kp_table numbers = {0};
+    kp_data_open(data, "roots", '[');
+    KP_EACH (item, all) {
+        const kp_root *root = &plan->roots.items[nodes[nodes[item->asset].root].label];
+        uint32_t next = (uint32_t)numbers.count;
+        item->root = kp_table_add(&numbers,
+                                  root->live ? (uintptr_t)root->live : (uintptr_t)root->keep, next);
+        if (item->root == next)
+            write_trail(data, plan, root);
+    }
+    kp_data_close(data, ']');
+    kp_table_free(&numbers);
+}
+
+static void write_assets(kp_data *data, const kp_catalog *catalog, const kp_guids *guids)
+{
+    kp_indices assets = {0};
+    KP_EACH (guid, guids) {
+        uint32_t asset = kp_table_get(&catalog->asset_by_guid, *guid);
+        if (asset != KP_NONE)
+            KP_PUSH(&assets, asset);
+    }
+    KP_SORT(&assets, kp_compare_indices);
+    kp_data_open(data, NULL, '[');
+    KP_EACH (asset, &assets)
+        kp_data_index(data, *asset);
+    kp_data_close(data, ']');
+    free(assets.items);
+}
+
+static void write_cell(kp_data *data, const kp_plan *plan, const row *item, column which)
+{
+    const kp_weight *weight = &plan->weights[item->asset];
+    const kp_node *node = &plan->graph.nodes[item->asset];
+    const kp_footer *footer = &plan->footers[item->asset];
+    const uint32_t indices[COLUMNS] = {[SHIPS] = item->asset,
+                                       [IN_FILE] = weight->file,
+                                       [TWIN] = item->twin,
+                                       [ROOT] = item->root,
+                                       [PARENT] = node->parent};
+    if (which == SIZE || which == STORED)
+        kp_data_number(data, which == SIZE ? weight->size : weight->stored);
+    else if (which == RETAINED)
+        kp_data_number(data, item->retained);
+    else if (which == PLACE)
+        kp_data_place(data, node->depth ? plan->places.items[node->label] : KP_NOWHERE);
+    else if (which == NEEDS || which == WEAK)
+        write_assets(data, plan->catalog, which == NEEDS ? &footer->needs : &footer->weak);
+    else
+        kp_data_index(data, indices[which]);
+}
+
+static void write_files(kp_data *data, const kp_plan *plan)
+{
+    kp_data_open(data, "files", '[');
+    KP_EACH (file, &plan->files) {
+        kp_data_open(data, NULL, '{');
+        kp_data_key(data, "path");
+        kp_data_text(data, kp_path_leaf(file->path));
+        kp_data_key(data, "size");
+        kp_data_number(data, file->size);
+        kp_data_key(data, "index");
+        kp_data_number(data, file->index_size);
+        kp_data_close(data, '}');
+    }
+    kp_data_close(data, ']');
+}
+
+static void write_budgets(kp_data *data, const kp_plan *plan, kp_diag *diag)
+{
+    kp_data_open(data, "budgets", '[');
+    KP_EACH (budget, &plan->sku->budget) {
+        kp_data_open(data, NULL, '{');
+        kp_data_key(data, "label");
+        kp_data_text(data, budget->text);
+        kp_data_key(data, "size");
+        kp_data_number(data, kp_budget_used(plan, budget, diag));
+        kp_data_key(data, "limit");
+        kp_data_number(data, budget->size);
+        kp_data_close(data, '}');
+    }
+    kp_data_close(data, ']');
+}
+
+static void write_bars(kp_data *data, kp_plan *plan, kp_diag *diag)
+{
+    kp_data_open(data, "bars", '[');
+    for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
+        if (!plan->bars[asset])
+            continue;
+        kp_data_open(data, NULL, '[');
+        kp_data_index(data, asset);
+        kp_data_word(data, kp_describe_bar(plan, asset, diag));
+        kp_data_close(data, ']');
+    }
+    kp_data_close(data, ']');
+}
+
+void kp_describe_sku(kp_data *data, kp_plan *plan, kp_diag *diag)
+{
+    rows all = gather_rows(plan);
+    kp_data_open(data, NULL, '{');
+    kp_data_key(data, "name");
+    kp_data_text(data, plan->sku->name);
+    write_files(data, plan);
+    write_budgets(data, plan, diag);
+    write_bars(data, plan, diag);
+    write_roots(data, plan, &all);
+    for (column which = SHIPS; which < COLUMNS; which++) {
+        kp_data_open(data, column_keys[which], '[');
+        KP_EACH (item, &all)
+            write_cell(data, plan, item, which);
+        kp_data_close(data, ']');
+    }
+    kp_data_close(data, '}');
+    free(all.items);
+}

@@ -1,0 +1,201 @@
+/* Small PNGs of the pictures, those from the largest files first, until their room is used up. */
+#include "base/text.h"
+#include "base/threads.h"
+#include "packager/cook/cook.h"
+#include "packager/cook/pixels.h"
+#include "packager/report/base64.h"
+#include "packager/report/sections.h"
+
+#include <png.h>
+
+enum { ROOM = 8000000, MOST_THUMBNAILS = 20000 };
+
+typedef struct picture {
+    uint64_t source_size;
+    uint32_t source, asset;
+} picture;
+
+typedef struct thumbnail {
+    uint32_t width, height; /* of the picture itself */
+    kp_buffer png;          /* as base64; empty if there is none */
+} thumbnail;
+
+typedef struct studio {
+    const kp_catalog *catalog;
+    KP_ARRAY(picture) pictures;
+    uint32_t side;
+    kp_kitchen *kitchens; /* by worker */
+    thumbnail *slots;
+    kp_progress progress;
+    kp_data *data;
+    kp_buffer *pngs;
+    size_t done;
+} studio;
+
+static bool cooks_to_pixels(const kp_asset *asset)
+{
+    return asset->piece || asset->type == KEA_TYPE_BITMAP;
+}
+
+static bool is_picture(const kp_asset *asset)
+{
+    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga"};
+    for (size_t i = 0; i < KP_COUNT(endings); i++)
+        if (kp_ends_with_folded(asset->name, endings[i]))
+            return true;
+    return cooks_to_pixels(asset) || kp_is_sheet_type(asset->type);
+}
+
+/* The pieces of a sheet stay together, so that a worker decodes it once. */
+static int compare_pictures(const void *left, const void *right)
+{
+    const picture *a = left, *b = right;
+    if (a->source_size != b->source_size)
+        return KP_ORDER(b->source_size, a->source_size);
+    return a->source != b->source ? KP_ORDER(a->source, b->source) : KP_ORDER(a->asset, b->asset);
+}
+
+/* `image->pixels` is to be freed, and NULL on failure. */
+static void load(const kp_catalog *catalog, kp_kitchen *kitchen, uint32_t index, kp_image *image)
+{
+    const kp_asset *asset = &catalog->assets.items[index];
+    kp_diag ignored = {0};
+    kp_cooked cooked = {0};
+    if (!cooks_to_pixels(asset)) {
+        if (kp_read_asset(catalog, index, &cooked.bytes, &ignored))
+            kp_decode_image(asset->path, kp_buffer_text(&cooked.bytes), cooked.bytes.size, image,
+                            &ignored);
+    } else if (kp_cook(kitchen, catalog, index, &cooked, &ignored)) {
+        *image = (kp_image){kea_load32(cooked.info + KEA_INFO_WIDTH),
+                            kea_load32(cooked.info + KEA_INFO_HEIGHT),
+                            (unsigned char *)cooked.bytes.data};
+        cooked.bytes = (kp_buffer){0};
+    }
+    kp_buffer_free(&cooked.bytes);
+    kp_diag_free(&ignored);
+}
+
+/* The mean of the pixels that (x, y) of `small` covers. Each counts by its alpha, so that the
+ * colour of what is transparent does not bleed in. */
+static void average(const kp_image *image, const kp_image *small, size_t x, size_t y)
+{
+    size_t left = x * image->width / small->width, right = (x + 1) * image->width / small->width;
+    size_t top = y * image->height / small->height, end = (y + 1) * image->height / small->height;
+    uint64_t colour[3] = {0}, alpha = 0;
+    for (size_t row = top; row < end; row++) {
+        const unsigned char *pixel = image->pixels + (row * image->width + left) * KP_PIXEL_SIZE;
+        for (size_t column = left; column < right; column++, pixel += KP_PIXEL_SIZE) {
+            for (size_t channel = 0; channel < 3; channel++)
+                colour[channel] += (uint64_t)pixel[channel] * pixel[3];
+            alpha += pixel[3];
+        }
+    }
+    if (!alpha)
+        return;
+    unsigned char *out = small->pixels + (y * small->width + x) * KP_PIXEL_SIZE;
+    for (size_t channel = 0; channel < 3; channel++)
+        out[channel] = (unsigned char)(colour[channel] / alpha);
+    out[3] = (unsigned char)(alpha / ((right - left) * (end - top)));
+}
+
+static kp_image shrink(const kp_image *image, uint32_t side)
+{
+    uint32_t longest = image->width > image->height ? image->width : image->height;
+    if (longest < side)
+        longest = side;
+    kp_image small = {(image->width * side + longest - 1) / longest,
+                      (image->height * side + longest - 1) / longest};
+    small.pixels = kp_alloc((size_t)small.width * small.height, KP_PIXEL_SIZE);
+    for (size_t y = 0; y < small.height; y++)
+        for (size_t x = 0; x < small.width; x++)
+            average(image, &small, x, y);
+    return small;
+}
+
+static void append_png(kp_buffer *out, const kp_image *image)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = image->width,
+                     .height = image->height,
+                     .format = PNG_FORMAT_RGBA};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    void *bytes = kp_alloc(size, 1);
+    if (png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
+        kp_append_base64(out, bytes, size);
+    free(bytes);
+}
+
+static void produce(void *context, size_t item, size_t slot, unsigned worker)
+{
+    studio *work = context;
+    thumbnail *out = &work->slots[slot];
+    kp_image image = {0};
+    load(work->catalog, &work->kitchens[worker], work->pictures.items[item].asset, &image);
+    kp_buffer_free(&out->png);
+    if (!image.pixels)
+        return;
+    out->width = image.width;
+    out->height = image.height;
+    kp_image small = shrink(&image, work->side);
+    append_png(&out->png, &small);
+    free(small.pixels);
+    free(image.pixels);
+}
+
+static bool consume(void *context, size_t item, size_t slot)
+{
+    studio *work = context;
+    const thumbnail *made = &work->slots[slot];
+    if (item == MOST_THUMBNAILS || work->pngs->size + made->png.size >= ROOM)
+        return false;
+    kp_report_progress(work->progress, "thumbnails", ++work->done, work->pictures.count);
+    if (!made->png.size)
+        return true;
+    kp_append_format(work->pngs, "%s\n", made->png.data);
+    kp_data_open(work->data, NULL, '[');
+    kp_data_index(work->data, work->pictures.items[item].asset);
+    kp_data_number(work->data, made->width);
+    kp_data_number(work->data, made->height);
+    kp_data_close(work->data, ']');
+    return true;
+}
+
+static void find_pictures(studio *work)
+{
+    const kp_asset *assets = work->catalog->assets.items;
+    for (uint32_t asset = 0; asset < work->catalog->assets.count; asset++) {
+        uint32_t source = assets[asset].piece ? assets[asset].piece->sheet : asset;
+        if (is_picture(&assets[asset]))
+            KP_PUSH(&work->pictures, (picture){assets[source].stamp.size, source, asset});
+    }
+    KP_SORT(&work->pictures, compare_pictures);
+}
+
+void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
+                        kp_progress progress, kp_buffer *pngs)
+{
+    size_t slots = kp_pipeline_slots(jobs);
+    studio work = {.catalog = catalog,
+                   .kitchens = kp_alloc(jobs, sizeof(kp_kitchen)),
+                   .slots = kp_alloc(slots, sizeof(thumbnail)),
+                   .progress = progress,
+                   .data = data,
+                   .pngs = pngs};
+    find_pictures(&work);
+    size_t count = work.pictures.count;
+    work.side = count <= 400 ? 96 : count <= 1500 ? 64 : 32;
+
+    kp_data_open(data, "pictures", '[');
+    kp_run_pipeline(&(kp_pipeline){count, jobs, &work, produce, consume});
+    kp_data_close(data, ']');
+    kp_data_key(data, "withoutThumbnail");
+    kp_data_number(data, count - work.done);
+
+    for (size_t worker = 0; worker < jobs; worker++)
+        kp_free_kitchen(&work.kitchens[worker]);
+    for (size_t slot = 0; slot < slots; slot++)
+        kp_buffer_free(&work.slots[slot].png);
+    free(work.kitchens);
+    free(work.slots);
+    free(work.pictures.items);
+}

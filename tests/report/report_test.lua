@@ -1,0 +1,139 @@
+local Browser = require "report.browser"
+local check = require "support.check"
+local Folder = require "support.folder"
+local game = require "support.game"
+local shell = require "support.shell"
+
+local keys = Browser.keys
+
+-- Its slash makes a folder, and the whole is still the asset's name.
+local MARKUP = '<!--<script>document.title="run"</script>\u{2028}&amp;#%.txt'
+local TAG = "</script><img src=x>"
+
+local function packed()
+  local files = {
+    ["start.ref"] = "needs levels/cave.ref\nweak extra.txt\n",
+    ["levels/cave.ref"] = "needs /art/bat.txt\nneeds /art/copy.txt\n",
+    ["art/bat.txt"] = ("bat"):rep(1000), ["art/copy.txt"] = ("bat"):rep(1000),
+    ["art/cast.png"] = shell.read(shell.root .. "/examples/lantern/assets/sprites/cast.png"),
+    ["art/broken.png"] = "not a picture", ["extra.txt"] = "extra", ["old.txt"] = "old",
+    [MARKUP] = "markup",
+  }
+  for i = 1, 150 do files[("many/%03d.txt"):format(i)] = tostring(i) end
+  local folder = game.new(files, ([[
+    import "art/cast.png" { type = "spritesheet", cut = { 16, 16 } }
+    import "<!--*/*" { tags = { note = %q } }
+    sku "full" { keep = { "art/*.png", "<!--*/*", "many/*" }, compression = "none" }
+    sku "demo" { exclude = "many/**" }]]):format(TAG))
+  game.link(folder, { "FILE_START_REF" })
+  for _, sku in ipairs { "full", "demo" } do
+    folder:ok("pack", sku, "--exe", "game", "-o", sku .. ".kea")
+  end
+  check.equal(folder:lines "report", { "build/report.html" })
+  return folder
+end
+
+local function totals_add_up(browser, folder)
+  for _, sku in ipairs { "demo", "full" } do
+    browser:follow(sku)
+    for _, grouping in ipairs { "Type", "Root", "Folder" } do
+      browser:follow(grouping)
+      check.equal(browser:texts("#total")[1]:gsub(",", ""), #folder:read(sku .. ".kea") .. " bytes")
+    end
+  end
+  browser:click ".tile[title^='many/'] .label"
+  check.equal(browser:texts ".crumbs a", { "full", "many" })
+  check.equal(browser:texts ".sum span", { "150 assets" })
+end
+
+local function chains_are_followed(browser)
+  browser:press "/BAT"
+  check.equal(browser:texts "main .row .name", { "art/bat.txt" })
+  browser:press(keys.down .. keys.enter)
+  check.equal(browser:texts ".chain li:not(.code) .step",
+    { "start.ref", "levels/cave.ref", "art/bat.txt" })
+  check.contains(table.concat(browser:texts ".chain li", "\n"), "FILE_START_REF",
+    "assets/levels/cave.ref:1")
+  browser:follow "levels/cave.ref"
+  check.equal(browser:texts "aside [aria-label=Needs] .name", { "art/bat.txt", "art/copy.txt" })
+  check.equal(browser:texts "aside [aria-label='Needed by'] .name", { "start.ref" })
+  local stored, _, freed = table.unpack(browser:texts ".figures dd")
+  assert(stored:find " B$" and freed:find "^3%.%d kB$", "the cave holds one copy of the bat: " .. freed)
+  browser:navigate "refresh"
+  check.equal(browser:texts "aside h2", { "levels/cave.ref" })
+  browser:navigate "back"
+  check.equal(browser:texts "aside h2, main .row .name", { "art/bat.txt", "art/bat.txt" })
+  browser:press(keys.escape)
+  check.equal(browser:texts "aside h2", {})
+end
+
+local function markup_stays_text(browser)
+  browser:press("/tag:<img" .. keys.enter .. keys.enter)
+  browser:navigate "refresh"
+  check.equal(browser:texts "aside h2, main .row .name", { MARKUP, MARKUP })
+  check.equal(browser:texts "main .chip", { "note=" .. TAG })
+  check.equal(browser:evaluate "document.images.length", 0)
+  browser:press(keys.escape)
+end
+
+local function pieces_have_thumbnails(browser)
+  browser:press "/type:sprite #1"
+  check.equal(browser:evaluate "document.querySelector('main img').naturalWidth", 16)
+  browser:click "main .row"
+  check.equal(browser:texts "figcaption", { "16 × 16" })
+end
+
+local function long_lists_are_virtual(browser)
+  browser:press "/many/"
+  browser:follow "Name"
+  check.equal(browser:texts "#found", { "150 assets" })
+  assert(#browser:texts "main .row" < 40)
+  browser:press("/" .. keys.down .. keys.last .. keys.enter)
+  check.equal(browser:texts "aside h2", { "many/150.txt" })
+  browser:click "aside .chip.out"
+  check.contains(browser:texts("aside section")[1], "demo leaves it out", "exclude 'many/**'")
+end
+
+local function audit_is_listed(browser)
+  browser:follow "Audit"
+  check.equal(browser:texts "main .row .name", { "old.txt" })
+  browser:click("Only weakly named", "partial link text")
+  check.equal(browser:texts "main .row .name, main .note", { "extra.txt", "named by start.ref" })
+end
+
+local function theme_turns(browser)
+  local background = "getComputedStyle(document.body).backgroundColor"
+  local before = browser:evaluate(background)
+  browser:click "#theme"
+  assert(browser:evaluate(background) ~= before)
+end
+
+check.test("the page adds up, searches, selects and follows chains in Chromium", function()
+  local folder = packed()
+  local browser <close> = Browser.start()
+  browser:open(folder.path .. "/build/report.html")
+  totals_add_up(browser, folder)
+  chains_are_followed(browser)
+  markup_stays_text(browser)
+  pieces_have_thumbnails(browser)
+  long_lists_are_virtual(browser)
+  audit_is_listed(browser)
+  theme_turns(browser)
+  check.equal(browser:errors(), {})
+end)
+
+check.test("the same inputs give the same page, in any folder and on any number of threads", function()
+  local one, other = packed(), packed()
+  check.equal(other:json("-j", "7", "report", "-o", "page.html").bytes, #other:read "page.html")
+  assert(one:read "build/report.html" == other:read "page.html", "the pages differ")
+  check.contains(other:read "page.html", "default-src 'none'", "script-src 'sha256-")
+end)
+
+check.test("report names every SKU that is not packed, and writes nothing", function()
+  local folder = Folder.new { ["assets/a.txt"] = "a", ["keapack.lua"] = [[
+    project { name = "g", assets = "assets" }
+    sku "one" { code = false, keep = "*" }
+    sku "two" { inherits = "one" }]] }
+  check.contains(folder:fails "report", "SKU 'one' has not been packed", "SKU 'two' has not")
+  assert(not folder:has "build/report.html")
+end)
