@@ -25,6 +25,7 @@ static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
         return KEA_BAD_ARGUMENT;
     if (given)
         memcpy(&options, given, given->size < sizeof options ? given->size : sizeof options);
+    options.size = sizeof options; /* they are passed on to each file that is mounted */
     if (!options.allocate != !options.release)
         return KEA_BAD_ARGUMENT;
     if (!options.allocate) {
