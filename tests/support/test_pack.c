@@ -23,12 +23,19 @@ static const char *folder_of(test_pack *made)
     return made->folder;
 }
 
+void test_pack_place(test_pack *made, test_pack *beside, const char *name)
+{
+    made->folder = folder_of(beside);
+    made->name = name;
+}
+
 kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *bytes, size_t size)
 {
     kp_diag diag = {0};
     size_t index = made->contents.entries.count;
     kp_asset asset = {.name = kp_arena_string(&made->arena, name),
-                      .path = kp_arena_format(&made->arena, "%s/%zu", folder_of(made), index),
+                      .path = kp_arena_format(&made->arena, "%s/%s%zu", folder_of(made),
+                                              made->name ? made->name : "", index),
                       .guid = kea_name_guid(name)};
     kp_pack_entry entry = {asset.name, asset.guid, .asset = (uint32_t)made->catalog.assets.count};
     assert_done(kp_write_file(asset.path, bytes, size, &diag), &diag);
@@ -92,7 +99,8 @@ void test_pack_write(test_pack *made, kp_compression compression, bool names)
         KP_SORT(&made->contents.entries.items[i].weak, compare_guids);
     }
     KP_SORT(&made->contents.holes, compare_guids);
-    made->path = kp_arena_format(&made->arena, "%s/test.kea", folder_of(made));
+    made->path = kp_arena_format(&made->arena, "%s/%s", folder_of(made),
+                                 made->name ? made->name : "test.kea");
     made->contents.names = names;
     write_file(made, compression);
     assert_done(kp_read_file(made->path, NULL, &file, &diag), &diag);
@@ -100,6 +108,11 @@ void test_pack_write(test_pack *made, kp_compression compression, bool names)
     free(made->bytes);
     made->bytes = realloc(file.data, made->size);
     assert_non_null(made->bytes);
+}
+
+kp_digest test_pack_fingerprint(const test_pack *made)
+{
+    return kp_load_digest(made->bytes + KEA_HEADER_FINGERPRINT);
 }
 
 void test_pack_free(test_pack *made)
@@ -113,6 +126,10 @@ void test_pack_free(test_pack *made)
     free(made->catalog.assets.items);
     free(made->contents.tags.items);
     free(made->contents.holes.items);
+    free(made->contents.stacking.bases.items);
+    free(made->contents.stacking.removed.items);
+    free(made->contents.stacking.volumes.items);
+    free(made->contents.stacking.parts.items);
     free(made->bytes);
     kp_arena_free(&made->arena);
     *made = (test_pack){0};
@@ -141,6 +158,15 @@ kea_status test_pack_try_open(test_pack *made, test_source source, const kea_opt
     if (source == FROM_MEMORY)
         return kea_open_memory(made->bytes, made->size, options, out);
     return kea_open_io(&io, options, out);
+}
+
+kea_status test_pack_mount(test_pack *made, test_source source, kea_pack *pack)
+{
+    kea_io io = test_pack_io(made);
+    if (source == FROM_FILE)
+        return kea_mount(pack, made->path);
+    return source == FROM_MEMORY ? kea_mount_memory(pack, made->bytes, made->size)
+                                 : kea_mount_io(pack, &io);
 }
 
 kea_pack *test_pack_open(test_pack *made, test_source source, const kea_options *options)

@@ -11,6 +11,7 @@ typedef struct test_pack {
     kp_catalog catalog;
     kp_pack_contents contents;
     const char *folder;
+    const char *name; /* of the file; "test.kea" if NULL */
     /* Set by test_pack_write. */
     const char *path;
     unsigned char *bytes; /* a copy of the file, exactly `size` long so that ASan sees overruns */
@@ -22,8 +23,15 @@ kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *byte
 kp_pack_entry *test_pack_add_text(test_pack *made, const char *name, const char *text);
 void test_pack_tag(test_pack *made, kp_pack_entry *entry, const char *key, const char *value);
 
+/* Names the file and puts it in the folder of `beside`, which must outlive its use. Call it first.
+ */
+void test_pack_place(test_pack *made, test_pack *beside, const char *name);
+
 /* May be called again, which replaces the file and `bytes`. */
 void test_pack_write(test_pack *made, kp_compression compression, bool names);
+
+/* Of what was last written, for another pack's `contents.stacking`, which test_pack_free frees. */
+kp_digest test_pack_fingerprint(const test_pack *made);
 void test_pack_free(test_pack *made);
 
 typedef enum test_source { FROM_FILE, FROM_MEMORY, FROM_IO, SOURCE_COUNT } test_source;
@@ -31,6 +39,7 @@ typedef enum test_source { FROM_FILE, FROM_MEMORY, FROM_IO, SOURCE_COUNT } test_
 /* FROM_MEMORY and FROM_IO read `bytes` and `size`, and so see a test's changes to them. */
 kea_status test_pack_try_open(test_pack *made, test_source source, const kea_options *options,
                               kea_pack **out);
+kea_status test_pack_mount(test_pack *made, test_source source, kea_pack *pack);
 kea_pack *test_pack_open(test_pack *made, test_source source, const kea_options *options);
 
 /* Reads `bytes`, and aborts if asked for anything outside them. */
