@@ -9,6 +9,12 @@ static const char *name_of(const kp_verdict *v, uint32_t asset)
     return v->plan->catalog->assets.items[asset].name;
 }
 
+static void print_rest(size_t count)
+{
+    if (count > MOST_LISTED)
+        kp_print_line("  and %zu more; --json lists them all", count - MOST_LISTED);
+}
+
 static void print_trail(kp_plan *plan, const kp_trail *trail)
 {
     kp_strings lines = kp_word_trail(plan, trail);
@@ -58,6 +64,10 @@ static void print_levers(const kp_verdict *v)
     kp_print_line("It goes if you drop any one of these, which frees:");
     kp_columns columns = {"lrrl"};
     KP_EACH (lever, &v->levers) {
+        /* Of a long list, the first frees the most and the last ones do the least harm. */
+        size_t number = (size_t)(lever - v->levers.items);
+        if (number && v->levers.count - number >= MOST_LISTED)
+            continue;
         kp_buffer text = {0};
         word_lever(v, lever, &text);
         kp_add_cell(&columns, "%s", "");
@@ -68,6 +78,7 @@ static void print_levers(const kp_verdict *v)
         kp_buffer_free(&text);
     }
     kp_print_columns(&columns);
+    print_rest(v->levers.count);
 }
 
 static void print_weight(const kp_verdict *v)
@@ -98,12 +109,6 @@ static void print_headline(const kp_verdict *v)
         reason = "only weak references, and assets that do not ship, lead to it";
     kp_print_line("%s does not ship in %s: %s%s", name_of(v, v->asset), v->plan->sku->name, reason,
                   v->bar ? v->bar : "");
-}
-
-static void print_rest(size_t count)
-{
-    if (count > MOST_LISTED)
-        kp_print_line("  and %zu more; --json lists them all", count - MOST_LISTED);
 }
 
 static void print_assets(const kp_verdict *v, const char *label, const kp_indices *assets)

@@ -17,7 +17,7 @@ typedef struct model {
 static void hold(kp_retained *retained, kp_table *known, uint64_t key, kp_root root)
 {
     uint32_t number = kp_table_add(known, key, (uint32_t)retained->holders.count);
-    if (number == retained->holders.count)
+    if (number >= retained->holders.count)
         KP_PUSH(&retained->holders, (kp_holder){root.live, root.keep});
     KP_PUSH(&retained->holders.items[number].roots, root.asset);
 }

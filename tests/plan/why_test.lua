@@ -114,3 +114,14 @@ check.test("why knows sheets, and files that are only read", function()
   local drops = folder:json("why", "sheet", "assets/" .. piece).drops
   check.equal({ #drops, drops[1].kind }, { 1, "keep" })
 end)
+
+check.test("a long list of drops is cut short, but not in JSON", function()
+  local assets = { ["13.ref"] = "" }
+  for link = 1, 12 do assets[link .. ".ref"] = "needs " .. link + 1 .. ".ref" end
+  local folder = game.new(assets, 'sku "s" { code = false, keep = "1.ref" }')
+  folder:ok("pack", "s")
+  local text = folder:ok("why", "s", "13.ref")
+  check.contains(text, "13 assets  keep", "from 4.ref to", "from 12.ref to", "and 3 more")
+  check.lacks(text, "from 3.ref to")
+  check.equal(#folder:json("why", "s", "13.ref").drops, 13)
+end)
