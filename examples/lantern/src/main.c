@@ -25,6 +25,8 @@ static Options read_options(int argc, char **argv)
 #ifdef CHEATS
         else if (strcmp(argv[i], "--level") == 0 && i + 1 < argc)
             options.test_level = argv[++i];
+        else if (strcmp(argv[i], "--log") == 0 && i + 1 < argc)
+            log_lookups(argv[++i]);
 #endif
         else if (argv[i][0] != '-' && !options.pack)
             options.pack = argv[i];

@@ -29,9 +29,31 @@ void *allocate(size_t count, size_t size)
     return memory;
 }
 
+static kea_options options = {.size = sizeof options};
+
+#ifdef CHEATS
+static void log_lookup(void *file, const kea_lookup *lookup)
+{
+    static const char *const kinds[] = {"", "get", "probe", "name", "guid", "tags", "type"};
+    fprintf(file, "%s %s %016" PRIx64 " %s\n", kinds[lookup->kind],
+            lookup->status == KEA_OK ? "hit" : "miss", lookup->guid,
+            lookup->name ? lookup->name : "");
+    fflush(file); /* a crash must not lose the look-up that caused it */
+}
+
+void log_lookups(const char *path)
+{
+    options.context = fopen(path, "w");
+    if (!options.context)
+        fail("cannot write %s", path);
+    fputs("sku qa\n", options.context);
+    options.on_lookup = log_lookup;
+}
+#endif
+
 void open_resources(const char *path, bool trace)
 {
-    kea_status status = kea_open(path, NULL, &pack);
+    kea_status status = kea_open(path, &options, &pack);
     if (status != KEA_OK)
         fail("cannot open %s: %s", path, kea_status_text(status));
     tracing = trace;
@@ -40,6 +62,8 @@ void open_resources(const char *path, bool trace)
 void close_resources(void)
 {
     kea_close(pack);
+    if (options.context)
+        fclose(options.context);
 }
 
 void check(kea_status status, uint64_t guid)

@@ -19,6 +19,9 @@ void *allocate(size_t count, size_t size);
 /* Ends the game unless `status` is KEA_OK. */
 void check(kea_status status, uint64_t guid);
 
+/* In the QA build, and before opening: logs every look-up, for `keapack audit --trace`. */
+void log_lookups(const char *path);
+
 /* With `trace`, prints the name of each asset as it is loaded or played. */
 void open_resources(const char *path, bool trace);
 void close_resources(void);
