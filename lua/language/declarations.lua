@@ -5,6 +5,7 @@ local fold_skus = require "language.inheritance"
 local recipes = require "language.recipes"
 local report = require "report"
 local selectors = require "language.selectors"
+local stacks = require "language.stacks"
 
 ---@class Rule
 ---@field place Place
@@ -170,6 +171,7 @@ function declarations.finish()
     report.error(report.here(), "there is no project declaration", 'add project { name = "game" }')
   end
   project.rules, project.scanners, project.skus = rules, scanners, fold_skus(skus, game)
+  stacks.check_bases(project.skus)
   return project
 end
 

@@ -7,6 +7,7 @@ local recipes = require "language.recipes"
 local references = require "language.references"
 local report = require "report"
 local selectors = require "language.selectors"
+local stacks = require "language.stacks"
 local tags = require "language.tags"
 
 ---@type table<string, table<string, Field>>
@@ -165,6 +166,9 @@ fields.sku = {
   omit = { check = selectors.assets, inherit = append, selects = true, bars = true },
   budget = { check = budgets.check, inherit = budgets.inherit },
   only = { check = tags.allowed, inherit = replace_by_key, bars = true },
+  base = { check = stacks.base },
+  patch = { check = check.boolean },
+  split = { check = stacks.split },
 }
 for name, field in next, fields.game do fields.sku[name] = field end
 

@@ -175,6 +175,8 @@ bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag 
         check_tags(catalog, &sku->only, "only", diag);
         KP_EACH (budget, &sku->budget)
             kp_check_selection(catalog, &budget->selection, "budget", diag);
+        KP_EACH (part, &sku->split.parts)
+            kp_check_selection(catalog, &part->selection, "split", diag);
     }
     return diag->errors == errors;
 }

@@ -14,3 +14,14 @@ json_t *kp_json_text(const char *text);
 
 /* Sixteen hexadecimal digits, since many JSON readers round large numbers. */
 json_t *kp_json_guid(uint64_t guid);
+
+/* A field of an object that was built here. NULL or 0 where it is absent or null. */
+static inline const char *kp_json_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline uint64_t kp_json_number_at(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}

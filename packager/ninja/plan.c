@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/ninja/debug_copy.h"
 #include "packager/ninja/escape.h"
@@ -101,12 +102,40 @@ static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
            kp_find_target(arena, sku, &plan->target, diag) && plan_commands(arena, plan, diag);
 }
 
+static const char *pack_path(kp_arena *arena, const kp_project *project, const kp_sku *sku)
+{
+    return kp_arena_format(arena, KP_BUILD_FOLDER "/%s/%s.kea", sku->name, project->name);
+}
+
+const kp_sku *kp_sku_of_base(kp_arena *arena, const kp_project *project, const kp_base *base)
+{
+    char *path = kp_arena_string(arena, base->path ? base->path : "");
+    kp_path_tidy(path);
+    KP_EACH (sku, &project->skus)
+        if (base->sku ? kp_equal(base->sku, sku->name)
+                      : kp_equal(path, pack_path(arena, project, sku)))
+            return sku;
+    return NULL;
+}
+
+/* A SKU that is based on its own pack is left for `pack` to refuse. */
+static void plan_bases(kp_arena *arena, const kp_project *project, kp_sku_plan *plan)
+{
+    KP_EACH (base, &plan->sku->base) {
+        const kp_sku *other = kp_sku_of_base(arena, project, base);
+        if (other && other != plan->sku)
+            KP_PUSH(&plan->base_packs, pack_path(arena, project, other));
+    }
+    KP_SETTLE(arena, &plan->base_packs);
+}
+
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
                  kp_diag *diag)
 {
     const char *folder = kp_arena_format(arena, KP_BUILD_FOLDER "/%s", sku->name);
     const char *stem = kp_arena_format(arena, "%s/%s", folder, project->name);
-    *plan = (kp_sku_plan){.sku = sku, .stem = stem, .pack = kp_arena_format(arena, "%s.kea", stem)};
+    *plan = (kp_sku_plan){.sku = sku, .stem = stem, .pack = pack_path(arena, project, sku)};
+    plan_bases(arena, project, plan);
     if (kp_equal_folded(folder, KP_NINJA_FILE)) {
         kp_fail(diag, sku->place, "the folder of SKU '%s' would replace Ninja's file", sku->name);
         return kp_cure(diag, "rename the SKU");

@@ -15,6 +15,7 @@ typedef struct kp_sku_plan {
     kp_target target;
     const char *stem; /* build/SKU/NAME */
     const char *executable, *map, *pack;
+    kp_strings base_packs; /* of the SKUs that must be packed first */
     kp_strings sources;
     kp_language language; /* KP_CXX if any source is */
     kp_strings c_command, cxx_command, ids_command, runtime_command;
@@ -35,6 +36,9 @@ typedef struct kp_build_plan {
 
 /* How many files the ID definitions of so many assets are spread over. */
 unsigned kp_shard_count(size_t assets);
+
+/* The SKU that a base names, by its name or by the path that `build` gives its pack; or NULL. */
+const kp_sku *kp_sku_of_base(kp_arena *arena, const kp_project *project, const kp_base *base);
 
 /* Finds the SKU's sources and compilers. The plan lives in the arena. */
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,

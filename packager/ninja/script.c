@@ -210,6 +210,8 @@ static void put_sku(script *s, const kp_sku_plan *sku)
     }
     put_path(s, "\n\nbuild", sku->pack);
     put(s, ": pack | " ALWAYS);
+    KP_EACH (pack, &sku->base_packs)
+        put_path(s, "", *pack);
     if (sku->executable) {
         put_path(s, "", sku->executable);
         put_path(s, "", sku->map);

@@ -37,7 +37,7 @@ static void add_all(kp_strings *inputs, const kp_strings *paths)
 }
 
 bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
-                      const kp_link *link, kp_diag *diag)
+                      const kp_link *link, const kp_strings *bases, kp_diag *diag)
 {
     if (strpbrk(target, "\n\r\t\\")) {
         kp_fail(diag, KP_IN(path), "a depfile cannot name the pack '%s'", target);
@@ -51,6 +51,7 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
         KP_PUSH(&inputs, KP_KET_FILE);
     add_all(&inputs, &link->maps);
     add_all(&inputs, &link->executables);
+    add_all(&inputs, bases); /* each changes whenever one of its parts or volumes does */
     add_all(&inputs, &plan->catalog->folders);
     bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
     kp_mark_used_sources(plan, used);

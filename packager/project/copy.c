@@ -18,12 +18,17 @@ static const char *string_at(const reader *r, const char *field)
     return text;
 }
 
-static uint32_t number_at(const reader *r, const char *field)
+static uint64_t size_at(const reader *r, const char *field)
 {
     lua_getfield(r->state, -1, field);
-    uint32_t number = (uint32_t)lua_tointeger(r->state, -1);
+    uint64_t number = (uint64_t)lua_tointeger(r->state, -1);
     lua_pop(r->state, 1);
     return number;
+}
+
+static uint32_t number_at(const reader *r, const char *field)
+{
+    return (uint32_t)size_at(r, field);
 }
 
 static kp_switch switch_at(const reader *r, const char *field)
@@ -194,9 +199,31 @@ static void read_budget(const reader *r, void *out)
     budget->text = string_at(r, "text");
     budget->place = place_of(r);
     READ_LIST(r, budget, selection, read_selector);
-    lua_getfield(r->state, -1, "size");
-    budget->size = (uint64_t)lua_tointeger(r->state, -1);
+    budget->size = size_at(r, "size");
+}
+
+static void read_base(const reader *r, void *out)
+{
+    *(kp_base *)out = (kp_base){string_at(r, "path"), string_at(r, "sku"), place_of(r)};
+}
+
+static void read_part(const reader *r, void *out)
+{
+    kp_part *part = out;
+    part->name = string_at(r, "name");
+    READ_LIST(r, part, selection, read_selector);
+}
+
+static kp_split split_of(const reader *r)
+{
+    kp_split split = {0};
+    if (lua_getfield(r->state, -1, "split") == LUA_TTABLE) {
+        split.place = place_of(r);
+        split.size = size_at(r, "size");
+        READ_LIST(r, &split, parts, read_part);
+    }
     lua_pop(r->state, 1);
+    return split;
 }
 
 static void read_sku(const reader *r, void *out)
@@ -210,6 +237,10 @@ static void read_sku(const reader *r, void *out)
     sku->compression = compression_of(r);
     sku->cc = string_at(r, "cc");
     sku->cxx = string_at(r, "cxx");
+    READ_LIST(r, sku, base, read_base);
+    sku->patch =
+        switch_at(r, "patch") == KP_UNSET ? sku->code || !sku->base.count : flag_at(r, "patch");
+    sku->split = split_of(r);
     READ_LIST(r, sku, keep, read_selector);
     READ_LIST(r, sku, exclude, read_selector);
     READ_LIST(r, sku, omit, read_selector);

@@ -83,6 +83,23 @@ typedef struct kp_budget {
     kp_place place;
 } kp_budget;
 
+/* What a patch or an add-on goes on top of: a pack, or else another SKU. */
+typedef struct kp_base {
+    const char *path, *sku;
+    kp_place place;
+} kp_base;
+
+typedef struct kp_part {
+    const char *name;
+    kp_selection selection;
+} kp_part;
+
+typedef struct kp_split {
+    kp_place place;
+    uint64_t size; /* the most that a file may have; 0 for any */
+    KP_ARRAY(kp_part) parts;
+} kp_split;
+
 /* One `sku`, with `game` and all that it inherits already folded in. */
 typedef struct kp_sku {
     const char *name;
@@ -92,6 +109,9 @@ typedef struct kp_sku {
     kp_selection keep, exclude, omit;
     kp_tag_list only;
     KP_ARRAY(kp_budget) budget;
+    KP_ARRAY(kp_base) base; /* the lowest first; SKUs that exist, and in no cycle */
+    bool patch;             /* on a base, it removes what it does not ship itself */
+    kp_split split;
     const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
     kp_selection sources; /* globs over paths from the project's folder */
     kp_strings defines, cflags, ldflags, libs;

@@ -15,6 +15,18 @@ static bool is_wanted(const kp_cli *cli, const kp_sku *sku)
     return cli->operands.count == 0 || kp_strings_have(&cli->operands, sku->name);
 }
 
+static void want_bases(kp_cli *cli, const kp_project *project)
+{
+    for (size_t i = 0; i < cli->operands.count; i++) {
+        const kp_sku *sku = kp_find_sku(project, cli->operands.items[i], &cli->diag);
+        KP_EACH (base, &sku->base) {
+            const kp_sku *other = kp_sku_of_base(&cli->arena, project, base);
+            if (other && !kp_strings_have(&cli->operands, other->name))
+                KP_PUSH(&cli->operands, other->name);
+        }
+    }
+}
+
 static bool check_names(kp_cli *cli, const kp_project *project)
 {
     if (project->skus.count == 0) {
@@ -28,6 +40,8 @@ static bool check_names(kp_cli *cli, const kp_project *project)
             *name = sku->name;
         ok &= sku != NULL;
     }
+    if (ok)
+        want_bases(cli, project);
     return ok;
 }
 
@@ -136,7 +150,8 @@ static void add_row(kp_columns *rows, const kp_sku_plan *sku)
 {
     kp_add_cell(rows, "%s", sku->sku->name);
     kp_add_cell(rows, "%s", sku->executable ? sku->executable : "(data only)");
-    kp_add_cell(rows, "%s", sku->pack);
+    const char *kind = sku->sku->patch ? " (patch)" : " (add-on)";
+    kp_add_cell(rows, "%s%s", sku->pack, sku->sku->base.count ? kind : "");
     kp_add_cell(rows, "%s", kp_format_size(size_of(sku->pack)).text);
 }
 

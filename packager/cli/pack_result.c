@@ -1,0 +1,140 @@
+#include "packager/cli/pack_result.h"
+
+#include "base/text.h"
+#include "packager/cli/console.h"
+#include "packager/plan/contents.h"
+
+#include <inttypes.h>
+
+static json_t *holes_as_json(const kp_plan *plan)
+{
+    json_t *holes = json_array();
+    KP_EACH (gap, &plan->gaps) {
+        const char *from =
+            gap->from == KP_NONE ? NULL : plan->catalog->assets.items[gap->from].name;
+        const char *root = gap->root.live ? "code" : "keep";
+        json_array_append_new(
+            holes,
+            json_pack("{so so ss so so}", "name", kp_json_text(gap->name ? gap->name : gap->written),
+                      "written", kp_json_text(gap->written), "reason",
+                      gap->kind == KP_GAP_OMITTED ? "omit" : "allow_missing", "from",
+                      kp_json_text(from), "root", kp_json_text(from ? NULL : root)));
+    }
+    return holes;
+}
+
+static json_t *files_as_json(const kp_shipment *shipment)
+{
+    json_t *files = json_array();
+    for (size_t i = 0; i < shipment->files.count; i++) {
+        const kp_pack_file *file = &shipment->files.items[i];
+        const kp_laid_file *laid = &shipment->layout.items[i];
+        json_array_append_new(
+            files, json_pack("{so so sI sI sb}", "path", kp_json_text(file->path), "part",
+                             kp_json_text(laid->part), "assets",
+                             (json_int_t)laid->contents.entries.count, "bytes",
+                             (json_int_t)file->draft.size, "changed", file->changed));
+    }
+    return files;
+}
+
+static json_t *stacking_as_json(const kp_shipment *shipment)
+{
+    static const char *const kinds[] = {
+        [KEA_PACK_WHOLE] = "whole", [KEA_PACK_ADDON] = "add-on", [KEA_PACK_PATCH] = "patch"};
+    const kp_pack_contents *contents = &shipment->inventory.contents;
+    const kp_plan *plan = shipment->plan;
+    json_t *bases = json_array();
+    KP_EACH (path, &shipment->bases)
+        json_array_append_new(bases, kp_json_text(*path));
+    json_int_t removed = 0;
+    KP_EACH (guid, &contents->stacking.removed) {
+        uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, *guid);
+        removed += asset == KP_NONE || !kp_ships(plan, asset);
+    }
+    return json_pack("{ss so sI sI}", "kind", kinds[contents->stacking.kind], "bases", bases,
+                     "written_assets", (json_int_t)contents->entries.count, "removed_assets",
+                     removed);
+}
+
+json_t *kp_pack_result(const kp_shipment *shipment)
+{
+    const kp_plan *plan = shipment->plan;
+    kp_plan_totals totals = kp_total_plan(plan);
+    uint64_t size = 0;
+    bool changed = false;
+    KP_EACH (file, &shipment->files) {
+        size += file->draft.size;
+        changed |= file->changed;
+    }
+    json_t *result =
+        json_pack("{so so sb sI sI sI sI sI so so}", "sku", kp_json_text(plan->sku->name), "path",
+                  kp_json_text(shipment->path), "changed", changed, "assets",
+                  (json_int_t)totals.assets, "source_bytes", (json_int_t)totals.bytes, "pack_bytes",
+                  (json_int_t)size, "left_out_assets", (json_int_t)totals.left_out_assets,
+                  "left_out_bytes", (json_int_t)totals.left_out_bytes, "holes", holes_as_json(plan),
+                  "files", files_as_json(shipment));
+    json_object_update_new(result, stacking_as_json(shipment));
+    return result;
+}
+
+static void print_summary(const json_t *result)
+{
+    const char *kind = kp_json_text_at(result, "kind");
+    uint64_t assets = kp_json_number_at(result, "assets");
+    kp_buffer count = {0};
+    if (!kp_equal(kind, "whole"))
+        kp_append_format(&count, "%s with %" PRIu64 " of ", kind,
+                         kp_json_number_at(result, "written_assets"));
+    kp_append_format(&count, "%" PRIu64 " asset%s", assets, kp_plural(assets));
+    if (kp_json_number_at(result, "removed_assets"))
+        kp_append_format(&count, ", removing %" PRIu64, kp_json_number_at(result, "removed_assets"));
+    kp_print_line("%s: %s, %s; left out %" PRIu64 " (%s)%s", kp_json_text_at(result, "path"),
+                  count.data, kp_format_size(kp_json_number_at(result, "pack_bytes")).text,
+                  kp_json_number_at(result, "left_out_assets"),
+                  kp_format_size(kp_json_number_at(result, "left_out_bytes")).text,
+                  json_is_true(json_object_get(result, "changed")) ? "" : "; unchanged");
+    kp_buffer_free(&count);
+}
+
+static void list_files(const json_t *files)
+{
+    kp_columns rows = {.alignment = "lrr"};
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        uint64_t assets = kp_json_number_at(file, "assets");
+        kp_add_cell(&rows, "  %s", kp_json_text_at(file, "path"));
+        kp_add_cell(&rows, "%" PRIu64 " asset%s", assets, assets == 1 ? " " : "s");
+        kp_add_cell(&rows, "%s", kp_format_size(kp_json_number_at(file, "bytes")).text);
+    }
+    kp_print_columns(&rows);
+}
+
+static void list_holes(const json_t *holes)
+{
+    enum { MOST_LISTED = 10 };
+    size_t count = json_array_size(holes);
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        const json_t *hole = json_array_get(holes, i);
+        const char *from = kp_json_text_at(hole, "from");
+        if (!from)
+            from = kp_equal(kp_json_text_at(hole, "root"), "code") ? "the code" : "keep";
+        kp_print_line("  hole (%s): %s, named by %s", kp_json_text_at(hole, "reason"),
+                      kp_json_text_at(hole, "written"), from);
+    }
+    if (count > MOST_LISTED)
+        kp_print_line("  and %zu more; --json lists them all", count - MOST_LISTED);
+}
+
+void kp_print_pack_result(json_t *result, bool as_json)
+{
+    if (as_json) {
+        kp_print_json(result);
+        return;
+    }
+    print_summary(result);
+    if (json_array_size(json_object_get(result, "files")) > 1)
+        list_files(json_object_get(result, "files"));
+    list_holes(json_object_get(result, "holes"));
+    json_decref(result);
+}

@@ -1,0 +1,30 @@
+/* All about a pack's assets but their bytes, in one form whether the pack is planned or read. */
+#pragma once
+
+#include "packager/pack/prepare.h"
+#include "packager/pack/reader.h"
+
+typedef struct kp_stock {
+    kp_prepared prepared;
+    const char *part; /* NULL in the main pack */
+    bool has_name;
+} kp_stock;
+
+typedef struct kp_inventory {
+    kp_pack_contents contents;
+    kp_stock *stock; /* by kp_pack_entry.asset */
+    kp_arena arena;
+} kp_inventory;
+
+/* Entries are sorted by name, for which the GUID stands in where there is none. Holes are left
+ * out. The inventory borrows from the reader, and is to be freed whatever happens. */
+bool kp_take_inventory(kp_inventory *inventory, const kp_reader *reader, kp_diag *diag);
+void kp_free_inventory(kp_inventory *inventory);
+
+static inline const kp_stock *kp_stock_of(const kp_inventory *inventory, const kp_pack_entry *entry)
+{
+    return &inventory->stock[entry->asset];
+}
+
+/* Either may be NULL, for the main pack. */
+bool kp_same_part(const char *a, const char *b);

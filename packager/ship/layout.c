@@ -1,0 +1,169 @@
+#include "packager/ship/layout.h"
+
+#include "base/text.h"
+#include "packager/pack/index.h"
+
+#include <inttypes.h>
+
+typedef struct divider {
+    kp_layout *layout;
+    kp_inventory *inventory;
+    uint64_t limit;
+    kp_place place;
+    kp_diag *diag;
+} divider;
+
+bool kp_measure_file(kp_laid_file *file, const kp_inventory *inventory, kp_diag *diag)
+{
+    kp_index index = {0};
+    bool ok = kp_plan_index(&index, &file->contents, diag);
+    file->size = KEA_HEADER_SIZE;
+    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++)
+        file->size += kea_align(index.sections[id].size, KEA_SECTION_ALIGNMENT);
+    kp_index_free(&index);
+    kp_table seen = {0};
+    for (uint32_t i = 0; i < file->contents.entries.count; i++) {
+        const kp_stock *stock = kp_stock_of(inventory, &file->contents.entries.items[i]);
+        const kp_digest *digest = &stock->prepared.payload.digest;
+        if (kp_table_add(&seen, kp_hash(digest, sizeof *digest), i) == i)
+            file->size += stock->prepared.room;
+    }
+    kp_table_free(&seen);
+    return ok;
+}
+
+/* Cuts the file down to as many of its first entries as fit, which may be none. */
+static bool fill(const divider *d, kp_laid_file *file)
+{
+    size_t *count = &file->contents.entries.count, fitting = 0, too_many = *count + 1;
+    while (fitting + 1 < too_many) {
+        size_t doubled = 2 * fitting + 1, halfway = fitting + (too_many - fitting) / 2;
+        *count = doubled < too_many ? doubled : halfway;
+        if (!kp_measure_file(file, d->inventory, d->diag))
+            return false;
+        *(file->size <= d->limit ? &fitting : &too_many) = *count;
+    }
+    *count = fitting;
+    return kp_measure_file(file, d->inventory, d->diag);
+}
+
+static bool fail_too_large(const divider *d, kp_laid_file *volume)
+{
+    volume->contents.entries.count = 1;
+    if (!kp_measure_file(volume, d->inventory, d->diag))
+        return false;
+    kp_fail(d->diag, d->place,
+            "'%s' needs a file of %" PRIu64 " bytes, and `split` allows %" PRIu64,
+            volume->contents.entries.items->name, volume->size, d->limit);
+    return kp_cure(d->diag, "raise the size, or divide the asset");
+}
+
+static bool add_file(const divider *d, const kp_laid_file *file)
+{
+    if (d->layout->count == KP_MOST_PACK_FILES) {
+        kp_fail(d->diag, d->place, "`split` would make more than %d files", KP_MOST_PACK_FILES);
+        return kp_cure(d->diag, "raise the size, or have fewer parts");
+    }
+    if (d->limit && file->size > d->limit) {
+        kp_fail(d->diag, d->place,
+                "a file needs %" PRIu64 " bytes before any asset, and `split` allows %" PRIu64,
+                file->size, d->limit);
+        return kp_cure(d->diag, "raise the size");
+    }
+    KP_PUSH(d->layout, *file);
+    return true;
+}
+
+/* The contents of a part or a volume, as yet without entries. */
+static kp_pack_contents member_of(const kp_pack_contents *owner, kp_stacking stacking)
+{
+    kp_pack_contents contents = *owner;
+    contents.entries.count = 0;
+    contents.holes = (kp_guids){0};
+    contents.stacking = stacking;
+    return contents;
+}
+
+static bool add_volumes(const divider *d, const kp_laid_file *whole)
+{
+    kp_laid_file file = *whole;
+    if ((d->limit && !fill(d, &file)) || !add_file(d, &file))
+        return false;
+    size_t done = file.contents.entries.count;
+    for (uint32_t number = 2; done < whole->contents.entries.count; number++) {
+        file.contents = member_of(&whole->contents,
+                                  (kp_stacking){.kind = KEA_PACK_VOLUME, .volume_number = number});
+        file.contents.entries.items += done;
+        file.contents.entries.count = whole->contents.entries.count - done;
+        if (!fill(d, &file))
+            return false;
+        if (!file.contents.entries.count)
+            return fail_too_large(d, &file);
+        if (!add_file(d, &file))
+            return false;
+        done += file.contents.entries.count;
+    }
+    return true;
+}
+
+/* The first file lists the volumes, so their number bears on how much it holds. That number only
+ * grows from one try to the next. */
+static bool add_with_volumes(const divider *d, kp_laid_file whole)
+{
+    size_t first = d->layout->count;
+    kp_fingerprints *volumes = &whole.contents.stacking.volumes;
+    for (;;) {
+        if (!add_volumes(d, &whole))
+            return false;
+        size_t made = d->layout->count - first - 1;
+        if (made <= volumes->count) {
+            d->layout->items[first].contents.stacking.volumes.count = made;
+            for (size_t i = 0; i < made; i++)
+                d->layout->items[first + 1 + i].listed_at = &volumes->items[i];
+            return true;
+        }
+        *volumes = (kp_fingerprints){kp_arena_alloc(&d->inventory->arena, made, sizeof(kp_digest)),
+                                     made};
+        d->layout->count = first;
+    }
+}
+
+static bool add_part(const divider *d, kp_laid_file file)
+{
+    const kp_pack_contents *all = &d->inventory->contents;
+    file.contents.entries.items = NULL;
+    file.contents.entries.count = file.contents.entries.capacity = 0;
+    KP_EACH (entry, &all->entries)
+        if (kp_same_part(kp_stock_of(d->inventory, entry)->part, file.part))
+            KP_PUSH(&file.contents.entries, *entry);
+    KP_SETTLE(&d->inventory->arena, &file.contents.entries);
+    return add_with_volumes(d, file);
+}
+
+static void list_parts(kp_inventory *inventory, kp_stacking *stacking)
+{
+    kp_strings names = {0};
+    KP_EACH (entry, &inventory->contents.entries)
+        if (kp_stock_of(inventory, entry)->part)
+            KP_PUSH(&names, kp_stock_of(inventory, entry)->part);
+    KP_SORT_UNIQUE(&names, kp_compare_strings);
+    KP_EACH (name, &names)
+        KP_PUSH(&stacking->parts, (kp_pack_part){*name});
+    KP_SETTLE(&inventory->arena, &stacking->parts);
+    free(names.items);
+}
+
+bool kp_lay_out(kp_layout *layout, kp_inventory *inventory, uint64_t limit, kp_place place,
+                kp_diag *diag)
+{
+    const divider d = {layout, inventory, limit, place, diag};
+    kp_laid_file main = {inventory->contents};
+    list_parts(inventory, &main.contents.stacking);
+    bool ok = add_part(&d, main);
+    KP_EACH (part, &main.contents.stacking.parts) {
+        kp_stacking stacking = {.kind = KEA_PACK_PART, .part_name = part->name};
+        ok = ok && add_part(&d, (kp_laid_file){member_of(&main.contents, stacking), part->name,
+                                               .listed_at = &part->fingerprint});
+    }
+    return ok;
+}
