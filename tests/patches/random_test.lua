@@ -23,7 +23,7 @@ local function random_bytes(name)
   elseif name:find "tga$" then
     return media.image(4, 2, stacks.noise(32))
   end
-  return pick { "", "the same", stacks.noise(900), stacks.noise(40) }
+  return pick { "", "the same", stacks.noise(900), stacks.noise(40) .. name .. "\0" }
 end
 
 local function random_rule(name)
@@ -68,7 +68,9 @@ local function check_files(folder, result, split, whole)
     check.equal(#bytes, file.bytes, file.path)
     assert(#bytes <= LIMIT or not split:find(LIMIT), file.path .. " is too large")
     for slot = 1, SLOTS do
-      if not whole:find(name_of(slot), 1, true) then check.lacks(bytes, name_of(slot)) end
+      -- Its name, its own tag value and some bytes end so; a shipped file's reference does not.
+      assert(whole:find(name_of(slot), 1, true) or not bytes:find(name_of(slot) .. "\0", 1, true),
+        ("%s leaks %s"):format(file.path, name_of(slot)))
     end
   end
   check.equal(assets, result.written_assets, "each asset is in one file")
