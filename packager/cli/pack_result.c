@@ -14,11 +14,11 @@ static json_t *holes_as_json(const kp_plan *plan)
             gap->from == KP_NONE ? NULL : plan->catalog->assets.items[gap->from].name;
         const char *root = gap->root.live ? "code" : "keep";
         json_array_append_new(
-            holes,
-            json_pack("{so so ss so so}", "name", kp_json_text(gap->name ? gap->name : gap->written),
-                      "written", kp_json_text(gap->written), "reason",
-                      gap->kind == KP_GAP_OMITTED ? "omit" : "allow_missing", "from",
-                      kp_json_text(from), "root", kp_json_text(from ? NULL : root)));
+            holes, json_pack("{so so ss so so}", "name",
+                             kp_json_text(gap->name ? gap->name : gap->written), "written",
+                             kp_json_text(gap->written), "reason",
+                             gap->kind == KP_GAP_OMITTED ? "omit" : "allow_missing", "from",
+                             kp_json_text(from), "root", kp_json_text(from ? NULL : root)));
     }
     return holes;
 }
@@ -29,11 +29,11 @@ static json_t *files_as_json(const kp_shipment *shipment)
     for (size_t i = 0; i < shipment->files.count; i++) {
         const kp_pack_file *file = &shipment->files.items[i];
         const kp_laid_file *laid = &shipment->layout.items[i];
-        json_array_append_new(
-            files, json_pack("{so so sI sI sb}", "path", kp_json_text(file->path), "part",
-                             kp_json_text(laid->part), "assets",
-                             (json_int_t)laid->contents.entries.count, "bytes",
-                             (json_int_t)file->draft.size, "changed", file->changed));
+        json_array_append_new(files,
+                              json_pack("{so so sI sI sb}", "path", kp_json_text(file->path),
+                                        "part", kp_json_text(laid->part), "assets",
+                                        (json_int_t)laid->contents.entries.count, "bytes",
+                                        (json_int_t)file->draft.size, "changed", file->changed));
     }
     return files;
 }
@@ -67,13 +67,12 @@ json_t *kp_pack_result(const kp_shipment *shipment)
         size += file->draft.size;
         changed |= file->changed;
     }
-    json_t *result =
-        json_pack("{so so sb sI sI sI sI sI so so}", "sku", kp_json_text(plan->sku->name), "path",
-                  kp_json_text(shipment->path), "changed", changed, "assets",
-                  (json_int_t)totals.assets, "source_bytes", (json_int_t)totals.bytes, "pack_bytes",
-                  (json_int_t)size, "left_out_assets", (json_int_t)totals.left_out_assets,
-                  "left_out_bytes", (json_int_t)totals.left_out_bytes, "holes", holes_as_json(plan),
-                  "files", files_as_json(shipment));
+    json_t *result = json_pack(
+        "{so so sb sI sI sI sI sI so so}", "sku", kp_json_text(plan->sku->name), "path",
+        kp_json_text(shipment->path), "changed", changed, "assets", (json_int_t)totals.assets,
+        "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)size, "left_out_assets",
+        (json_int_t)totals.left_out_assets, "left_out_bytes", (json_int_t)totals.left_out_bytes,
+        "holes", holes_as_json(plan), "files", files_as_json(shipment));
     json_object_update_new(result, stacking_as_json(shipment));
     return result;
 }
@@ -88,7 +87,8 @@ static void print_summary(const json_t *result)
                          kp_json_number_at(result, "written_assets"));
     kp_append_format(&count, "%" PRIu64 " asset%s", assets, kp_plural(assets));
     if (kp_json_number_at(result, "removed_assets"))
-        kp_append_format(&count, ", removing %" PRIu64, kp_json_number_at(result, "removed_assets"));
+        kp_append_format(&count, ", removing %" PRIu64,
+                         kp_json_number_at(result, "removed_assets"));
     kp_print_line("%s: %s, %s; left out %" PRIu64 " (%s)%s", kp_json_text_at(result, "path"),
                   count.data, kp_format_size(kp_json_number_at(result, "pack_bytes")).text,
                   kp_json_number_at(result, "left_out_assets"),

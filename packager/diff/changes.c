@@ -35,8 +35,8 @@ static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
         [KP_IN_INFO] = memcmp(a->prepared.info, b->prepared.info, KEA_INFO_SIZE) != 0,
         [KP_IN_TAGS] = !kp_same_digest(tags_of(before, was), tags_of(after, is)),
         [KP_IN_FOOTER] = !same_guids(&was->needs, &is->needs) || !same_guids(&was->weak, &is->weak),
-        [KP_IN_NAME] = was->guid == is->guid && a->has_name && b->has_name &&
-                       !kp_equal(was->name, is->name),
+        [KP_IN_NAME] =
+            was->guid == is->guid && a->has_name && b->has_name && !kp_equal(was->name, is->name),
         [KP_IN_PART] = a->part && !kp_same_part(a->part, b->part),
     };
     unsigned aspects = 0;
@@ -79,7 +79,8 @@ void kp_pair_moves(kp_changes *changes, const kp_inventory *before, const kp_inv
     uint32_t end = (uint32_t)changes->count, *next = kp_alloc(end, sizeof *next);
     kp_table first = {0};
     for (uint32_t i = end; i > 0 && !changes->items[i - 1].after; i--) {
-        const kp_payload *gone = &kp_stock_of(before, changes->items[i - 1].before)->prepared.payload;
+        const kp_payload *gone =
+            &kp_stock_of(before, changes->items[i - 1].before)->prepared.payload;
         next[i - 1] = kp_table_add(&first, gone->digest.low, end);
         if (gone->size)
             kp_table_set(&first, gone->digest.low, i - 1);

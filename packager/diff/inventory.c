@@ -8,11 +8,12 @@ static kp_stock stock_of(const kp_reader *reader, const kea_asset *asset)
 {
     kp_packed packed = kp_packed_of(reader, asset);
     uint64_t table = kea_block_count(asset->size, KP_BLOCK_SIZE) * KEA_BLOCK_ROW_SIZE;
-    kp_stock stock = {.prepared = {.payload = {asset->size, asset->stored_size, packed.digest},
-                                   .room = kea_align(asset->stored_size + table,
-                                                     KEA_PAYLOAD_ALIGNMENT),
-                                   .type = asset->type},
-                      .part = packed.part, .has_name = asset->name != NULL};
+    kp_stock stock = {
+        .prepared = {.payload = {asset->size, asset->stored_size, packed.digest},
+                     .room = kea_align(asset->stored_size + table, KEA_PAYLOAD_ALIGNMENT),
+                     .type = asset->type},
+        .part = packed.part,
+        .has_name = asset->name != NULL};
     memcpy(stock.prepared.info, packed.info, KEA_INFO_SIZE);
     return stock;
 }

@@ -122,8 +122,8 @@ static bool add_with_volumes(const divider *d, kp_laid_file whole)
                 d->layout->items[first + 1 + i].listed_at = &volumes->items[i];
             return true;
         }
-        *volumes = (kp_fingerprints){kp_arena_alloc(&d->inventory->arena, made, sizeof(kp_digest)),
-                                     made};
+        *volumes =
+            (kp_fingerprints){kp_arena_alloc(&d->inventory->arena, made, sizeof(kp_digest)), made};
         d->layout->count = first;
     }
 }

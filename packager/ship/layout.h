@@ -8,8 +8,8 @@ enum { KP_MOST_PACK_FILES = 500 };
 
 typedef struct kp_laid_file {
     kp_pack_contents contents;
-    const char *part; /* NULL for the main pack and its volumes */
-    uint64_t size; /* set where there is a limit, and by kp_measure_file */
+    const char *part;     /* NULL for the main pack and its volumes */
+    uint64_t size;        /* set where there is a limit, and by kp_measure_file */
     kp_digest *listed_at; /* where an earlier file awaits its fingerprint; NULL for the first */
 } kp_laid_file;
 

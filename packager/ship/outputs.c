@@ -86,7 +86,8 @@ static bool note_member(void *context, const kp_tree_entry *entry)
     size_t stem = strlen(own) - strlen(extension), length = strlen(entry->leaf);
     if (entry->kind != KP_FILE || length < strlen(own) + 2 || strncmp(entry->leaf, own, stem) != 0)
         return false;
-    const char *member = kp_arena_slice(&s->arena, entry->leaf + stem + 1, length - strlen(own) - 1);
+    const char *member =
+        kp_arena_slice(&s->arena, entry->leaf + stem + 1, length - strlen(own) - 1);
     const char *path = kp_member_path(&s->arena, s->path, member);
     kea_pack_kind kind;
     if (kp_equal(kp_path_leaf(path), entry->leaf) && kp_peek_kind(path, &kind) && is_member(kind) &&

@@ -24,8 +24,9 @@ static void take_stock(kp_inventory *inventory, kp_plan *plan, const kp_pack_con
     KP_EACH (entry, &contents->entries) {
         kp_prepared prepared = kp_prepared_of(plan->ledger->cache, entry);
         inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
-        plan->weights[entry->asset] = (kp_weight){
-            prepared.payload.size, prepared.room, prepared.payload.digest.low, prepared.type, KP_NONE};
+        plan->weights[entry->asset] =
+            (kp_weight){prepared.payload.size, prepared.room, prepared.payload.digest.low,
+                        prepared.type, KP_NONE};
     }
 }
 
@@ -74,7 +75,8 @@ static bool arrange(kp_shipment *shipment, const kp_pack_contents *contents, con
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
     return kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag) &&
-           draft_files(shipment, diag) && kp_check_outputs(&shipment->files, &shipment->bases, diag);
+           draft_files(shipment, diag) &&
+           kp_check_outputs(&shipment->files, &shipment->bases, diag);
 }
 
 static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *diag)
@@ -110,8 +112,9 @@ void kp_review_shipment(const kp_shipment *shipment, kp_diag *diag)
 bool kp_ship(kp_shipment *shipment, kp_diag *diag)
 {
     base_stack base = {0};
-    bool ok = !shipment->bases.count || (kp_reader_open_stack(&base.reader, &shipment->bases, true, diag) &&
-                            kp_take_inventory(&base.inventory, &base.reader, diag));
+    bool ok = !shipment->bases.count ||
+              (kp_reader_open_stack(&base.reader, &shipment->bases, true, diag) &&
+               kp_take_inventory(&base.inventory, &base.reader, diag));
     ok = ok && write_files(shipment, &base, diag) && kp_remove_old_members(&shipment->files, diag);
     kp_free_inventory(&base.inventory);
     kp_reader_close(&base.reader);

@@ -38,10 +38,10 @@ static json_t *change_as_json(const kp_change *change, const side *before, const
 {
     const kp_pack_entry *entry = change->after ? change->after : change->before;
     const kp_stock *stock = kp_stock_of(&(change->after ? after : before)->inventory, entry);
-    json_t *item = json_pack("{so so sI sI}", "name", kp_json_text(entry->name), "guid",
-                             kp_json_guid(entry->guid), "size",
-                             (json_int_t)stock->prepared.payload.size, "stored",
-                             (json_int_t)stock->prepared.payload.stored);
+    json_t *item =
+        json_pack("{so so sI sI}", "name", kp_json_text(entry->name), "guid",
+                  kp_json_guid(entry->guid), "size", (json_int_t)stock->prepared.payload.size,
+                  "stored", (json_int_t)stock->prepared.payload.stored);
     if (!change->before || !change->after)
         return item;
     const kp_payload *was = &kp_stock_of(&before->inventory, change->before)->prepared.payload;
@@ -98,7 +98,8 @@ static bool weigh_patch(json_t *result, const side *before, side *after, kp_diag
         return true;
     kp_layout layout = {0};
     kp_narrow_to_patch(&after->inventory, &before->inventory, &before->reader, KEA_PACK_PATCH);
-    bool ok = read_holes(after, diag) && kp_lay_out(&layout, &after->inventory, 0, KP_NOWHERE, diag);
+    bool ok =
+        read_holes(after, diag) && kp_lay_out(&layout, &after->inventory, 0, KP_NOWHERE, diag);
     uint64_t size = 0;
     KP_EACH (file, &layout) {
         ok = ok && kp_measure_file(file, &after->inventory, diag);
