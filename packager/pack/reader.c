@@ -38,9 +38,12 @@ static bool check_status(const kp_reader *reader, kea_status status, uint64_t gu
     if (status == KEA_OK)
         return true;
     kp_label label = kp_label_of(reader, guid);
+    kea_asset asset; /* zeroed if not found, which blames the first file */
+    kea_find_guid(reader->pack, guid, &asset);
+    const kp_reader *file = &(kp_reader){.path = reader->inputs.items[asset.file]->path};
     if (status == KEA_DAMAGED)
-        return kp_fail_damaged(reader, diag, "'%s' fails its checks", kp_label_text(&label));
-    return kp_fail(diag, KP_IN(reader->path), "cannot read '%s': %s", kp_label_text(&label),
+        return kp_fail_damaged(file, diag, "'%s' fails its checks", kp_label_text(&label));
+    return kp_fail(diag, KP_IN(file->path), "cannot read '%s': %s", kp_label_text(&label),
                    kea_status_text(status));
 }
 
