@@ -15,7 +15,10 @@ end
 function Browser:request(method, path, body)
   local command = { "curl", "-sS", "--noproxy", "*", "--max-time", "60", "-X", method,
                     self.url .. path }
-  if body then table.move({ "--data-binary", json.encode(object(body)) }, 1, 2, #command + 1, command) end
+  if body then
+    command[#command + 1] = "--data-binary"
+    command[#command + 1] = json.encode(object(body))
+  end
   local value = json.decode(shell.must(command)).value
   if type(value) == "table" and value.error then error(path .. ": " .. value.message, 2) end
   return value
@@ -37,7 +40,8 @@ function Browser.start()
   local arguments = { "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
                       "--window-size=1280,900", "--host-resolver-rules=MAP * ~NOTFOUND" }
   local started, session = pcall(self.request, self, "POST", "/session", { capabilities = {
-    alwaysMatch = { ["goog:chromeOptions"] = { args = arguments }, timeouts = { implicit = 20000 } },
+    alwaysMatch = { ["goog:chromeOptions"] = { args = arguments },
+                    timeouts = { implicit = 20000 } },
   } })
   if not started then
     self:__close()
@@ -65,7 +69,8 @@ function Browser:navigate(how)
 end
 
 function Browser:find(selector, using)
-  local found = self:request("POST", "/element", { using = using or "css selector", value = selector })
+  local found = self:request("POST", "/element",
+    { using = using or "css selector", value = selector })
   return "/element/" .. select(2, next(found))
 end
 
@@ -84,7 +89,8 @@ function Browser:press(text)
     actions[#actions + 1] = { type = "keyDown", value = key }
     actions[#actions + 1] = { type = "keyUp", value = key }
   end
-  self:request("POST", "/actions", { actions = { { type = "key", id = "keys", actions = actions } } })
+  self:request("POST", "/actions",
+    { actions = { { type = "key", id = "keys", actions = actions } } })
 end
 
 -- The value of a JavaScript expression, once the page has drawn what is pending.
@@ -92,7 +98,8 @@ function Browser:evaluate(expression, ...)
   local script = [[const done = arguments[arguments.length - 1];
     const soon = (next) => requestAnimationFrame(() => setTimeout(next));
     soon(() => soon(() => done(%s)));]]
-  return self:request("POST", "/execute/async", { script = script:format(expression), args = { ... } })
+  return self:request("POST", "/execute/async",
+    { script = script:format(expression), args = { ... } })
 end
 
 function Browser:texts(selector)

@@ -24,8 +24,11 @@ local function packed()
     import "art/cast.png" { type = "spritesheet", cut = { 16, 16 } }
     import "<!--*/*" { tags = { note = %q } }
     sku "full" { keep = { "art/*.png", "<!--*/*", "many/*" }, compression = "none" }
-    sku "demo" { exclude = "many/**" }]]):format(TAG))
+    sku "demo" { exclude = "many/**", budget = "1 MB" }]]):format(TAG))
   game.link(folder, { "FILE_START_REF" })
+  -- Again, with what a chain through the code needs.
+  folder:sh "gcc -g -ffunction-sections -fdata-sections main.c ids/assets_0.c -o game \z
+             -Wl,--gc-sections,--emit-relocs"
   for _, sku in ipairs { "full", "demo" } do
     folder:ok("pack", sku, "--exe", "game", "-o", sku .. ".kea")
   end
@@ -41,6 +44,8 @@ local function totals_add_up(browser, folder)
       check.equal(browser:texts("#total")[1]:gsub(",", ""), #folder:read(sku .. ".kea") .. " bytes")
     end
   end
+  check.contains(browser:texts(".budget")[1], "of 1.0 MB",
+    ("%.1f kB free"):format((1e6 - #folder:read "demo.kea") / 1000))
   browser:click ".tile[title^='many/'] .label"
   check.equal(browser:texts ".crumbs a", { "full", "many" })
   check.equal(browser:texts ".sum span", { "150 assets" })
@@ -52,13 +57,13 @@ local function chains_are_followed(browser)
   browser:press(keys.down .. keys.enter)
   check.equal(browser:texts ".chain li:not(.code) .step",
     { "start.ref", "levels/cave.ref", "art/bat.txt" })
-  check.contains(table.concat(browser:texts ".chain li", "\n"), "FILE_START_REF",
-    "assets/levels/cave.ref:1")
+  check.contains(table.concat(browser:texts ".chain .code .step, .chain small", " "), "main",
+    "FILE_START_REF main.c:3", "start.ref:1 cave.ref:1")
   browser:follow "levels/cave.ref"
   check.equal(browser:texts "aside [aria-label=Needs] .name", { "art/bat.txt", "art/copy.txt" })
   check.equal(browser:texts "aside [aria-label='Needed by'] .name", { "start.ref" })
   local stored, _, freed = table.unpack(browser:texts ".figures dd")
-  assert(stored:find " B$" and freed:find "^3%.%d kB$", "the cave holds one copy of the bat: " .. freed)
+  assert(stored:find " B$" and freed:find "^3%.%d kB$", "one copy of the bat goes: " .. freed)
   browser:navigate "refresh"
   check.equal(browser:texts "aside h2", { "levels/cave.ref" })
   browser:navigate "back"
@@ -72,7 +77,8 @@ local function markup_stays_text(browser)
   browser:navigate "refresh"
   check.equal(browser:texts "aside h2, main .row .name", { MARKUP, MARKUP })
   check.equal(browser:texts "main .chip", { "note=" .. TAG })
-  check.equal(browser:evaluate "document.images.length", 0)
+  check.equal(browser:evaluate "[document.images.length, document.title]",
+    { 0, MARKUP .. " · game" })
   browser:press(keys.escape)
 end
 
@@ -122,7 +128,7 @@ check.test("the page adds up, searches, selects and follows chains in Chromium",
   check.equal(browser:errors(), {})
 end)
 
-check.test("the same inputs give the same page, in any folder and on any number of threads", function()
+check.test("the same inputs give the same page, in any folder and at any thread count", function()
   local one, other = packed(), packed()
   check.equal(other:json("-j", "7", "report", "-o", "page.html").bytes, #other:read "page.html")
   assert(one:read "build/report.html" == other:read "page.html", "the pages differ")

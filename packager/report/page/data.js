@@ -74,6 +74,11 @@ function word(index) {
   return index < 0 ? "" : report.words[index];
 }
 
+/** @param {number} asset */
+function tagsOf(asset) {
+  return report.tags[asset].map(word).sort();
+}
+
 /**
  * @template T
  * @param {T[]} items

@@ -3,9 +3,25 @@
 
 const LONGEST_CHAIN = 40;
 
+/**
+ * A name that wraps after its slashes.
+ * @param {string} name
+ */
+function wrapping(name) {
+  return make("span", "", ...name.split(/(?<=\/)/).flatMap((piece) => [piece, make("wbr", "")]));
+}
+
+/**
+ * The file's own name and the line. Its whole path shows on hovering.
+ * @param {string} place
+ */
+function placeLabel(place) {
+  return having(make("small", "quiet", place.slice(place.lastIndexOf("/") + 1)), { title: place });
+}
+
 /** @param {number} asset */
 function assetLink(asset) {
-  return link(selecting(asset), "", report.names[asset]);
+  return link(selecting(asset), "", wrapping(report.names[asset]));
 }
 
 /**
@@ -27,15 +43,16 @@ function chain(sku, asset) {
    * @param {number} place
    */
   const step = (className, name, place) =>
-    make("li", className, make("span", "step", name), make("small", "quiet", word(place)));
+    make("li", className, make("span", "step", name), placeLabel(word(place)));
   const way = [];
   for (let at = asset; at >= 0; at = sku.parent[sku.rowOf[at]]) way.push(at);
   const skipped = way.length - LONGEST_CHAIN;
   return make("ol", "chain",
     ...sku.roots[sku.root[sku.rowOf[asset]]].map((code) => step("code", stepText(code), code[2])),
     skipped > 0 ? step("quiet", counted(skipped, "more asset"), -1) : null,
-    ...way.slice(0, LONGEST_CHAIN).reverse().map(
-      (at) => step("", at === asset ? report.names[at] : assetLink(at), sku.place[sku.rowOf[at]])));
+    ...way.slice(0, LONGEST_CHAIN).reverse().map((at) =>
+      step("", at === asset ? wrapping(report.names[at]) : assetLink(at),
+        sku.place[sku.rowOf[at]])));
 }
 
 /**
@@ -113,7 +130,7 @@ function searchLink(term) {
 function detailPanel(name) {
   const sku = currentSku();
   const asset = report.names.indexOf(name);
-  const top = make("div", "top", make("h2", "", name),
+  const top = make("div", "top", make("h2", "", wrapping(name)),
     having(link({ asset: null }, "close", "×"), { "aria-label": "Close", title: "Close (Esc)" }));
   if (asset < 0) return make("div", "", top, make("p", "", "This report has no such asset."));
 
@@ -128,7 +145,7 @@ function detailPanel(name) {
     picture ? make("figure", "", thumbnail(asset),
       make("figcaption", "quiet", `${picture.width} × ${picture.height}`)) : null,
     make("p", "chips", type && searchLink(`type:${type}`),
-      ...report.tags[asset].map((tag) => searchLink(word(tag)))),
+      ...tagsOf(asset).map(searchLink)),
     make("p", "chips", ...shipping),
     ...(sku.rowOf[asset] < 0 ? leftOutParts : shippedParts)(sku, asset),
     relatives(sku, "Asked for weakly by", referrers(sku, sku.weak, asset)));

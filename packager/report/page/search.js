@@ -55,8 +55,7 @@ function assetCells(sku, asset) {
   return [
     thumbnail(asset),
     nameLabel(report.names[asset]),
-    make("span", "tags", ...report.tags[asset].slice(0, 3).map(
-      (tag) => make("span", "chip", word(tag)))),
+    make("span", "tags", ...tagsOf(asset).slice(0, 3).map((tag) => make("span", "chip", tag))),
     make("span", "type quiet", word(report.types[asset])),
     row < 0 ? make("span", "size quiet", "left out") : sizeLabel(sku.stored[row]),
     row < 0 ? make("span", "size") : sizeLabel(sku.retained[row]),

@@ -1,4 +1,4 @@
-// Groups as rectangles whose areas are their bytes, two levels at a time.
+// Groups as rectangles whose areas are their bytes, nested as deep as there is room.
 "use strict";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
@@ -84,12 +84,14 @@ function tile(group, box, className) {
   const element = group.kind === "other" ? make("div", className)
     : having(link(opening(group), className), { tabindex: -1 });
   element.title = `${group.label}\n${sizeText(group.bytes)}`;
-  if (box.width > 44 && box.height > 22) {
-    element.append(make("span", box.height > 42 ? "label" : "label short",
-      make("b", "", group.label), sizeLabel(group.bytes)));
+  const hasLabel = box.width > 52 && box.height > 22;
+  if (hasLabel) {
+    const hasSize = box.height > 42 && box.width > (group.kind === "group" ? 130 : 68);
+    element.append(make("span", "label", make("b", "", group.label),
+      hasSize ? sizeLabel(group.bytes) : null));
   }
   if (group.kind === "asset" && thumbnails.has(group.members[0]) &&
-      Math.min(box.width, box.height - 36) > 36) {
+      Math.min(box.width, box.height - (hasLabel ? 40 : 0)) > 20) {
     element.append(thumbnail(group.members[0]));
   }
   Object.assign(element.style, {
@@ -109,19 +111,20 @@ function treemap(groups, partsOf) {
     const whole = { x: 0, y: 0, width: map.clientWidth, height: map.clientHeight };
     map.replaceChildren();
     if (!whole.width || !whole.height) return;
-    layOut(groups, whole).forEach(({ group, place }, rank) => {
-      const hue = hueOf(group, rank);
-      const isOpen = group.kind === "group" && place.width > 70 && place.height > 64;
-      map.append(tile(group, place, `tile ${hue} ${isOpen ? "open" : ""}`));
-      if (!isOpen) return;
+    const queue = layOut(groups, whole).map(
+      (part, rank) => ({ ...part, hue: hueOf(part.group, rank), depth: 0 }));
+    for (const { group, place, hue, depth } of queue) {
+      const isOpen = group.kind === "group" && place.width > 90 && place.height > 70;
+      const look = `${depth ? "inner" : ""} ${isOpen ? "open" : ""} ${depth % 2 ? "odd" : ""}`;
+      map.append(tile(group, place, `tile ${hue} ${look}`));
+      if (!isOpen) continue;
       const inside = {
         x: place.x + 4, y: place.y + TILE_HEADING,
         width: place.width - 8, height: place.height - TILE_HEADING - 4,
       };
-      for (const part of layOut(partsOf(group), inside)) {
-        map.append(tile(part.group, part.place, `tile inner ${hue}`));
-      }
-    });
+      queue.push(...layOut(partsOf(group), inside).map(
+        (part) => ({ ...part, hue, depth: depth + 1 })));
+    }
   }).observe(map);
   return map;
 }
