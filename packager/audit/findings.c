@@ -90,9 +90,10 @@ static void list_assets(kp_findings *f)
         else if (!usage->sku_count && !f->catalog->assets.items[i].piece)
             KP_PUSH(usage->use ? &f->kept : &f->unused, i);
     }
-    kp_indices *lists[] = {&f->unused, &f->kept, &f->weak_only, &f->one_sku};
-    for (size_t i = 0; i < KP_COUNT(lists); i++)
-        kp_sort_by_size(lists[i], listed_size, f);
+    kp_sort_by_size(&f->unused, listed_size, f);
+    kp_sort_by_size(&f->kept, listed_size, f);
+    kp_sort_by_size(&f->weak_only, listed_size, f);
+    kp_sort_by_size(&f->one_sku, listed_size, f);
 }
 
 bool kp_finish_findings(kp_findings *findings, kp_diag *diag)
@@ -110,11 +111,11 @@ bool kp_finish_findings(kp_findings *findings, kp_diag *diag)
 
 void kp_free_findings(kp_findings *f)
 {
-    kp_loose_ends *ends[] = {&f->missing, &f->weak_missing, &f->barred, &f->holes};
+    kp_loose_ends ends[] = {f->missing, f->weak_missing, f->barred, f->holes};
     for (size_t i = 0; i < KP_COUNT(ends); i++) {
-        KP_EACH (end, ends[i])
+        KP_EACH (end, &ends[i])
             free(end->skus.items);
-        free(ends[i]->items);
+        free(ends[i].items);
     }
     KP_EACH (cycle, &f->cycles)
         free(cycle->skus.items);

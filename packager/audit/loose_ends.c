@@ -47,7 +47,8 @@ static int compare_ends(const void *left, const void *right)
 
 void kp_sort_loose_ends(kp_findings *f)
 {
-    kp_loose_ends *lists[] = {&f->missing, &f->weak_missing, &f->barred, &f->holes};
-    for (size_t i = 0; i < KP_COUNT(lists); i++)
-        KP_SORT(lists[i], compare_ends);
+    KP_SORT(&f->missing, compare_ends);
+    KP_SORT(&f->weak_missing, compare_ends);
+    KP_SORT(&f->barred, compare_ends);
+    KP_SORT(&f->holes, compare_ends);
 }
