@@ -55,8 +55,8 @@ static bool write_catalog(kp_data *data, kp_catalog *catalog, kp_diag *diag)
         kp_data_number(data, kp_source_size(asset));
     kp_data_close(data, ']');
     kp_data_open(data, "tags", '[');
-    for (uint32_t asset = 0; asset < catalog->assets.count; asset++)
-        write_tags(data, catalog, asset);
+    KP_EACH (asset, &catalog->assets)
+        write_tags(data, catalog, (uint32_t)(asset - catalog->assets.items));
     kp_data_close(data, ']');
     return true;
 }

@@ -69,6 +69,7 @@ function Browser:navigate(how)
 end
 
 function Browser:find(selector, using)
+  self:evaluate "null" -- or it may find what is about to be redrawn
   local found = self:request("POST", "/element",
     { using = using or "css selector", value = selector })
   return "/element/" .. select(2, next(found))

@@ -24,28 +24,32 @@ local function packed()
     import "art/cast.png" { type = "spritesheet", cut = { 16, 16 } }
     import "<!--*/*" { tags = { note = %q } }
     sku "full" { keep = { "art/*.png", "<!--*/*", "many/*" }, compression = "none" }
-    sku "demo" { exclude = "many/**", budget = "1 MB" }]]):format(TAG))
+    sku "demo" { exclude = "many/**", budget = "1 MB" }
+    sku "parts" { code = false, keep = "art/*.txt", split = { more = "art/copy.txt" } }
+    sku "addon" { code = false, keep = { "art/*.txt", "many/00*" }, base = "demo" }]]):format(TAG))
   game.link(folder, { "FILE_START_REF" })
   -- Again, with what a chain through the code needs.
   folder:sh "gcc -g -ffunction-sections -fdata-sections main.c ids/assets_0.c -o game \z
              -Wl,--gc-sections,--emit-relocs"
-  for _, sku in ipairs { "full", "demo" } do
-    folder:ok("pack", sku, "--exe", "game", "-o", sku .. ".kea")
-  end
+  for _, sku in ipairs { "full", "demo" } do folder:ok("pack", sku, "--exe", "game") end
+  for _, sku in ipairs { "parts", "addon" } do folder:ok("pack", sku) end
   check.equal(folder:lines "report", { "build/report.html" })
   return folder
 end
 
+local function size_on_disk(folder, sku)
+  return #folder:sh(("cat build/%s/*.kea"):format(sku))
+end
+
 local function totals_add_up(browser, folder)
-  for _, sku in ipairs { "demo", "full" } do
+  for _, view in ipairs { "parts Root", "addon Folder", "demo Root", "full Type", "full Folder" } do
+    local sku, grouping = view:match "(%S+) (%S+)"
     browser:follow(sku)
-    for _, grouping in ipairs { "Type", "Root", "Folder" } do
-      browser:follow(grouping)
-      check.equal(browser:texts("#total")[1]:gsub(",", ""), #folder:read(sku .. ".kea") .. " bytes")
-    end
+    browser:follow(grouping)
+    check.equal(browser:texts("#total")[1]:gsub(",", ""), size_on_disk(folder, sku) .. " bytes")
   end
   check.contains(browser:texts(".budget")[1], "of 1.0 MB",
-    ("%.1f kB free"):format((1e6 - #folder:read "demo.kea") / 1000))
+    ("%.1f kB free"):format((1e6 - size_on_disk(folder, "demo")) / 1000))
   browser:click ".tile[title^='many/'] .label"
   check.equal(browser:texts ".crumbs a", { "full", "many" })
   check.equal(browser:texts ".sum span", { "150 assets" })

@@ -87,6 +87,6 @@ function assetsView() {
     found.length ? virtualList("Assets", found, (asset) => assetCells(sku, asset), selecting)
       : make("p", "empty", "Nothing matches. Try part of a name, type:sound or key=value."),
     report.withoutThumbnail ? make("p", "sum quiet",
-      `To keep this page small, ${counted(report.withoutThumbnail, "thumbnail")} had to go.`)
+      `No thumbnail for ${counted(report.withoutThumbnail, "picture")}, to keep this page small.`)
       : null)];
 }

@@ -4,6 +4,7 @@
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 const SMALLEST_TILE = 500; // square pixels; smaller groups share one tile
+const LEADERS = 200; // but this many of the largest may be a fifth of that
 const TILE_HEADING = 24;
 const HUES = 6;
 
@@ -22,7 +23,8 @@ function hueOf(group, rank) {
  */
 function withoutSpecks(groups, box) {
   const least = sum(groups, (group) => group.bytes) * SMALLEST_TILE / (box.width * box.height);
-  const shown = groups.filter((group) => group.bytes > 0 && group.bytes >= least);
+  const shown = groups.filter(
+    (group, rank) => group.bytes > 0 && group.bytes >= (rank < LEADERS ? least / 5 : least));
   const rest = groups.slice(shown.length).filter((group) => group.bytes > 0);
   if (rest.length < 2) return [...shown, ...rest];
   const label = `${wholeNumbers.format(rest.length)} smaller`;
