@@ -90,7 +90,7 @@ void kp_pair_moves(kp_changes *changes, const kp_inventory *before, const kp_inv
         if (change->after && !change->before) {
             uint64_t key = kp_stock_of(after, change->after)->prepared.payload.digest.low;
             uint32_t match = kp_table_get(&first, key);
-            if (match < end) {
+            if (match < end && changes->items[match].before) {
                 kp_table_set(&first, key, next[match]);
                 change->before = changes->items[match].before;
                 change->aspects = compare(before, change->before, after, change->after);

@@ -81,3 +81,11 @@ check.test("only this pack's old files are removed or replaced", function()
   folder:sh "cp out/g.kea out/g.de.kea"
   check.contains(folder:fails("-DBY=lang", "pack", "all", "-o", "out/g.kea"), "would overwrite")
 end)
+
+check.test("code may name an asset of a part", function()
+  local folder = game.new({ ["a.txt"] = "a", ["hd/b.txt"] = "b" },
+    'sku "s" { split = { hd = "hd/**" } }')
+  game.link(folder, { "FILE_A_TXT", "FILE_HD_B_TXT" }):ok("pack", "s", "--exe", "game")
+  local verified = folder:json("verify", "build/s/game.kea", "--exe", "game")
+  check.equal({ verified.assets, verified.holes }, { 1, 1 })
+end)

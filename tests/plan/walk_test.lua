@@ -77,8 +77,9 @@ check.test("allow_missing turns a dangling reference into a listed hole", functi
   local folder = game.new({ ["start.ref"] = "needs old\\gone.png\nall old/*.obj" },
     'project { name = "game", allow_missing = "old/**" }\n' .. from_start)
   check.equal(folder:json("pack", "s").holes, {
-    { name = "old/gone.png", reason = "allow_missing", from = "start.ref" },
-    { name = "old/*.obj", reason = "allow_missing", from = "start.ref" },
+    { name = "old/gone.png", written = "old/gone.png", reason = "allow_missing",
+      from = "start.ref" },
+    { name = "old/*.obj", written = "old/*.obj", reason = "allow_missing", from = "start.ref" },
   })
   check.equal(footers(folder)["start.ref"].weak, { game.guid "old/gone.png" })
   folder:write { ["assets/start.ref"] = "needs new/gone.png" }
