@@ -54,7 +54,7 @@ kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
 kea_status kea_record_of(const kea_pack **pack, const kea_asset *asset,
                          const unsigned char **record)
 {
-    if (asset->file >= ((*pack)->stack ? (*pack)->stack->file_count : 1))
+    if (asset->file >= kea_file_count(*pack))
         return KEA_BAD_ARGUMENT;
     *pack = kea_file(*pack, asset->file);
     if (asset->record >= (*pack)->sections[KEA_ASSETS].count)

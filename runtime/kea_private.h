@@ -54,6 +54,11 @@ KEA_INLINE const unsigned char *kea_fingerprint(const kea_pack *file)
     return file->bytes + KEA_HEADER_FINGERPRINT;
 }
 
+KEA_INLINE size_t kea_file_count(const kea_pack *pack)
+{
+    return pack->stack ? pack->stack->file_count : 1;
+}
+
 /* `number` must be that of a mounted file. */
 KEA_INLINE const kea_pack *kea_file(const kea_pack *pack, uint32_t number)
 {

@@ -223,9 +223,10 @@ kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset 
     kea_finds finds = kea_no_finds(pack, out, capacity);
     kea_status status = tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : KEA_OK;
     size_t best = 1;
+    uint32_t file;
     *winners = 0;
-    for (; status == KEA_OK && pack; pack = pack->next)
-        status = kea_match_file(&finds, pack, tags, &best);
+    for (file = 0; status == KEA_OK && file < kea_file_count(pack); file++)
+        status = kea_match_file(&finds, kea_file(pack, file), tags, &best);
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TAGS, winners) : status;
 }
 
@@ -254,8 +255,9 @@ kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea
 {
     kea_finds finds = kea_no_finds(pack, out, capacity);
     kea_status status = KEA_OK;
+    uint32_t file;
     *count = 0;
-    for (; status == KEA_OK && pack; pack = pack->next)
-        status = kea_list_type(&finds, pack, kea_id_guid(type));
+    for (file = 0; status == KEA_OK && file < kea_file_count(pack); file++)
+        status = kea_list_type(&finds, kea_file(pack, file), kea_id_guid(type));
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TYPE, count) : status;
 }

@@ -185,10 +185,10 @@ void kea_close(kea_pack *pack)
 
 void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out)
 {
-    const kea_pack *file, *top = pack;
+    const kea_pack *file = pack, *top = pack;
     memset(out, 0, sizeof *out);
     out->has_names = 1;
-    for (file = pack; file; file = file->next) {
+    do {
         if (!file->owner)
             top = file;
         if (file->block_size > out->block_size)
@@ -200,7 +200,7 @@ void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out)
         out->missing_volumes += (uint32_t)file->sections[KEA_VOLUMES].count;
         if (file->owner && kea_kind(file) == KEA_PACK_VOLUME)
             out->missing_volumes--;
-    }
+    } while ((file = file->next) != NULL);
     out->kesa_version = kea_load64(top->bytes + KEA_HEADER_KESA);
     out->ket_version = kea_load64(top->bytes + KEA_HEADER_KET);
     memcpy(out->fingerprint, kea_fingerprint(top), sizeof out->fingerprint);

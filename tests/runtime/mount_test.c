@@ -56,8 +56,8 @@ static int write_packs(void **unused)
 static int free_packs(void **unused)
 {
     test_pack *all[] = {&base,         &volume, &part,  &other, &patch,
-                        &patch_volume, &rival,  &later, &addon};
-    for (size_t i = 0; i < KP_COUNT(all); i++)
+                        &patch_volume, &rival,  &later, &addon, NULL};
+    for (size_t i = 0; all[i]; i++)
         test_pack_free(all[i]);
     return 0;
 }
@@ -81,8 +81,8 @@ static void assert_changes_nothing(kea_pack *pack, test_pack *made, kea_status e
 
 static void only_a_whole_pack_opens(void **unused)
 {
-    test_pack *others[] = {&patch, &addon, &part, &volume};
-    for (size_t i = 0; i < KP_COUNT(others) * SOURCE_COUNT; i++) {
+    test_pack *others[] = {&patch, &addon, &part, &volume, NULL};
+    for (size_t i = 0; others[i / SOURCE_COUNT]; i++) {
         kea_pack *pack;
         assert_int_equal(
             test_pack_try_open(others[i / SOURCE_COUNT], i % SOURCE_COUNT, NULL, &pack),
@@ -93,9 +93,9 @@ static void only_a_whole_pack_opens(void **unused)
 
 static void wrong_bases_are_refused(void **unused)
 {
-    test_pack *strangers[] = {&base, &patch, &addon, &part, &volume};
+    test_pack *strangers[] = {&base, &patch, &addon, &part, &volume, NULL};
     kea_pack *pack = test_pack_open(&other, FROM_FILE, NULL);
-    for (size_t i = 0; i < KP_COUNT(strangers); i++)
+    for (size_t i = 0; strangers[i]; i++)
         assert_changes_nothing(pack, strangers[i], KEA_WRONG_BASE);
     kea_close(pack);
     pack = test_pack_open(&base, FROM_FILE, NULL);

@@ -85,6 +85,8 @@ static void write_file(test_pack *made, kp_compression compression)
             kp_write_packs(&(kp_pack_files){&file, 1}, &ledger, &diag),
         &diag);
     made->size = file.draft.size;
+    if (made->size == 0)
+        abort(); /* the analyser does not know that a failed assertion ends the test */
     kp_free_draft(&file.draft);
     kp_close_ledger(&ledger);
     kp_close_cache(cache);
