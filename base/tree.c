@@ -1,103 +1,228 @@
+/* Goes a level at a time: lists all its folders, then looks at all that they hold. Either step is
+ * cut into shares for threads, so that one huge folder is as quick as many small ones. */
 #include "base/tree.h"
 
 #include "base/path.h"
+#include "base/threads.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { FOLDERS_A_SHARE = 8, LEAVES_A_SHARE = 512 };
 
 typedef struct folder {
     const char *path; /* "" or ending in a slash */
+    const char *full_path;
     uint32_t parent;
     dev_t device;
     ino_t inode;
 } folder;
+
+typedef struct leaf {
+    const char *name;
+    uint32_t folder;
+} leaf;
+
+typedef struct finding {
+    int error;
+    kp_file_kind kind;
+    kp_stamp stamp;
+    dev_t device;
+} finding;
+
+/* The result of one share of either step. */
+typedef struct slot {
+    kp_buffer names[FOLDERS_A_SHARE]; /* each with its NUL */
+    int errors[FOLDERS_A_SHARE];
+    finding findings[LEAVES_A_SHARE];
+} slot;
 
 typedef struct walk {
     const char *root;
     kp_tree_visitor *visit;
     void *context;
     kp_diag *diag;
-    kp_arena arena;
+    kp_arena arena, level_arena;
     kp_buffer path;
-    KP_ARRAY(folder) folders;
+    KP_ARRAY(folder) folders, next_level; /* apart, because threads read the former */
+    size_t level_start;
+    KP_ARRAY(leaf) leaves;
+    slot *slots;
 } walk;
 
-static bool is_ancestor(const walk *w, uint32_t index, const struct stat *status)
+static size_t share_size(size_t total, size_t share, size_t most)
+{
+    return total - share * most < most ? total - share * most : most;
+}
+
+/* Returns an errno, or 0. */
+static int list_folder(const char *path, kp_buffer *names)
+{
+    kp_truncate(names, 0);
+    DIR *listing = opendir(path);
+    if (!listing)
+        return errno;
+    for (;;) {
+        errno = 0;
+        const struct dirent *item = readdir(listing);
+        if (!item)
+            break;
+        if (item->d_name[0] != '.')
+            kp_append(names, item->d_name, strlen(item->d_name) + 1);
+    }
+    int error = errno;
+    closedir(listing);
+    return error;
+}
+
+static void list_share(void *context, size_t share, size_t place, unsigned worker)
+{
+    (void)worker;
+    const walk *w = context;
+    const folder *first = &w->folders.items[w->level_start + share * FOLDERS_A_SHARE];
+    slot *s = &w->slots[place];
+    for (size_t i = 0; i < share_size(w->folders.count - w->level_start, share, FOLDERS_A_SHARE);
+         i++)
+        s->errors[i] = list_folder(first[i].full_path, &s->names[i]);
+}
+
+static bool take_names(void *context, size_t share, size_t place)
+{
+    walk *w = context;
+    const slot *s = &w->slots[place];
+    for (size_t i = 0; i < share_size(w->folders.count - w->level_start, share, FOLDERS_A_SHARE);
+         i++) {
+        uint32_t index = (uint32_t)(w->level_start + share * FOLDERS_A_SHARE + i);
+        errno = s->errors[i];
+        if (errno)
+            return kp_fail_errno(w->diag, w->folders.items[index].full_path, "list the folder");
+        const char *names = kp_arena_copy(&w->level_arena, s->names[i].data, s->names[i].size, 1);
+        for (size_t at = 0; at < s->names[i].size; at += strlen(names + at) + 1)
+            KP_PUSH(&w->leaves, (leaf){names + at, index});
+    }
+    return true;
+}
+
+static finding look_at(int descriptor, const char *name)
+{
+    struct stat status;
+    if (descriptor < 0 || fstatat(descriptor, name, &status, 0) != 0)
+        return (finding){.error = errno};
+    kp_file_kind kind = S_ISDIR(status.st_mode) ? KP_FOLDER : KP_SPECIAL;
+    return (finding){0, S_ISREG(status.st_mode) ? KP_FILE : kind, kp_stamp_of(&status),
+                     status.st_dev};
+}
+
+static void look_at_share(void *context, size_t share, size_t place, unsigned worker)
+{
+    (void)worker;
+    const walk *w = context;
+    const leaf *leaves = &w->leaves.items[share * LEAVES_A_SHARE];
+    int descriptor = -1;
+    for (size_t i = 0; i < share_size(w->leaves.count, share, LEAVES_A_SHARE); i++) {
+        if (descriptor >= 0 && leaves[i].folder != leaves[i - 1].folder) {
+            close(descriptor);
+            descriptor = -1;
+        }
+        if (descriptor < 0)
+            descriptor = open(w->folders.items[leaves[i].folder].full_path,
+                              O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        w->slots[place].findings[i] = look_at(descriptor, leaves[i].name);
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+static bool is_ancestor(const walk *w, uint32_t index, const finding *found)
 {
     for (; index != KP_NONE; index = w->folders.items[index].parent) {
         const folder *above = &w->folders.items[index];
-        if (above->inode == status->st_ino && above->device == status->st_dev)
+        if (above->inode == found->stamp.inode && above->device == found->device)
             return true;
     }
     return false;
 }
 
-static bool visit_entry(walk *w, uint32_t parent, int descriptor, const char *leaf)
+static bool visit_leaf(walk *w, const leaf *at, const finding *found)
 {
     kp_truncate(&w->path, 0);
-    kp_append_string(&w->path, w->folders.items[parent].path);
-    kp_append_string(&w->path, leaf);
-    kp_tree_entry entry = {.path = w->path.data, .leaf = leaf};
-
-    struct stat status;
-    if (fstatat(descriptor, leaf, &status, 0) != 0) {
-        if (errno != ENOENT && errno != ELOOP && errno != ENOTDIR)
-            return kp_fail_errno(w->diag, kp_path_join(&w->arena, w->root, entry.path), "read");
-        w->visit(w->context, &entry);
-        return true;
+    kp_append_string(&w->path, w->folders.items[at->folder].path);
+    kp_append_string(&w->path, at->name);
+    kp_tree_entry entry = {w->path.data, at->name, found->kind, found->stamp};
+    int error = found->error;
+    if (error && error != ENOENT && error != ELOOP && error != ENOTDIR) {
+        const char *path = kp_path_join(&w->arena, w->root, entry.path);
+        errno = error;
+        return kp_fail_errno(w->diag, path, "read");
     }
-    entry.stamp = kp_stamp_of(&status);
-    entry.kind = S_ISDIR(status.st_mode) ? KP_FOLDER : KP_SPECIAL;
-    if (S_ISREG(status.st_mode))
-        entry.kind = KP_FILE;
     if (!w->visit(w->context, &entry) || entry.kind != KP_FOLDER)
         return true;
 
-    if (is_ancestor(w, parent, &status)) {
-        kp_warn(w->diag, KP_IN(kp_path_join(&w->arena, w->root, entry.path)),
+    const char *full_path =
+        kp_path_join(&w->arena, w->root, kp_arena_string(&w->arena, entry.path));
+    if (is_ancestor(w, at->folder, found)) {
+        kp_warn(w->diag, KP_IN(full_path),
                 "this link leads back to a folder that holds it, so it is not followed");
         kp_cure(w->diag, "remove the link");
     } else {
-        const char *path = kp_arena_format(&w->arena, "%s/", entry.path);
-        KP_PUSH(&w->folders, (folder){path, parent, status.st_dev, status.st_ino});
+        KP_PUSH(&w->next_level, (folder){kp_arena_format(&w->arena, "%s/", entry.path), full_path,
+                                         at->folder, found->device, found->stamp.inode});
     }
     return true;
 }
 
-static bool visit_folder(walk *w, uint32_t index)
+static bool visit_share(void *context, size_t share, size_t place)
 {
-    const char *path = kp_path_join(&w->arena, w->root, w->folders.items[index].path);
-    DIR *listing = opendir(path[0] ? path : ".");
-    if (!listing)
-        return kp_fail_errno(w->diag, path, "list the folder");
+    walk *w = context;
+    for (size_t i = 0; i < share_size(w->leaves.count, share, LEAVES_A_SHARE); i++)
+        if (!visit_leaf(w, &w->leaves.items[share * LEAVES_A_SHARE + i],
+                        &w->slots[place].findings[i]))
+            return false;
+    return true;
+}
+
+static bool walk_level(walk *w, unsigned jobs)
+{
+    w->level_start = w->folders.count;
+    KP_EACH (next, &w->next_level)
+        KP_PUSH(&w->folders, *next);
+    size_t shares = (w->next_level.count + FOLDERS_A_SHARE - 1) / FOLDERS_A_SHARE;
+    w->next_level.count = w->leaves.count = 0;
+    bool ok = kp_run_pipeline(&(kp_pipeline){shares, jobs, w, list_share, take_names});
+    shares = (w->leaves.count + LEAVES_A_SHARE - 1) / LEAVES_A_SHARE;
+    ok = ok && kp_run_pipeline(&(kp_pipeline){shares, jobs, w, look_at_share, visit_share});
+    kp_arena_free(&w->level_arena);
+    return ok;
+}
+
+bool kp_walk_tree_on(unsigned jobs, const char *root, kp_tree_visitor *visit, void *context,
+                     kp_diag *diag)
+{
+    struct stat status;
+    if (stat(root, &status) != 0)
+        return kp_fail_errno(diag, root, "list the folder");
+    size_t slots = jobs > 1 ? kp_pipeline_slots(jobs) : 1;
+    walk w = {root, visit, context, diag, .slots = kp_alloc(slots, sizeof(slot))};
+    KP_PUSH(&w.next_level, (folder){"", root, KP_NONE, status.st_dev, status.st_ino});
     bool ok = true;
-    while (ok) {
-        errno = 0;
-        const struct dirent *item = readdir(listing);
-        if (!item) {
-            ok = errno == 0 || kp_fail_errno(w->diag, path, "list the folder");
-            break;
-        }
-        ok = item->d_name[0] == '.' || visit_entry(w, index, dirfd(listing), item->d_name);
-    }
-    closedir(listing);
+    while (ok && w.next_level.count)
+        ok = walk_level(&w, jobs);
+    for (size_t i = 0; i < slots * FOLDERS_A_SHARE; i++)
+        kp_buffer_free(&w.slots[i / FOLDERS_A_SHARE].names[i % FOLDERS_A_SHARE]);
+    free(w.slots);
+    free(w.folders.items);
+    free(w.next_level.items);
+    free(w.leaves.items);
+    kp_buffer_free(&w.path);
+    kp_arena_free(&w.arena);
     return ok;
 }
 
 bool kp_walk_tree(const char *root, kp_tree_visitor *visit, void *context, kp_diag *diag)
 {
-    struct stat status;
-    if (stat(root, &status) != 0)
-        return kp_fail_errno(diag, root, "list the folder");
-    walk w = {.root = root, .visit = visit, .context = context, .diag = diag};
-    KP_PUSH(&w.folders, (folder){"", KP_NONE, status.st_dev, status.st_ino});
-    bool ok = true;
-    for (uint32_t next = 0; ok && next < w.folders.count; next++)
-        ok = visit_folder(&w, next);
-    free(w.folders.items);
-    kp_buffer_free(&w.path);
-    kp_arena_free(&w.arena);
-    return ok;
+    return kp_walk_tree_on(1, root, visit, context, diag);
 }

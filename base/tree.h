@@ -16,3 +16,7 @@ typedef bool kp_tree_visitor(void *context, const kp_tree_entry *entry);
 /* Visits entries in no particular order, passing over those whose name starts with a dot. Follows
  * links, except one that leads back to a folder that holds it, which gets a warning. */
 bool kp_walk_tree(const char *root, kp_tree_visitor *visit, void *context, kp_diag *diag);
+
+/* The same, with `jobs` threads to ask the system. The visitor still runs on the caller's. */
+bool kp_walk_tree_on(unsigned jobs, const char *root, kp_tree_visitor *visit, void *context,
+                     kp_diag *diag);

@@ -5,6 +5,7 @@ local environment = require "sandbox.environment"
 local modules = require "sandbox.modules"
 local report = require "report"
 local scripts = require "language.scripts"
+local state = require "sandbox.state"
 local stock = require "scanners.stock"
 local vars = require "sandbox.vars"
 
@@ -12,6 +13,16 @@ local main = {}
 
 ---@type Project
 local project
+
+---@type (fun(): boolean)? nil until one of the project's functions has run
+local has_changed
+
+local function watch_state()
+  local functions = {}
+  for _, scanner in ipairs(project.scanners) do functions[#functions + 1] = scanner.run end
+  for _, rule in ipairs(project.rules) do functions[#functions + 1] = rule.tag_function end
+  return state.watch(functions)
+end
 
 ---@param path string
 ---@param settings string[] each NAME=VALUE
@@ -32,6 +43,7 @@ end
 ---@param input Input
 ---@return Reference[]?
 function main.scan(index, input)
+  if index > 0 then has_changed = has_changed or watch_state() end
   local scanner = project.scanners[index]
     or { place = { file = input.path }, run = stock.scanner(project.rules) }
   return report.guard(scanner.place, input.path, scripts.scan, scanner, input)
@@ -41,8 +53,14 @@ end
 ---@param input Input
 ---@return Tag[]?
 function main.tag(index, input)
+  has_changed = has_changed or watch_state()
   local rule = project.rules[index]
   return report.guard(rule.place, input.path, scripts.tag, rule, input)
+end
+
+---@return boolean
+function main.keeps_state()
+  return has_changed ~= nil and has_changed()
 end
 
 return main

@@ -55,6 +55,14 @@ static void list_candidates(search *s, const char *folder)
     kp_diag_free(&ignored);
 }
 
+static void list_beside(search *s, const char *folder)
+{
+    s->candidates.count = 0;
+    list_candidates(s, folder);
+    if (kp_equal(kp_path_leaf(folder), "MacOS"))
+        list_candidates(s, kp_path_folder(&s->arena, folder));
+}
+
 static bool is_new(search *s, const char *path)
 {
     const char *real = kp_real_path(&s->arena, path);
@@ -100,10 +108,7 @@ static void look_beside(search *s, const char *host, const kp_ids *live, kp_diag
     const char *folder = kp_path_folder(&s->arena, host);
     if (kp_pool_find(&s->folders, folder, strlen(folder)) != KP_NONE)
         return;
-    s->candidates.count = 0;
-    list_candidates(s, folder);
-    if (kp_equal(kp_path_leaf(folder), "MacOS"))
-        list_candidates(s, kp_path_folder(&s->arena, folder));
+    list_beside(s, folder);
     if (s->candidates.count > 0 && !can_load_libraries(host))
         return;
     kp_pool_add(&s->folders, folder, strlen(folder));
@@ -130,4 +135,23 @@ void kp_warn_of_plugins(const kp_strings *executables, const kp_ids *live, kp_di
     kp_pool_free(&s.folders);
     kp_pool_free(&s.real_paths);
     kp_arena_free(&s.arena);
+}
+
+kp_digest kp_digest_plugins(const kp_strings *executables)
+{
+    search s = {0};
+    kp_digest all = {0};
+    KP_EACH (host, executables) {
+        list_beside(&s, kp_path_folder(&s.arena, *host));
+        KP_EACH (path, &s.candidates) {
+            kp_stamp stamp = {0};
+            kp_look(*path, &stamp);
+            kp_digest one = kp_digest_of(&stamp, sizeof stamp);
+            kp_digest_add_string(&one, *path);
+            kp_digest_include(&all, one);
+        }
+    }
+    free(s.candidates.items);
+    kp_arena_free(&s.arena);
+    return all;
 }

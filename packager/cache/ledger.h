@@ -27,8 +27,9 @@ typedef struct kp_redone {
 typedef struct kp_ledger {
     kp_cache *cache; /* borrowed */
     const kp_catalog *catalog;
-    bool may_add;  /* set it to have scans and facts kept */
-    bool explains; /* fill `redone` */
+    bool may_add;         /* set it to have scans and facts kept */
+    bool explains;        /* fill `redone` */
+    bool must_start_over; /* cached scans were used that have since proved unreliable */
     kp_digest tool, checkout;
     kp_facts *facts;
     kp_table inputs_by_asset;

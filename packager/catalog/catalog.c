@@ -7,8 +7,12 @@
 
 bool kp_build_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag)
 {
-    *catalog = (kp_catalog){0};
-    if (!kp_list_assets(catalog, project, diag) || !kp_declare_tags(catalog, project, diag) ||
+    return kp_list_assets(catalog, project, 1, diag) && kp_complete_catalog(catalog, project, diag);
+}
+
+bool kp_complete_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+{
+    if (!kp_order_files(catalog, project, diag) || !kp_declare_tags(catalog, project, diag) ||
         !kp_apply_rules(catalog, project, diag) || !kp_cut_sheets(catalog, diag) ||
         !kp_index_assets(catalog, project->place, diag) ||
         !kp_apply_piece_rules(catalog, project, diag))

@@ -84,6 +84,13 @@ typedef struct kp_catalog {
 bool kp_build_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag);
 void kp_free_catalog(kp_catalog *catalog);
 
+/* The same in two steps. After the first, the assets are only files, in no order. */
+bool kp_list_assets(kp_catalog *catalog, const kp_project *project, unsigned jobs, kp_diag *diag);
+bool kp_complete_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag);
+
+/* Between those steps: a digest that changes with any file. False if one is too recent for that. */
+bool kp_digest_listing(const kp_catalog *catalog, kp_digest *digest);
+
 /* These ignore ASCII case, and give KP_NONE when there is none. */
 uint32_t kp_find_asset(const kp_catalog *catalog, const char *name);
 uint32_t kp_find_key(const kp_catalog *catalog, const char *key);

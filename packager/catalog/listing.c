@@ -200,8 +200,9 @@ static int64_t wait_for_newest(const kp_catalog *catalog)
     return kp_wait_past(newest);
 }
 
-bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+bool kp_list_assets(kp_catalog *catalog, const kp_project *project, unsigned jobs, kp_diag *diag)
 {
+    *catalog = (kp_catalog){0};
     size_t errors = diag->errors;
     listing l = {.catalog = catalog, .project = project, .diag = diag};
     note_own_file(&l, KP_BUILD_FOLDER);
@@ -213,7 +214,7 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
         l.folder = folder;
         KP_PUSH(&catalog->folders, folder->dir);
         if (kp_look(folder->dir, NULL) == KP_FOLDER)
-            kp_walk_tree(folder->dir, visit, &l, diag);
+            kp_walk_tree_on(jobs, folder->dir, visit, &l, diag);
         else
             report_no_folder(folder, diag);
     }
@@ -225,6 +226,31 @@ bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *dia
     }
 
     catalog->listed_at = wait_for_newest(catalog);
+    return diag->errors == errors;
+}
+
+bool kp_digest_listing(const kp_catalog *catalog, kp_digest *digest)
+{
+    *digest = (kp_digest){0};
+    KP_EACH (asset, &catalog->assets) {
+        if (!kp_is_settled(asset->stamp, catalog->listed_at))
+            return false;
+        struct {
+            kp_stamp stamp;
+            uint64_t guid, path;
+        } facts = {asset->stamp, asset->guid, kp_hash(asset->path, strlen(asset->path))};
+        kp_digest_include(digest, kp_digest_of(&facts, sizeof facts));
+    }
+    KP_EACH (name, &catalog->dangling)
+        kp_digest_include(digest, kp_digest_of(*name, strlen(*name)));
+    KP_EACH (path, &catalog->folders)
+        kp_digest_include(digest, kp_digest_of(*path, strlen(*path) + 1));
+    return true;
+}
+
+bool kp_order_files(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    size_t errors = diag->errors;
     KP_SORT(&catalog->dangling, kp_compare_strings);
     KP_SORT(&catalog->folders, kp_compare_strings);
     kp_index_assets(catalog, project->place, diag);

@@ -7,11 +7,15 @@
 typedef struct map_files {
     const kp_catalog *catalog;
     kp_indices *reads;
+    kp_map_trace *trace;
 } map_files;
 
 static const char *path_of(const void *context, const char *name)
 {
-    const kp_catalog *catalog = ((const map_files *)context)->catalog;
+    const map_files *files = context;
+    const kp_catalog *catalog = files->catalog;
+    if (files->trace)
+        kp_pool_add(&files->trace->sought, name, strlen(name));
     uint32_t asset = kp_find_asset(catalog, name);
     return asset == KP_NONE || catalog->assets.items[asset].piece
                ? NULL
@@ -22,6 +26,8 @@ static bool read_file(const void *context, const char *name, kp_buffer *out, kp_
 {
     const map_files *files = context;
     uint32_t asset = kp_find_asset(files->catalog, name);
+    if (files->trace)
+        kp_pool_add(&files->trace->read, name, strlen(name));
     if (files->reads)
         KP_PUSH(files->reads, asset);
     return kp_read_asset(files->catalog, asset, out, diag);
@@ -38,7 +44,14 @@ bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_wo
     return ok;
 }
 
-static uint64_t guid_of(const kp_world_cut *wanted)
+bool kp_trace_map(const kp_catalog *catalog, uint32_t map, kp_world *world, kp_map_trace *trace,
+                  kp_diag *diag)
+{
+    kp_world_files files = {&(map_files){catalog, .trace = trace}, path_of, read_file};
+    return kp_build_world(&files, catalog->assets.items[map].name, false, world, diag);
+}
+
+uint64_t kp_map_cut_guid(const kp_world_cut *wanted)
 {
     kp_buffer name = {0};
     kp_append_string(&name, wanted->image);
@@ -51,7 +64,7 @@ static uint64_t guid_of(const kp_world_cut *wanted)
 
 uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_world_cut *wanted)
 {
-    return kp_table_get(&catalog->cut_by_guid, guid_of(wanted));
+    return kp_table_get(&catalog->cut_by_guid, kp_map_cut_guid(wanted));
 }
 
 static bool agrees(const kp_cut *cut, const kp_world_cut *wanted)
@@ -86,7 +99,7 @@ static void add_cut(kp_catalog *catalog, uint32_t map, const kp_world_cut *wante
     kp_image size;
     if (!kp_measure_asset(catalog, image, &size, diag))
         return;
-    kp_begin_cut(catalog, image, guid_of(wanted),
+    kp_begin_cut(catalog, image, kp_map_cut_guid(wanted),
                  (kp_cut){.source = catalog->assets.items[map].guid,
                           .is_from_map = true,
                           .place = keep_place(catalog, wanted->place),

@@ -8,6 +8,17 @@
 bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_world *world,
                   kp_indices *reads, kp_diag *diag);
 
+/* The names that building a map asked about, and those of the files that it read. */
+typedef struct kp_map_trace {
+    kp_pool sought, read;
+} kp_map_trace;
+
+bool kp_trace_map(const kp_catalog *catalog, uint32_t map, kp_world *world, kp_map_trace *trace,
+                  kp_diag *diag);
+
+/* Its key in kp_catalog.cut_by_guid. */
+uint64_t kp_map_cut_guid(const kp_world_cut *wanted);
+
 /* Adds the pieces that the map calls for. Whatever is wrong is left for kp_check_map_cuts, so that
  * a broken map stops only the SKUs that ship it. */
 void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map);

@@ -1,9 +1,9 @@
-/* The steps of kp_build_catalog, in order. */
+/* The steps of kp_complete_catalog, in order. */
 #pragma once
 
 #include "packager/catalog/catalog.h"
 
-bool kp_list_assets(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
+bool kp_order_files(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 bool kp_declare_tags(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 bool kp_apply_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag);
 bool kp_cut_sheets(kp_catalog *catalog, kp_diag *diag); /* appends the pieces */

@@ -22,14 +22,28 @@ static bool add_records(kp_workspace *workspace, kp_diag *diag)
     return true;
 }
 
-bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
+bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace)
 {
     *workspace = (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag)};
-    if (workspace->project && add_records(workspace, &cli->diag) &&
-        kp_build_catalog(&workspace->catalog, workspace->project, &cli->diag)) {
-        drop_repeated_warnings(&cli->diag, 0);
+    if (!workspace->project || !add_records(workspace, &cli->diag) ||
+        !kp_list_assets(&workspace->catalog, workspace->project, cli->jobs, &cli->diag))
+        return false;
+    drop_repeated_warnings(&cli->diag, 0);
+    return true;
+}
+
+bool kp_complete_workspace(kp_cli *cli, kp_workspace *workspace)
+{
+    if (!kp_complete_catalog(&workspace->catalog, workspace->project, &cli->diag))
+        return false;
+    drop_repeated_warnings(&cli->diag, 0);
+    return true;
+}
+
+bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
+{
+    if (kp_begin_workspace(cli, workspace) && kp_complete_workspace(cli, workspace))
         return true;
-    }
     kp_close_workspace(workspace);
     return false;
 }

@@ -17,6 +17,10 @@ typedef struct kp_workspace {
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace);
 void kp_close_workspace(kp_workspace *workspace);
 
+/* Opening in two steps, of which the first only lists the files. Close it whatever happens. */
+bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace);
+bool kp_complete_workspace(kp_cli *cli, kp_workspace *workspace);
+
 /* Names the IDs on the first call. NULL on failure. */
 const kp_symbols *kp_workspace_symbols(kp_workspace *workspace, kp_diag *diag);
 bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag *diag);

@@ -191,8 +191,9 @@ static bool expand(void *context, uint32_t asset, kp_edges *edges)
 
 bool kp_follow_references(kp_plan *plan, kp_diag *diag)
 {
-    follower f = {.plan = plan, .diag = diag};
+    follower f = {.plan = plan, .diag = diag, .scan.ledger = plan->ledger};
     kp_walk(&plan->graph, expand, &f);
+    bool ok = kp_end_scans(plan->project, &f.scan, diag) && f.failed_scans == 0;
     KP_EACH (set, &f.sets)
         free(set->items);
     free(f.sets.items);
@@ -201,5 +202,5 @@ bool kp_follow_references(kp_plan *plan, kp_diag *diag)
     kp_free_scan(&f.scan);
     free(f.footer.needs.items);
     free(f.footer.weak.items);
-    return f.failed_scans == 0;
+    return ok;
 }

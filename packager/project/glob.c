@@ -110,6 +110,7 @@ const kp_glob *kp_compile_glob(kp_arena *arena, const char *pattern, kp_place pl
     compiler c = {arena, pattern, pattern, place, diag, glob};
     /* Each wildcard leaves room for the NUL of the text before it. */
     char *text = kp_arena_alloc(arena, strlen(pattern) + 1, 1);
+    glob->pattern = kp_arena_string(arena, pattern);
     glob->prefix = text;
     text += read_text(&c, text) + 1;
 

@@ -10,6 +10,7 @@
 enum { KP_MOST_CAPTURES = 16 };
 
 typedef struct kp_glob {
+    const char *pattern;
     const char *prefix; /* every match starts with it, but for case */
     bool is_literal;    /* the prefix is the whole pattern */
     const char *captures[KP_MOST_CAPTURES];

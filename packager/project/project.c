@@ -19,18 +19,25 @@ static void load(kp_lua *lua, void *context)
         kp_copy_project(lua, &lua->project->arena, lua->project);
 }
 
+bool kp_check_project_folder(kp_diag *diag)
+{
+    if (kp_look(KP_PROJECT_FILE, NULL) != KP_ABSENT)
+        return true;
+    kp_fail(diag, KP_NOWHERE, "there is no " KP_PROJECT_FILE " in this folder");
+    return kp_cure(diag, "name the project's folder with -C, or start one with 'keapack init'");
+}
+
 kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag)
 {
-    if (kp_look(KP_PROJECT_FILE, NULL) == KP_ABSENT) {
-        kp_fail(diag, KP_NOWHERE, "there is no " KP_PROJECT_FILE " in this folder");
-        kp_cure(diag, "name the project's folder with -C, or start one with 'keapack init'");
+    if (!kp_check_project_folder(diag))
         return NULL;
-    }
     kp_strings given = vars ? *vars : (kp_strings){0};
     kp_project *project = kp_alloc(1, sizeof *project);
     project->lua = kp_open_lua(project, diag);
-    if (project->lua && kp_with_lua(project->lua, load, &given, diag))
+    if (project->lua && kp_with_lua(project->lua, load, &given, diag)) {
+        project->lua_digest = project->digest;
         return project;
+    }
     kp_free_project(project);
     return NULL;
 }
@@ -106,4 +113,18 @@ bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input
 {
     script_call call = {rule, input, arena, .tags = out};
     return kp_with_lua(project->lua, run_script, &call, diag);
+}
+
+static void ask_about_state(kp_lua *lua, void *answer)
+{
+    kp_push_entry(lua, "keeps_state");
+    lua_call(lua->state, 0, 1);
+    *(bool *)answer = lua_toboolean(lua->state, -1);
+}
+
+bool kp_scripts_keep_state(kp_project *project, kp_diag *diag)
+{
+    bool keeps_state = true;
+    kp_with_lua(project->lua, ask_about_state, &keeps_state, diag);
+    return keeps_state;
 }

@@ -140,10 +140,14 @@ typedef struct kp_project {
     uint64_t kesa_version, ket_version; /* 0 without records */
 
     kp_strings lua_files; /* keapack.lua and all that it required */
-    kp_digest digest;     /* of those files' bytes, the -D variables and the two versions */
+    kp_digest lua_digest; /* of those files' bytes and the -D variables */
+    kp_digest digest;     /* of the same, and the two versions */
     kp_arena arena;
     struct kp_lua *lua;
 } kp_project;
+
+/* Fails unless the current folder has a keapack.lua. */
+bool kp_check_project_folder(kp_diag *diag);
 
 /* Runs keapack.lua in the current folder. `vars` holds NAME=VALUE strings. NULL on failure. */
 kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag);
@@ -182,3 +186,6 @@ bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *
                     kp_arena *arena, kp_references *out, kp_diag *diag);
 bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input *input,
                          kp_arena *arena, kp_tag_list *out, kp_diag *diag);
+
+/* Whether a scanner or tag function has left anything changed that a later call could see. */
+bool kp_scripts_keep_state(kp_project *project, kp_diag *diag);

@@ -46,14 +46,10 @@ static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen
     const kp_cut *cut = kp_is_sheet_type(asset->type) ? kp_cut_of(catalog, asset) : NULL;
     if (cut && cut->pieces.count)
         index = kp_table_get(&catalog->asset_by_guid, cut->pieces.items[0]);
-    kp_arena scratch = {0};
-    kp_references unused = {0};
     kp_cooked cooked = {0};
-    bool ok = kp_scan_cooked(catalog, index, &scratch, &unused, diag) &&
+    bool ok = kp_try_scanning_cooked(catalog, index, diag) &&
               kp_cook(kitchen, catalog, index, &cooked, diag);
     kp_buffer_free(&cooked.bytes);
-    free(unused.items);
-    kp_arena_free(&scratch);
     return ok;
 }
 

@@ -51,7 +51,8 @@ bool kp_begin_edit(kp_edit *edit, kp_project *project, void (*before_waiting)(vo
     if (kp_build_catalog(&edit->before, project, &edit->faults) || edit->before.tags_are_indexed)
         return true;
     kp_free_catalog(&edit->before);
-    return kp_list_assets(&edit->before, project, diag);
+    return kp_list_assets(&edit->before, project, 1, diag) &&
+           kp_order_files(&edit->before, project, diag);
 }
 
 void kp_end_edit(kp_edit *edit)

@@ -91,14 +91,9 @@ static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
 /* A built map reads its tilesets and templates without referring to them, so build each again. */
 static void check_maps(kp_catalog *catalog, kp_diag *diag)
 {
-    for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
-        kp_arena scratch = {0};
-        kp_references unused = {0};
+    for (uint32_t asset = 0; asset < catalog->assets.count; asset++)
         if (catalog->assets.items[asset].type == KEA_TYPE_SSWM)
-            kp_scan_cooked(catalog, asset, &scratch, &unused, diag);
-        free(unused.items);
-        kp_arena_free(&scratch);
-    }
+            kp_try_scanning_cooked(catalog, asset, diag);
 }
 
 /* What goes wrong in the records refuses the move. The rest is for the user to mend afterwards. */

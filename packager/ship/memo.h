@@ -1,0 +1,28 @@
+/* The outcome of a SKU's last packing, kept with all that it depended on. While none of that has
+ * changed, packing again could only repeat it, and need not begin. */
+#pragma once
+
+#include "mapparse/witness.h"
+#include "packager/catalog/catalog.h"
+
+#include <jansson.h>
+
+typedef struct kp_memo {
+    const char *path; /* NULL where there can be no memo */
+    kp_digest key;
+    size_t first_message; /* the warnings from this one on belong to the outcome */
+    kp_arena arena;
+} kp_memo;
+
+/* The catalog is only listed, and the link not yet read. `options` is all else that the outcome
+ * depends on. */
+void kp_begin_memo(kp_memo *memo, const kp_project *project, const kp_catalog *catalog,
+                   const kp_sku *sku, const kp_link *link, kp_digest options, const kp_diag *diag);
+
+/* Returns the result and adds its warnings; or NULL if there is work to do. */
+json_t *kp_recall_memo(kp_memo *memo, const kp_link *link, kp_diag *diag);
+
+/* `outputs` are the files that were written. Failing costs the next run only time. */
+void kp_keep_memo(const kp_memo *memo, json_t *result, const kp_strings *outputs,
+                  const kp_diag *diag);
+void kp_free_memo(kp_memo *memo);
