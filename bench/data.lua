@@ -1,0 +1,64 @@
+-- The projects that are measured. Each is made once, under build/bench.
+local measure = require "measure"
+local shell = require "support.shell"
+
+local data = { keapack = shell.quote(shell.keapack) }
+
+---@param name string
+---@param make fun(dir: string)
+---@return string dir
+function data.folder(name, make)
+  local dir = shell.root .. "/build/bench/" .. name
+  if not shell.exists(dir .. "/made") then
+    shell.must(("rm -rf %s && mkdir -p %s"):format(shell.quote(dir), shell.quote(dir)))
+    make(dir)
+    shell.write(dir .. "/made", "")
+  end
+  return dir
+end
+
+---@param path string
+---@return number
+function data.megabytes(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:seek "end" / 1e6
+end
+
+local WHOLE_GAME = [[
+project { name = "game", allow_missing = "**" }
+sku "zlib" { code = false, keep = "**" }
+sku "zstd" { inherits = "zlib", compression = "zstd" }
+sku "again" { inherits = "zlib" }
+]]
+
+---A copy of a real game's data, with the stock scanners on.
+---@param name string
+---@param source string
+---@return string dir
+function data.game(name, source)
+  return data.folder(name, function(dir)
+    shell.must({ "cp", "-rL", source, dir .. "/assets" })
+    shell.write(dir .. "/keapack.lua", WHOLE_GAME)
+  end)
+end
+
+local GRAPH = [[
+project { name = "game" }
+import "{zone}/{room}/{kind}_*" {}
+scanner("**.level", function(text, asset)
+  for name in text:gmatch 'use "(.-)"' do asset:needs(name) end
+end)
+sku "all" { code = false, keep = "z000/r00/level_0.level", compression = "zstd" }
+]]
+
+---Levels that lead to one another and use all the other files; see generate.c.
+---@param count integer
+---@return string dir
+function data.graph(count)
+  return data.folder("graph-" .. count, function(dir)
+    shell.must({ measure.programs .. "/generate", dir .. "/assets", count })
+    shell.write(dir .. "/keapack.lua", GRAPH)
+  end)
+end
+
+return data
