@@ -70,11 +70,6 @@ bool kp_cache_has_blobs(const kp_cache *cache)
     return cache->has_blobs;
 }
 
-bool kp_cache_has_grown(const kp_cache *cache)
-{
-    return cache->has_grown;
-}
-
 bool kp_claim_cache(kp_cache *cache, kp_diag *diag)
 {
     if (cache->is_claimed)
@@ -98,7 +93,7 @@ static bool begin_segment(kp_cache *cache, kp_diag *diag)
     cache->has_failed = false;
     cache->is_writing = kp_output_create(&cache->output, segment->path, diag);
     segment->is_gone = !cache->is_writing;
-    segment->is_used = cache->has_grown = true;
+    segment->is_used = true;
     segment->used_at = kp_file_clock();
     return cache->is_writing;
 }

@@ -59,8 +59,7 @@ typedef struct kp_cache_usage {
 
 kp_cache_usage kp_measure_cache(const kp_cache *cache);
 
-/* Whether this process has added anything. */
-bool kp_cache_has_grown(const kp_cache *cache);
+bool kp_cache_needs_pruning(const kp_cache *cache, uint64_t limit);
 
 /* Joins small files, then removes those used longest ago until `limit` bytes are left. Takes and
  * ends a turn. Items found earlier may be gone afterwards. */

@@ -18,6 +18,19 @@ kp_cache_usage kp_measure_cache(const kp_cache *cache)
     return usage;
 }
 
+static bool is_small(const kp_segment *segment)
+{
+    return !segment->is_gone && segment->size < SMALL_SEGMENT;
+}
+
+bool kp_cache_needs_pruning(const kp_cache *cache, uint64_t limit)
+{
+    size_t small = 0;
+    KP_EACH (segment, &cache->segments)
+        small += is_small(segment);
+    return small > MOST_SMALL_SEGMENTS || kp_measure_cache(cache).bytes > limit;
+}
+
 static bool append_blob(void *cache, const void *bytes, size_t size, kp_diag *diag)
 {
     return kp_append_blob(cache, bytes, size, diag);
@@ -47,7 +60,7 @@ static bool join_small_segments(kp_cache *cache, kp_diag *diag)
 {
     kp_indices small = {0};
     for (uint32_t i = 0; i < cache->segments.count; i++)
-        if (!cache->segments.items[i].is_gone && cache->segments.items[i].size < SMALL_SEGMENT)
+        if (is_small(&cache->segments.items[i]))
             KP_PUSH(&small, i);
     bool ok = true;
     for (size_t i = 0; ok && small.count > MOST_SMALL_SEGMENTS && i < small.count; i++)

@@ -43,7 +43,7 @@ struct kp_cache {
     KP_ARRAY(kp_cache_item) items;
     kp_table item_by_key, segment_by_number;
     uint64_t last_number;
-    bool has_blobs, has_grown;
+    bool has_blobs;
     kp_arena arena;
 
     bool is_claimed;

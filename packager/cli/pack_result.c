@@ -77,6 +77,34 @@ json_t *kp_pack_result(const kp_shipment *shipment)
     return result;
 }
 
+json_t *kp_repeated_pack_result(const json_t *result)
+{
+    json_t *copy = json_deep_copy(result), *files = json_object_get(copy, "files");
+    json_object_set_new(copy, "changed", json_false());
+    for (size_t i = 0; i < json_array_size(files); i++)
+        json_object_set_new(json_array_get(files, i), "changed", json_false());
+    return copy;
+}
+
+void kp_explain_work(json_t *result, const kp_ledger *ledger, bool as_json)
+{
+    static const char *const verbs[] = {[KP_SCANNING] = "scanned", [KP_COOKING] = "cooked"};
+    json_t *list = json_array();
+    KP_EACH (redone, &ledger->redone) {
+        const char *name = ledger->catalog->assets.items[redone->asset].name;
+        if (as_json)
+            json_array_append_new(list, json_pack("{so ss so}", "name", kp_json_text(name), "work",
+                                                  verbs[redone->work], "reason",
+                                                  kp_json_text(redone->reason)));
+        else
+            kp_print_remark("%s %s: %s", verbs[redone->work], name, redone->reason);
+    }
+    if (!as_json)
+        kp_print_remark("%s: scanned %zu, cooked %zu", kp_json_text_at(result, "sku"),
+                        ledger->done[KP_SCANNING], ledger->done[KP_COOKING]);
+    json_object_set_new(result, "work", list);
+}
+
 static void print_summary(const json_t *result)
 {
     const char *kind = kp_json_text_at(result, "kind");

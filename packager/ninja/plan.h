@@ -29,6 +29,7 @@ typedef struct kp_sku_plan {
 
 typedef struct kp_build_plan {
     kp_strings keapack; /* this program, with the options that its steps get */
+    bool explains;      /* the pack steps say what they do again */
     unsigned shards;
     kp_strings headers; /* of IDs, by file name */
     KP_ARRAY(kp_sku_plan) skus;

@@ -50,7 +50,8 @@ static const char rules[] =
     "  depth = 1\n"
     "\n"
     "rule pack\n"
-    "  command = " KP_STEP_VARIABLE "=1 $keapack pack $witnesses -o $out -- $sku > /dev/null\n"
+    "  command = " KP_STEP_VARIABLE
+    "=1 $keapack pack $explain $witnesses -o $out -- $sku > /dev/null\n"
     "  description = pack $out\n"
     "  pool = packing\n"
     "  restat = 1\n";
@@ -228,7 +229,7 @@ static void put_all(script *s, bool has_code)
            "ninja_required_version = 1.10\n"
            "builddir = " KP_BUILD_FOLDER "\n");
     put_words(s, "keapack =", &s->plan->keapack);
-    put(s, "\n");
+    put(s, s->plan->explains ? "explain = --explain\n\n" : "\n");
     put(s, rules);
     if (has_code) {
         put(s, "\nbuild");

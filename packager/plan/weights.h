@@ -3,6 +3,8 @@
 
 #include "packager/plan/plan.h"
 
+#define KP_WEIGHTS_PATH KP_BUILD_FOLDER "/%s/keapack.weights"
+
 /* `*hash` is for the record, so that the two files cannot be of different runs. */
 bool kp_write_weights(const kp_plan *plan, uint64_t *hash, kp_diag *diag);
 

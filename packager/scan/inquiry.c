@@ -90,7 +90,6 @@ static const char *find_asset(void *context, const char *from, const char *writt
     kp_arena_free(&scratch);
     if (asset != KP_NONE)
         KP_PUSH(&q->scan->found, asset);
-    q->scan->looked_around = true;
     const char *name = asset == KP_NONE ? NULL : q->catalog->assets.items[asset].name;
     log_answer(q, FIND, written, from, digest_text(name));
     return name;
@@ -136,7 +135,6 @@ static kp_strings list_neighbours(void *context, const char *name)
         KP_PUSH(&q->leaves, asset->name + length);
         kp_digest_include(&digest, digest_text(asset->name + length));
     }
-    q->scan->looked_around = true;
     log_answer(q, NEIGHBOURS, name, "", digest);
     return q->leaves;
 }
@@ -206,7 +204,6 @@ const char *kp_ask_again(kp_inquiry *inquiry, const char *log, size_t size)
         kp_truncate(&inquiry->log, 0);
         inquiry->scan->opened.count = before.opened.count;
         inquiry->scan->found.count = before.found.count;
-        inquiry->scan->looked_around = before.looked_around;
         return log[at] == NEIGHBOURS ? "the list of its neighbours" : about;
     }
     return NULL;

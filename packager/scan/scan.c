@@ -77,7 +77,7 @@ bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_
     const kp_asset *asset = &catalog->assets.items[index];
     kp_arena_free(&scan->arena);
     scan->references.count = scan->opened.count = scan->found.count = 0;
-    scan->looked_around = scan->has_own_footer = false;
+    scan->has_own_footer = false;
     KP_EACH (rule, &asset->rules)
         KP_EACH (reference, &project->rules.items[*rule].references)
             KP_PUSH(&scan->references, *reference);

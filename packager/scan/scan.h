@@ -13,9 +13,8 @@ typedef struct kp_scan {
 
     /* A scanner's have no file in their place, and have a line wherever one can be told. */
     kp_references references;
-    kp_indices opened;  /* other assets that a scanner read */
-    kp_indices found;   /* those that it only learnt to exist; may repeat */
-    bool looked_around; /* a scanner asked which assets exist */
+    kp_indices opened; /* other assets that a scanner read */
+    kp_indices found;  /* those that it only learnt to exist; may repeat */
     bool has_own_footer;
     kp_arena arena; /* the references point into this and the project */
 } kp_scan;

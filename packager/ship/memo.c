@@ -82,23 +82,40 @@ static json_t *warnings_as_json(const kp_diag *diag, size_t first)
     return list;
 }
 
-void kp_keep_memo(const kp_memo *memo, json_t *result, const kp_strings *outputs,
-                  const kp_diag *diag)
+/* Another run may have replaced them already. */
+static bool are_untouched(const kp_pack_files *packs)
 {
-    json_t *all = json_pack("[O o o]", result, strings_as_json(outputs),
+    KP_EACH (pack, packs) {
+        kp_stamp now;
+        if (kp_look(pack->path, &now) != KP_FILE || !kp_same_stamp(now, pack->stamp))
+            return false;
+    }
+    return true;
+}
+
+void kp_keep_memo(const kp_memo *memo, json_t *result, const kp_pack_files *packs,
+                  const kp_strings *others, const kp_diag *diag)
+{
+    kp_strings outputs = {0};
+    KP_EACH (pack, packs)
+        KP_PUSH(&outputs, pack->path);
+    KP_EACH (path, others)
+        KP_PUSH(&outputs, *path);
+    json_t *all = json_pack("[O o o]", result, strings_as_json(&outputs),
                             warnings_as_json(diag, memo->first_message));
     char *text = all && memo->path ? json_dumps(all, JSON_COMPACT) : NULL;
     kp_buffer file = {0};
     kp_diag ignored = {0};
     if (text)
-        append_seal(&file, memo, text, outputs);
-    if (text && file.size) {
+        append_seal(&file, memo, text, &outputs);
+    if (text && file.size && are_untouched(packs)) {
         kp_append_string(&file, text);
         kp_write_file(memo->path, file.data, file.size, &ignored);
     }
     kp_diag_free(&ignored);
     kp_buffer_free(&file);
     free(text);
+    free(outputs.items);
     json_decref(all);
 }
 

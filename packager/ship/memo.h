@@ -3,7 +3,7 @@
 #pragma once
 
 #include "mapparse/witness.h"
-#include "packager/catalog/catalog.h"
+#include "packager/pack/writer.h"
 
 #include <jansson.h>
 
@@ -22,7 +22,7 @@ void kp_begin_memo(kp_memo *memo, const kp_project *project, const kp_catalog *c
 /* Returns the result and adds its warnings; or NULL if there is work to do. */
 json_t *kp_recall_memo(kp_memo *memo, const kp_link *link, kp_diag *diag);
 
-/* `outputs` are the files that were written. Failing costs the next run only time. */
-void kp_keep_memo(const kp_memo *memo, json_t *result, const kp_strings *outputs,
-                  const kp_diag *diag);
+/* `others` are the other files that were written. Failing costs the next run only time. */
+void kp_keep_memo(const kp_memo *memo, json_t *result, const kp_pack_files *packs,
+                  const kp_strings *others, const kp_diag *diag);
 void kp_free_memo(kp_memo *memo);

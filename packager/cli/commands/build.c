@@ -178,7 +178,7 @@ static bool build(kp_cli *cli, const char *ninja)
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return false;
-    kp_build_plan plan = {0};
+    kp_build_plan plan = {.explains = kp_has_option(cli, "--explain")};
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
@@ -224,6 +224,8 @@ const kp_command kp_command_build = {
                "map NAME.map and its pack NAME.kea, where NAME is the project's. The SKU's\n"
                "`cc` decides the target, and whether the program ends in .exe or .wasm.",
     .example = "keapack build demo master",
+    .options =
+        (const kp_option[]){{"--explain", NULL, "say why each asset is scanned or cooked"}, {0}},
     .reports = true,
     .run = run,
 };

@@ -1,8 +1,12 @@
 #include "packager/cli/bases.h"
+#include "packager/cli/cache_choice.h"
 #include "packager/cli/console.h"
 #include "packager/cli/pack_result.h"
+#include "packager/ninja/plan.h"
 #include "packager/plan/depfile.h"
 #include "packager/plan/record.h"
+#include "packager/plan/weights.h"
+#include "packager/ship/memo.h"
 
 static bool find_live_ids(kp_cli *cli, kp_workspace *workspace, const kp_link *link, kp_plan *plan)
 {
@@ -50,47 +54,113 @@ static bool check(kp_cli *cli, kp_plan *plan, const kp_record *record)
     return ok;
 }
 
-/* NULL on failure. */
-static json_t *pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku)
+static void remember(kp_cli *cli, const kp_memo *memo, const kp_shipment *shipment, json_t *result)
 {
-    kp_link link = {.maps = kp_option_values(cli, "--map"),
-                    .executables = kp_option_values(cli, "--exe"),
-                    .trust_map = kp_has_option(cli, "--trust-map"),
-                    .allow_unstripped = sku->allow_unstripped};
+    const char *sku = shipment->plan->sku->name;
+    const char *others[] = {kp_arena_format(&cli->arena, KP_RECORD_PATH, sku),
+                            kp_arena_format(&cli->arena, KP_WEIGHTS_PATH, sku),
+                            kp_option_value(cli, "--depfile")};
+    json_t *repeated = kp_repeated_pack_result(result);
+    kp_keep_memo(memo, repeated, &shipment->files, &(kp_strings){others, others[2] ? 3 : 2},
+                 &cli->diag);
+    json_decref(repeated);
+}
+
+/* NULL on failure, and when the ledger says to start over. */
+static json_t *pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku, const kp_link *link,
+                    const kp_memo *memo)
+{
     kp_plan plan = {.project = workspace->project,
                     .catalog = &workspace->catalog,
                     .sku = sku,
-                    .modules = link.executables,
+                    .modules = link->executables,
                     .ledger = kp_workspace_ledger(workspace),
                     .progress = kp_console_progress()};
     plan.ledger->may_add = true;
-    kp_record record = kp_begin_record(&link, &cli->vars);
+    plan.ledger->explains = kp_has_option(cli, "--explain");
+    kp_record record = kp_begin_record(link, &cli->vars);
     kp_shipment shipment = {&plan, output_path(cli, &plan), cli->jobs,
                             kp_option_values(cli, "--base")};
     bool ok = (shipment.bases.count ||
                kp_find_bases(workspace, sku, &cli->arena, &shipment.bases, &cli->diag)) &&
-              find_live_ids(cli, workspace, &link, &plan) && kp_make_plan(&plan, &cli->diag) &&
-              check(cli, &plan, &record) && write_outputs(cli, &shipment, &link, &record);
+              find_live_ids(cli, workspace, link, &plan) && kp_make_plan(&plan, &cli->diag) &&
+              !plan.ledger->must_start_over && check(cli, &plan, &record) &&
+              write_outputs(cli, &shipment, link, &record);
     json_t *result = ok ? kp_pack_result(&shipment) : NULL;
+    /* Whether a base is still good depends on more than a memo covers. */
+    if (ok && !shipment.bases.count)
+        remember(cli, memo, &shipment, result);
     kp_free_shipment(&shipment);
     kp_free_record(&record);
     kp_free_plan(&plan);
     return result;
 }
 
+/* Of all that can change the outcome, rather than how it is shown. */
+static kp_digest digest_options(const kp_cli *cli)
+{
+    static const char *neutral[] = {"-j", "-C", "--json", "--explain"};
+    kp_digest digest = {getenv(KP_STEP_VARIABLE) != NULL};
+    KP_EACH (given, &cli->given) {
+        if (kp_strings_have(&(kp_strings){neutral, KP_COUNT(neutral)}, given->name))
+            continue;
+        kp_digest_add_string(&digest, given->name);
+        kp_digest_add_string(&digest, given->value ? given->value : "");
+    }
+    return digest;
+}
+
+static json_t *pack_unless_unchanged(kp_cli *cli, kp_workspace *workspace)
+{
+    const kp_sku *sku = kp_begin_workspace(cli, workspace)
+                            ? kp_find_sku(workspace->project, cli->operands.items[0], &cli->diag)
+                            : NULL;
+    if (!sku)
+        return NULL;
+    kp_link link = {.maps = kp_option_values(cli, "--map"),
+                    .executables = kp_option_values(cli, "--exe"),
+                    .trust_map = kp_has_option(cli, "--trust-map"),
+                    .allow_unstripped = sku->allow_unstripped};
+    kp_memo memo;
+    kp_begin_memo(&memo, workspace->project, &workspace->catalog, sku, &link, digest_options(cli),
+                  &cli->diag);
+    json_t *result = kp_recall_memo(&memo, &link, &cli->diag);
+    if (!result && kp_complete_workspace(cli, workspace))
+        result = pack(cli, workspace, sku, &link, &memo);
+    kp_free_memo(&memo);
+    return result;
+}
+
+/* What a failed run has scanned is kept too, so that trying again is quick. */
+static void tidy_cache(kp_ledger *ledger, uint64_t limit)
+{
+    kp_diag ignored = {0};
+    if (ledger->cache && kp_save_ledger(ledger, &ignored) &&
+        kp_cache_needs_pruning(ledger->cache, limit))
+        kp_prune_cache(ledger->cache, limit, &ignored);
+    kp_diag_free(&ignored);
+}
+
 static int run(kp_cli *cli)
 {
+    uint64_t limit;
+    if (!kp_chosen_cache_limit(&limit, &cli->diag))
+        return KP_EXIT_FAILED;
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
-        return KP_EXIT_FAILED;
-    const kp_sku *sku = kp_find_sku(workspace.project, cli->operands.items[0], &cli->diag);
-    json_t *result = sku ? pack(cli, &workspace, sku) : NULL;
-    kp_close_workspace(&workspace);
-    if (!result)
-        return KP_EXIT_FAILED;
+    json_t *result = pack_unless_unchanged(cli, &workspace);
+    if (workspace.ledger.must_start_over) {
+        kp_close_workspace(&workspace);
+        kp_diag_free(&cli->diag);
+        result = pack_unless_unchanged(cli, &workspace);
+    }
     kp_print_diag(&cli->diag);
-    kp_print_pack_result(result, cli->json);
-    return KP_EXIT_OK;
+    if (result && kp_has_option(cli, "--explain"))
+        kp_explain_work(result, &workspace.ledger, cli->json);
+    tidy_cache(&workspace.ledger, limit);
+    kp_close_workspace(&workspace);
+    if (result)
+        kp_print_pack_result(result, cli->json);
+    return kp_exit_status(result);
 }
 
 const kp_command kp_command_pack = {
@@ -111,6 +181,7 @@ const kp_command kp_command_pack = {
             {"-o", "FILE", "the pack to write (default: build/SKU/NAME.kea)"},
             {"--base", "PACK", "write a patch for it (default: NAME-patch.kea)", true},
             {"--depfile", "FILE", "also list the inputs, for Make or Ninja"},
+            {"--explain", NULL, "say why each asset is scanned or cooked"},
             {0},
         },
     .reports = true,
