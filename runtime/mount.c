@@ -86,7 +86,7 @@ kea_status kea_link(kea_pack *pack, kea_pack *file)
 size_t kea_stem_length(const char *path)
 {
     size_t length = strlen(path), at = length;
-    while (at > 0 && !strchr("./\\", path[at - 1]))
+    while (at > 0 && path[at - 1] != '.' && path[at - 1] != '/' && path[at - 1] != '\\')
         at--;
     return at > 0 && path[at - 1] == '.' ? at - 1 : length;
 }
