@@ -37,7 +37,9 @@ sku "again" { inherits = "zlib" }
 ---@return string dir
 function data.game(name, source)
   return data.folder(name, function(dir)
-    shell.must({ "cp", "-rL", source, dir .. "/assets" })
+    shell.must { "cp", "-r", source, dir .. "/assets" }
+    -- The links lead to other packages' fonts, which may not be installed.
+    shell.must { "find", dir .. "/assets", "-type", "l", "-delete" }
     shell.write(dir .. "/keapack.lua", WHOLE_GAME)
   end)
 end
