@@ -111,7 +111,7 @@ bool kp_finish_findings(kp_findings *findings, kp_diag *diag)
 
 void kp_free_findings(kp_findings *f)
 {
-    kp_loose_ends ends[] = {f->missing, f->weak_missing, f->barred, f->holes};
+    kp_loose_ends ends[] = {f->missing, f->weak_missing, f->barred, f->holes, f->waived};
     for (size_t i = 0; i < KP_COUNT(ends); i++) {
         KP_EACH (end, &ends[i])
             free(end->skus.items);

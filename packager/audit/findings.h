@@ -21,6 +21,7 @@ typedef enum kp_finding_kind {
     KP_WEAK_MISSING,
     KP_BARRED,
     KP_HOLES,
+    KP_WAIVED,
     KP_CYCLES,
     KP_DUPLICATES,
     KP_ONE_SKU,
@@ -73,7 +74,6 @@ typedef struct kp_loose_end {
     const char *name, *written;
     uint32_t from; /* KP_NONE for code and `keep` */
     kp_place place;
-    bool is_waived;
     kp_indices skus;
 } kp_loose_end;
 typedef KP_ARRAY(kp_loose_end) kp_loose_ends;
@@ -96,7 +96,7 @@ typedef struct kp_findings {
     uint64_t unused_bytes;
     KP_ARRAY(kp_folder_sum) unused_folders;
     KP_ARRAY(kp_stranded) stranded;
-    kp_loose_ends missing, weak_missing, barred, holes;
+    kp_loose_ends missing, weak_missing, barred, holes, waived;
     kp_asset_groups cycles, duplicates;
     kp_indices unused_waivers; /* into kp_project.allow_missing */
     kp_indices unused_tags;    /* into kp_catalog.tags */

@@ -12,6 +12,7 @@ const kp_finding_name kp_finding_names[KP_FINDING_KINDS] = {
     [KP_WEAK_MISSING] = {"weak_missing", "Weak references to missing files"},
     [KP_BARRED] = {"barred", "References to barred assets"},
     [KP_HOLES] = {"holes", "References to omitted assets"},
+    [KP_WAIVED] = {"waived", "References that allow_missing lets dangle"},
     [KP_CYCLES] = {"cycles", "Assets that need each other"},
     [KP_DUPLICATES] = {"duplicates", "Files with the same bytes"},
     [KP_ONE_SKU] = {"one_sku", "Assets in one SKU only"},
@@ -31,6 +32,7 @@ size_t kp_count_findings(const kp_findings *f, kp_finding_kind kind)
         [KP_WEAK_MISSING] = f->weak_missing.count,
         [KP_BARRED] = f->barred.count,
         [KP_HOLES] = f->holes.count,
+        [KP_WAIVED] = f->waived.count,
         [KP_CYCLES] = f->cycles.count,
         [KP_DUPLICATES] = f->duplicates.count,
         [KP_ONE_SKU] = f->one_sku.count,
@@ -156,14 +158,15 @@ json_t *kp_finding_json(const kp_findings *f, kp_finding_kind kind, size_t index
     case KP_WEAK_ONLY:
         return weak_json(f, f->weak_only.items[index]);
     case KP_MISSING:
-        return with(end_json(f, &f->missing.items[index]), "waived",
-                    json_boolean(f->missing.items[index].is_waived));
+        return end_json(f, &f->missing.items[index]);
     case KP_WEAK_MISSING:
         return end_json(f, &f->weak_missing.items[index]);
     case KP_BARRED:
         return end_json(f, &f->barred.items[index]);
     case KP_HOLES:
         return end_json(f, &f->holes.items[index]);
+    case KP_WAIVED:
+        return end_json(f, &f->waived.items[index]);
     case KP_CYCLES:
         return with_skus(group_json(f, &f->cycles.items[index]), f, &f->cycles.items[index].skus);
     case KP_DUPLICATES:

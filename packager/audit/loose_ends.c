@@ -15,7 +15,7 @@ static void add_end(kp_findings *f, kp_loose_ends *list, const kp_plan *plan, co
         const char *written = kp_arena_string(&f->arena, gap->written);
         place.file = place.file ? kp_arena_string(&f->arena, place.file) : NULL;
         KP_PUSH(list, (kp_loose_end){gap->name ? kp_arena_string(&f->arena, gap->name) : written,
-                                     written, gap->from, place, gap->kind == KP_GAP_WAIVED});
+                                     written, gap->from, place});
     }
     kp_note_sku(&list->items[index].skus, plan);
 }
@@ -23,7 +23,7 @@ static void add_end(kp_findings *f, kp_loose_ends *list, const kp_plan *plan, co
 void kp_gather_loose_ends(kp_findings *f, const kp_plan *plan)
 {
     kp_loose_ends *lists[] = {[KP_GAP_MISSING] = &f->missing,
-                              [KP_GAP_WAIVED] = &f->missing,
+                              [KP_GAP_WAIVED] = &f->waived,
                               [KP_GAP_BARRED] = &f->barred,
                               [KP_GAP_OMITTED] = &f->holes};
     KP_EACH (gap, &plan->gaps)
@@ -32,13 +32,11 @@ void kp_gather_loose_ends(kp_findings *f, const kp_plan *plan)
         add_end(f, &f->weak_missing, plan, gap);
 }
 
-/* Those that stop a build come first. */
 static int compare_ends(const void *left, const void *right)
 {
     const kp_loose_end *a = left, *b = right;
-    int orders[] = {KP_ORDER(a->is_waived, b->is_waived), strcmp(a->name, b->name),
-                    KP_ORDER(a->from, b->from), KP_ORDER(a->place.line, b->place.line),
-                    strcmp(a->written, b->written)};
+    int orders[] = {strcmp(a->name, b->name), KP_ORDER(a->from, b->from),
+                    KP_ORDER(a->place.line, b->place.line), strcmp(a->written, b->written)};
     for (size_t i = 0; i < KP_COUNT(orders); i++)
         if (orders[i])
             return orders[i];
@@ -51,4 +49,5 @@ void kp_sort_loose_ends(kp_findings *f)
     KP_SORT(&f->weak_missing, compare_ends);
     KP_SORT(&f->barred, compare_ends);
     KP_SORT(&f->holes, compare_ends);
+    KP_SORT(&f->waived, compare_ends);
 }

@@ -148,6 +148,9 @@ static void write_rows(lister *out, kp_finding_kind kind)
     case KP_HOLES:
         write_loose_ends(out, &findings->holes);
         break;
+    case KP_WAIVED:
+        write_loose_ends(out, &findings->waived);
+        break;
     case KP_CYCLES:
         write_groups(out, &findings->cycles, "in a cycle with");
         break;

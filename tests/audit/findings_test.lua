@@ -37,7 +37,8 @@ sku "plus" { inherits = "base", keep = { { set = "plus" } } }]])
     stranded = { "$line $field $name", "4 exclude junk/**" },
     kept = { "$name $reason", "later.txt hole" },
     weak_only = { "$name $from", "maybe.txt a.ref" },
-    missing = { "$name $file:$line $waived $skus", "old/gone.txt assets/a.ref:4 true base+plus" },
+    missing = { "$name" },
+    waived = { "$name $file:$line $skus", "old/gone.txt assets/a.ref:4 base+plus" },
     weak_missing = { "$name $from", "typo.txt a.ref" },
     barred = { "$name" },
     holes = { "$name $from $skus", "later.txt a.ref base+plus" },
@@ -50,7 +51,8 @@ sku "plus" { inherits = "base", keep = { { set = "plus" } } }]])
     check.equal(names(found[kind], table.remove(case, 1)), case, kind)
   end
 
-  folder:ok("audit", "--fail-on", "barred")
+  folder:ok("audit", "--fail-on", "barred,missing")
+  check.contains(folder:fails("audit", "--fail-on", "waived"), "waived: the audit found 1")
   local err = folder:fails("audit", "--fail-on", "barred,cycles", "--fail-on", "unused")
   check.contains(err, "--fail-on unused: the audit found 3", "--fail-on cycles")
   check.lacks(err, "barred")
@@ -69,7 +71,7 @@ check.test("a pack that failed on its references is audited, and the audit fails
   folder:fails("pack", "s")
   local result = folder:run "audit"
   check.equal(result.status, 1)
-  check.contains(result.out, "no      gone.txt  assets/a.ref:1  s", "boss.txt  assets/a.ref:2  s",
+  check.contains(result.out, "gone.txt  assets/a.ref:1  s", "boss.txt  assets/a.ref:2  s",
     "Delete none until every SKU packs")
   check.contains(result.err, "the last pack of SKU 's' failed")
   check.contains(folder:fails("audit", "--suspects"), "SKU 's' has not been packed")

@@ -12,6 +12,7 @@ const AUDIT_LISTS = {
   weak_missing: ["Missing, but optional", "The game may ask for these, and there is no such file."],
   barred: ["Barred", "Something names these, and a SKU bars them."],
   holes: ["Holes", "Something needs these, and a SKU leaves them out on purpose."],
+  waived: ["Known to be missing", "Something needs these, and allow_missing lets them be absent."],
   cycles: ["Cycles", "Assets that need each other, and so ship together or not at all."],
   duplicates: ["Duplicates", "Files with the same bytes. Sizes are of the spare copies."],
   one_sku: ["In one SKU only", "No other SKU ships these. Sizes are in its pack."],
