@@ -14,7 +14,9 @@ static bool check_files(const kp_plan *plan, kp_diag *diag)
     kea_pack_kind kind;
     KP_EACH (file, &plan->files) {
         kp_stamp stamp;
-        if (kp_look(file->path, &stamp) != KP_FILE || stamp.size != file->size)
+        if (plan->is_over_budget)
+            kp_fail(diag, KP_IN(file->path), "the last pack of SKU '%s' failed", name);
+        else if (kp_look(file->path, &stamp) != KP_FILE || stamp.size != file->size)
             kp_fail(diag, KP_IN(file->path), "this pack of SKU '%s' is gone or has changed", name);
         else if (!plan->sku->base.count && kp_peek_kind(file->path, &kind) &&
                  (kind == KEA_PACK_PATCH || kind == KEA_PACK_ADDON))

@@ -82,6 +82,7 @@ typedef struct kp_plan {
     /* Set by packing the plan, and by replaying it. */
     kp_weight *weights; /* by asset; zero for one that does not ship */
     KP_ARRAY(kp_packed_file) files;
+    bool is_over_budget; /* so those files were measured, but not written */
 } kp_plan;
 
 /* Fails only if a file cannot be read or scanned. Gaps are left for kp_check_plan to judge. */

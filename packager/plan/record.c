@@ -78,6 +78,7 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag
     kp_buffer text = {0}, path = {0};
     kp_append_string(&text, KP_RECORD_HEADING);
     kp_append_string(&text, has_failed ? "failed\n" : "");
+    kp_append_string(&text, plan->is_over_budget ? "over-budget\n" : "");
     KP_EACH (file, &plan->files) {
         kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " ", file->size, file->index_size);
         append_text(&text, file->path);

@@ -18,6 +18,7 @@ typedef struct kp_record {
     KP_ARRAY(kp_packed_file) packs;
     uint64_t project_hash, assets_hash, weights_hash;
     bool has_failed; /* on its gaps, so it has no packs and no weights */
+    bool is_over_budget;
     kp_live_ids live;
     kp_arena arena;
 } kp_record;
@@ -28,7 +29,7 @@ typedef struct kp_record {
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
 
-/* Also takes a plan that could not be packed for its gaps. */
+/* Also takes a plan that could not be packed for its gaps or its budget. */
 bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag);
 void kp_free_record(kp_record *record);
 

@@ -57,6 +57,8 @@ static void read_line(kp_record *record, char *line)
         KP_PUSH(&record->packs, file);
     } else if (kp_equal(word, "failed")) {
         record->has_failed = true;
+    } else if (kp_equal(word, "over-budget")) {
+        record->is_over_budget = true;
     } else if (kp_equal(word, "weights")) {
         record->weights_hash = take_number(&line, 16);
     } else if (kp_equal(word, "project")) {
@@ -155,6 +157,10 @@ bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
     }
     ok = ok && check_inputs(plan, &record, diag) && take_link(plan, &record, diag) &&
          kp_make_plan(plan, diag) && check_assets(plan, &record, diag);
+    plan->is_over_budget = record.is_over_budget;
+    if (ok && plan->is_over_budget)
+        kp_warn(diag, plan->sku->place, "SKU '%s' is over its budget, so this pack was not written",
+                sku);
     KP_EACH (file, &record.packs) {
         file->path = kp_arena_string(&plan->arena, file->path);
         KP_PUSH(&plan->files, *file);

@@ -99,6 +99,7 @@ static void report_excess(kp_plan *plan, const kp_budget *budget, uint64_t used,
 {
     bool *counted = mark_counted(plan, budget, diag);
     kp_retained retained = kp_find_retained_among(plan, counted);
+    plan->is_over_budget = true;
     kp_fail(diag, budget->place, "SKU '%s' is %s over its budget of %s%s", plan->sku->name,
             kp_format_size(used - budget->size).text, kp_format_size(budget->size).text,
             counted ? kp_arena_format(&plan->arena, " for '%s'", budget->text) : "");

@@ -31,6 +31,24 @@ check.test("the heaviest root may be an ID", function()
   assert(not folder:has "build/s/game.kea")
 end)
 
+check.test("a SKU that is over can be explained, but is no base", function()
+  local folder = project('sku "s" { ' .. PLAIN .. [[keep = "a.ref", budget = "20 kB" }
+    sku "addon" { code = false, keep = "b.ref", base = "s" }]])
+  folder:ok("pack", "s")
+  folder:ok("pack", "addon")
+  folder:write { ["assets/music/a"] = ("m"):rep(50000) }
+  folder:fails("pack", "s")
+  local out, err = folder:ok("why", "s", "music/a")
+  check.contains(out, "Without it, 50.0 kB in 1 asset would go")
+  check.contains(err, "warning: SKU 's' is over its budget")
+  check.contains(folder:fails("pack", "addon"), "the last pack of SKU 's' failed")
+  folder:fails("pack", "s")
+
+  folder:write { ["assets/music/a"] = "m" }
+  folder:ok("pack", "s")
+  folder:ok("--strict", "why", "s", "music/a")
+end)
+
 check.test("a part counts what ships, equal bytes once, and is inherited", function()
   local folder = project([[
     import "both" { tags = { lang = "de" } }

@@ -39,8 +39,10 @@ static bool write_outputs(kp_cli *cli, kp_shipment *shipment, const kp_link *lin
     if (!plan->graph.reached.count)
         kp_warn(&cli->diag, plan->sku->place, "SKU '%s' ships no asset at all", plan->sku->name);
     kp_review_shipment(shipment, &cli->diag);
-    return kp_all_clear(cli) && kp_ship(shipment, &cli->diag) &&
-           kp_write_record(record, plan, &cli->diag) &&
+    bool shipped = kp_all_clear(cli) && kp_ship(shipment, &cli->diag);
+    /* Over a budget, `why` and `report` are what finds something to cut. */
+    return (shipped || plan->is_over_budget) && kp_write_record(record, plan, &cli->diag) &&
+           shipped &&
            (!depfile ||
             kp_write_depfile(depfile, shipment->path, plan, link, &shipment->bases, &cli->diag));
 }
