@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct Options {
-    const char *pack, *language, *frame, *test_level;
+    const char *pack, *patch, *language, *frame, *test_level;
     bool autoplay, trace;
 } Options;
 
@@ -22,6 +22,8 @@ static Options read_options(int argc, char **argv)
             options.language = "de";
         else if (strcmp(argv[i], "--frame") == 0 && i + 1 < argc)
             options.frame = argv[++i];
+        else if (strcmp(argv[i], "--patch") == 0 && i + 1 < argc)
+            options.patch = argv[++i];
 #ifdef CHEATS
         else if (strcmp(argv[i], "--level") == 0 && i + 1 < argc)
             options.test_level = argv[++i];
@@ -31,7 +33,8 @@ static Options read_options(int argc, char **argv)
         else if (argv[i][0] != '-' && !options.pack)
             options.pack = argv[i];
         else
-            fail("usage: lantern [--autoplay] [--frame PNG] [--german] [--trace] [PACK]");
+            fail("usage: lantern [--autoplay] [--frame PNG] [--german] [--trace] "
+                 "[--patch PACK] [PACK]");
     }
     return options;
 }
@@ -66,6 +69,8 @@ int main(int argc, char **argv)
 {
     Options options = read_options(argc, argv);
     open_resources(options.pack ? options.pack : pack_beside(argv[0]), options.trace);
+    if (options.patch)
+        mount_patch(options.patch);
 
     Game game;
     start_game(&game, options.autoplay ? autoplay : ask_terminal, options.language);

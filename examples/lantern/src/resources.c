@@ -59,6 +59,13 @@ void open_resources(const char *path, bool trace)
     tracing = trace;
 }
 
+void mount_patch(const char *path)
+{
+    kea_status status = kea_mount(pack, path);
+    if (status != KEA_OK)
+        fail("cannot mount %s: %s", path, kea_status_text(status));
+}
+
 void close_resources(void)
 {
     kea_close(pack);

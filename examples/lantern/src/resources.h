@@ -26,6 +26,9 @@ void log_lookups(const char *path);
 void open_resources(const char *path, bool trace);
 void close_resources(void);
 
+/* Lays a patch over the open pack. Nothing else in the game knows that it is there. */
+void mount_patch(const char *path);
+
 /* Naming FILE_... in code that runs is what puts the asset in the pack. */
 Resource load(const AssetID *id);
 
