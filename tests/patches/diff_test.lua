@@ -48,6 +48,10 @@ moved    4 B  to.txt      from from1.txt
 the patch is ]])
   check.equal(diff.changed[2], { name = "bytes.txt", guid = game.guid "bytes.txt", size = 5,
     stored = 5, old_size = 3, old_stored = 3, ["in"] = { "bytes" } })
+  local mounted = folder:json("diff", "1.kea", "patch.kea")
+  mounted.patch_bytes = diff.patch_bytes
+  check.equal(mounted, diff)
+  check.contains(folder:fails("diff", "2.kea", "patch.kea"), "wrong base")
   check.equal(folder:lines("diff", "2.kea", "2.kea")[1], "9 unchanged")
   check.equal(folder:lines("diff", "patch.kea", "patch.kea"), { "8 unchanged" })
   check.contains(folder:fails("diff", "1.kea", "keapack.lua"), "keapack.lua: error")

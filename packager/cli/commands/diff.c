@@ -18,13 +18,21 @@ typedef struct side {
 enum { ADDED, REMOVED, CHANGED, MOVED, KIND_COUNT };
 static const char *const kinds[KIND_COUNT] = {"added", "removed", "changed", "moved"};
 
-static bool open_side(side *s, kp_diag *diag)
+/* `before` is NULL for the old side. A patch goes over it, or all it leaves alone would look
+ * removed. */
+static bool open_side(side *s, const side *before, kp_diag *diag)
 {
     kea_pack_kind kind;
-    s->is_whole = kp_peek_kind(s->path, &kind) && kind == KEA_PACK_WHOLE;
-    return (s->is_whole ? kp_reader_open_stack(&s->reader, &(kp_strings){&s->path, 1}, true, diag)
-                        : kp_reader_open(&s->reader, s->path, diag)) &&
-           kp_take_inventory(&s->inventory, &s->reader, diag);
+    bool is_pack = kp_peek_kind(s->path, &kind), ok;
+    s->is_whole = is_pack && kind == KEA_PACK_WHOLE;
+    if (s->is_whole)
+        ok = kp_reader_open_stack(&s->reader, &(kp_strings){&s->path, 1}, true, diag);
+    else if (is_pack && before && before->is_whole)
+        ok = kp_reader_open_stack(
+            &s->reader, &(kp_strings){(const char *[]){before->path, s->path}, 2}, true, diag);
+    else
+        ok = kp_reader_open(&s->reader, s->path, diag);
+    return ok && kp_take_inventory(&s->inventory, &s->reader, diag);
 }
 
 static size_t kind_of(const kp_change *change)
@@ -157,7 +165,7 @@ static void print_text(const json_t *result)
 static int run(kp_cli *cli)
 {
     side sides[] = {{cli->operands.items[0]}, {cli->operands.items[1]}};
-    bool ok = open_side(&sides[0], &cli->diag) && open_side(&sides[1], &cli->diag);
+    bool ok = open_side(&sides[0], NULL, &cli->diag) && open_side(&sides[1], &sides[0], &cli->diag);
     json_t *result = ok ? changes_as_json(&sides[0], &sides[1]) : NULL;
     ok = ok && weigh_patch(result, &sides[0], &sides[1], &cli->diag);
     if (ok && cli->json)
