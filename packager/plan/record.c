@@ -35,6 +35,11 @@ kp_record kp_begin_record(const kp_link *link, const kp_strings *vars)
     return record;
 }
 
+void kp_record_bases(kp_record *record, const kp_strings *bases)
+{
+    stamp_files(record, bases, false);
+}
+
 void kp_free_record(kp_record *record)
 {
     free(record->link.items);
@@ -91,8 +96,9 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag
                      "project %016" PRIx64 "\nassets %016" PRIx64 "\nweights %016" PRIx64 "\n",
                      plan->project->digest.low, kp_hash_shipped(plan), weights);
     KP_EACH (file, &record->link) {
-        kp_append_format(&text, "%s %" PRIu64 " %" PRId64 " ", file->is_executable ? "exe" : "map",
-                         file->stamp.size, file->stamp.modified);
+        kp_append_format(&text, "%s %" PRIu64 " %" PRId64 " ",
+                         file->is_executable ? "exe" : "input", file->stamp.size,
+                         file->stamp.modified);
         append_text(&text, file->path);
     }
     KP_EACH (live, &plan->live)

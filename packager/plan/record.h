@@ -12,7 +12,7 @@ typedef struct kp_recorded_file {
 
 typedef struct kp_record {
     kp_strings vars;
-    KP_ARRAY(kp_recorded_file) link; /* executables first, in module order */
+    KP_ARRAY(kp_recorded_file) link; /* executables in module order, then maps and bases */
 
     /* Only in a record that was read. */
     KP_ARRAY(kp_packed_file) packs;
@@ -28,6 +28,9 @@ typedef struct kp_record {
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
+
+/* What a patch or an add-on holds depends on these too. Call it before reading them. */
+void kp_record_bases(kp_record *record, const kp_strings *bases);
 
 /* Also takes a plan that could not be packed for its gaps or its budget. */
 bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag);

@@ -42,7 +42,7 @@ static void read_line(kp_record *record, char *line)
         live.id.guid = take_number(&line, 16);
         live.module = (uint32_t)take_number(&line, 10);
         KP_PUSH(&record->live, live);
-    } else if (kp_equal(word, "exe") || kp_equal(word, "map")) {
+    } else if (kp_equal(word, "exe") || kp_equal(word, "input")) {
         kp_recorded_file file = {.is_executable = kp_equal(word, "exe")};
         file.stamp.size = take_number(&line, 10);
         file.stamp.modified = (int64_t)take_number(&line, 10);

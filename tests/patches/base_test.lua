@@ -62,6 +62,19 @@ check.test("a base SKU must be packed, whole and up to date", function()
   check.contains(folder:fails("pack", "lost"), "keapack.lua:4:", "'shipped/v1.KEA' does not exist")
 end)
 
+check.test("an add-on weighs only what its base lacks, and is out of date with it", function()
+  local folder = game.new(ASSETS, MASTER .. [[
+    sku "dlc" { code = false, base = "master", keep = "dlc/**",
+      budget = { of = "b.txt", size = 1 } }]])
+  folder:ok("build", "dlc")
+  check.contains(folder:ok("why", "dlc", "b.txt"), "in the base pack. Without it, 0 B")
+  folder:write { ["assets/a.txt"] = "edited" }
+  folder:ok("pack", "master")
+  for _, command in ipairs { { "why", "dlc", "b.txt" }, { "audit" }, { "report" } } do
+    check.contains(folder:fails(table.unpack(command)), "'dlc' is out of date: " .. WHOLE)
+  end
+end)
+
 check.test("build makes a patch of a SKU with code, after its base", function()
   local folder = small_game.new [[
     game { sources = "src/*.c" }

@@ -32,13 +32,14 @@ static const char *output_path(kp_cli *cli, const kp_plan *plan)
 }
 
 static bool write_outputs(kp_cli *cli, kp_shipment *shipment, const kp_link *link,
-                          const kp_record *record)
+                          kp_record *record)
 {
     const kp_plan *plan = shipment->plan;
     const char *depfile = kp_option_value(cli, "--depfile");
     if (!plan->graph.reached.count)
         kp_warn(&cli->diag, plan->sku->place, "SKU '%s' ships no asset at all", plan->sku->name);
     kp_review_shipment(shipment, &cli->diag);
+    kp_record_bases(record, &shipment->bases);
     bool shipped = kp_all_clear(cli) && kp_ship(shipment, &cli->diag);
     /* Over a budget, `why` and `report` are what finds something to cut. */
     return (shipped || plan->is_over_budget) && kp_write_record(record, plan, &cli->diag) &&
