@@ -85,9 +85,12 @@ static void print_weight(const kp_verdict *v)
 {
     const kp_weight *weight = &v->plan->weights[v->asset];
     kp_share share = v->retained.assets[v->asset].retained;
-    kp_print_line("It takes %s in %s pack. Without it, %s in %u asset%s would go.",
-                  kp_format_size(weight->stored).text, weight->file == KP_NONE ? "the base" : "the",
-                  kp_format_size(share.bytes).text, share.assets, kp_plural(share.assets));
+    const char *holder = weight->file == KP_NONE    ? "the base pack"
+                         : v->plan->files.count > 1 ? v->plan->files.items[weight->file].path
+                                                    : "the pack";
+    kp_print_line("It takes %s in %s. Without it, %s in %u asset%s would go.",
+                  kp_format_size(weight->stored).text, holder, kp_format_size(share.bytes).text,
+                  share.assets, kp_plural(share.assets));
 }
 
 static void print_headline(const kp_verdict *v)

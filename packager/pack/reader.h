@@ -28,6 +28,8 @@ void kp_reader_close(kp_reader *reader);
 bool kp_reader_open_stack(kp_reader *reader, const kp_strings *paths, bool all_parts,
                           kp_diag *diag);
 
+bool kp_is_mounted(const kp_reader *reader, kp_digest fingerprint);
+
 /* What a patch or an add-on over this stack records as its bases. Free the items. */
 kp_fingerprints kp_stack_bases(const kp_reader *reader);
 

@@ -136,7 +136,7 @@ static kea_pack *load_file(kp_reader *reader, const char *path, kp_diag *diag)
     return NULL;
 }
 
-static bool is_mounted(const kp_reader *reader, kp_digest fingerprint)
+bool kp_is_mounted(const kp_reader *reader, kp_digest fingerprint)
 {
     const kea_pack *file = reader->pack;
     while (file && !kp_same_digest(fingerprint_of(file), fingerprint))
@@ -159,7 +159,7 @@ static bool refuse(kp_reader *reader, const kea_pack *file, kp_diag *diag)
         return kp_cure(diag, "give its main file, from the same build, first");
     }
     KP_EACH (base, &stacking.bases) {
-        if (is_mounted(reader, *base))
+        if (kp_is_mounted(reader, *base))
             continue;
         kp_fail(diag, place, "wrong base: this %s stands on a pack that is not given before it",
                 kind);

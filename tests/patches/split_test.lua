@@ -88,4 +88,8 @@ check.test("code may name an asset of a part", function()
   game.link(folder, { "FILE_A_TXT", "FILE_HD_B_TXT" }):ok("pack", "s", "--exe", "game")
   local verified = folder:json("verify", "build/s/game.kea", "--exe", "game")
   check.equal({ verified.assets, verified.holes }, { 1, 1 })
+  local main, part = "build/s/game.kea", "build/s/game.hd.kea"
+  check.contains(folder:ok("verify", main), "not checked: the part " .. part)
+  check.lacks(folder:ok("verify", main, part), "not checked")
+  check.contains(folder:ok("why", "s", "hd/b.txt"), " B in " .. part .. ".")
 end)

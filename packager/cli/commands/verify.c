@@ -24,6 +24,14 @@ static void print_limits(kp_reader *reader)
         kp_print_line("not checked: that this %s fits its base, and that all it needs is there; "
                       "give the base before it",
                       kp_kind_name(stacking.kind));
+    for (size_t file = 0; file < reader->inputs.count; file++) {
+        stacking = kp_stacking_of(reader, file);
+        KP_EACH (part, &stacking.parts)
+            if (!kp_is_mounted(reader, part->fingerprint))
+                kp_print_line(
+                    "not checked: the part %s; give it after its main file",
+                    kp_member_path(&reader->arena, reader->inputs.items[file]->path, part->name));
+    }
 }
 
 static void print_success(const kp_strings *paths, size_t assets, const kp_verify_result *result,
