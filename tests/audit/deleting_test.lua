@@ -5,7 +5,7 @@ local game = require "support.game"
 local maps = require "world.maps"
 local shell = require "support.shell"
 
-local REFS, EACH, SKUS = 12, 4, { "full", "demo" }
+local REFS, EACH, SKUS = 12, 4, { "full", "demo", "coded" }
 
 local function pick(format) return format:format(math.random(EACH)) end
 
@@ -59,6 +59,9 @@ sku "full" { code = false, keep = { "r1.ref", "r2.ref" }, compression = "none",
 sku "demo" { code = false, keep = { "r1.ref", "r3.ref" }, compression = "none",
   exclude = "secret/**",
   omit = "later/*",
+}
+sku "coded" {
+  exclude = "secret/1/*",
 }]]
   local folder = game.new(assets, table.concat(lines, "\n"))
   for index = 1, EACH do
@@ -67,10 +70,16 @@ sku "demo" { code = false, keep = { "r1.ref", "r3.ref" }, compression = "none",
   return folder
 end
 
-local function pack_all(folder)
+local function live_symbols()
+  return { pick "FILE_R%d_REF", pick "FILE_MAP%d_TMX", pick "WEAK_FILE_PLAIN_%d_TXT",
+    pick "WEAK_FILE_GRID%d_BMP_1", pick "TAG_ROOM_%d" }
+end
+
+local function pack_all(folder, symbols)
   local packs = {}
+  game.link(folder, symbols)
   for _, sku in ipairs(SKUS) do
-    folder:ok("pack", sku)
+    folder:ok("pack", sku, table.unpack(sku == "coded" and { "--exe", "game" } or {}))
     packs[sku] = folder:read("build/" .. sku .. "/game.kea")
   end
   return packs
@@ -79,8 +88,8 @@ end
 for seed = 1, tonumber(os.getenv "SEEDS" or 6) do
   check.test("seed " .. seed, function()
     math.randomseed(seed)
-    local folder = generate()
-    local before = pack_all(folder)
+    local folder, symbols = generate(), live_symbols()
+    local before = pack_all(folder, symbols)
     check.lacks(before.demo, "SECRET BYTES", "OMITTED BYTES", "hush", "codename")
     check.lacks(before.full, "SECRET BYTES1", "codename1")
 
@@ -91,6 +100,8 @@ for seed = 1, tonumber(os.getenv "SEEDS" or 6) do
     for _, stranded in ipairs(found.stranded) do lines[stranded.line] = "" end
     folder:write { ["keapack.lua"] = table.concat(lines, "\n") }
     folder:sh "rm -r build"
-    for sku, pack in pairs(pack_all(folder)) do assert(pack == before[sku], sku .. " changed") end
+    for sku, pack in pairs(pack_all(folder, symbols)) do
+      assert(pack == before[sku], sku .. " changed")
+    end
   end)
 end

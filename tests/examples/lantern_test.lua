@@ -126,6 +126,30 @@ check.test("why follows the built game from main to the dragon", function()
     "main > ", "campaign (src/campaign.c:", "FILE_LEVELS_FORGE_LEVEL", "> sprites/dragon.png")
 end)
 
+check.test("a world and its tiles read the same through a split patch without names", function()
+  local original, game = built "master"
+  game = original.path .. "/" .. game
+  local lantern = Folder.copy "examples/lantern"
+  lantern:write { ["keapack.lua"] = lantern:read "keapack.lua"
+    .. 'sku "store" { inherits = "master", names = false, split = "14 kB" }' }
+  local function pack(...) lantern:ok("pack", "store", "--exe", game, "-o", ...) end
+  local function picture(packs)
+    lantern:sh(("echo ssdq | %s --frame frame.png %s"):format(game, packs))
+    return lantern:read "frame.png"
+  end
+  pack "old.kea"
+  -- A tile that did not ship before, and a change to the sprites that leaves their pixels alone.
+  lantern:sh "sed -i s/^1,6,6,6,6,6,1,6/1,6,30,6,6,6,1,6/ assets/maps/cellar.tmx"
+  lantern:sh "sed -i 's/0.5, 0.5/0.25, 0.5/; s/loop = true/loop = false/' keapack.lua"
+  pack "new.kea"
+  pack("patch.kea", "--base", "old.kea")
+  assert(lantern:has "patch.2.kea")
+  lantern:ok("verify", "old.kea", "patch.kea", "--exe", game)
+  local fresh = picture "new.kea"
+  assert(picture "old.kea" ~= fresh and picture "old.kea --patch patch.kea" == fresh)
+  lantern:sh(game .. " --autoplay old.kea --patch patch.kea")
+end)
+
 check.test("the generator gives the committed art", function()
   local lantern = Folder.copy "examples/lantern"
   lantern:sh "lua5.4 tools/make_art.lua fresh"

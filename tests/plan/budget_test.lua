@@ -41,6 +41,7 @@ check.test("a SKU that is over can be explained, but is no base", function()
   local out, err = folder:ok("why", "s", "music/a")
   check.contains(out, "Without it, 50.0 kB in 1 asset would go")
   check.contains(err, "warning: SKU 's' is over its budget")
+  folder:ok "report"
   check.contains(folder:fails("pack", "addon"), "the last pack of SKU 's' failed")
   folder:fails("pack", "s")
 
