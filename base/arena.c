@@ -5,7 +5,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_CHUNK = 1024, LARGEST_CHUNK = 8 << 20 };
 
 struct kp_arena_chunk {
     struct kp_arena_chunk *older;
@@ -53,6 +53,14 @@ char *kp_arena_slice(kp_arena *arena, const char *text, size_t length)
 char *kp_arena_string(kp_arena *arena, const char *text)
 {
     return kp_arena_slice(arena, text, strlen(text));
+}
+
+char *kp_arena_join(kp_arena *arena, const char *start, size_t length, const char *rest)
+{
+    size_t rest_size = strlen(rest) + 1;
+    char *joined = take(arena, length + rest_size, 1);
+    memcpy(joined + length, rest, rest_size);
+    return memcpy(joined, start, length);
 }
 
 char *kp_arena_format(kp_arena *arena, const char *format, ...)

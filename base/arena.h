@@ -15,6 +15,7 @@ void *kp_arena_copy(kp_arena *arena, const void *items, size_t count, size_t siz
 /* These end their result with a NUL. */
 char *kp_arena_slice(kp_arena *arena, const char *text, size_t length);
 char *kp_arena_string(kp_arena *arena, const char *text);
+char *kp_arena_join(kp_arena *arena, const char *start, size_t length, const char *rest);
 char *kp_arena_format(kp_arena *arena, const char *format, ...) KP_PRINTF(2, 3);
 
 /* Leaves the arena empty and ready. */

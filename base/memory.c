@@ -1,6 +1,9 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <sys/mman.h>
+
+enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 static void (*out_of_memory_handler)(void);
 
@@ -18,9 +21,18 @@ static void *require(void *memory)
     abort();
 }
 
+/* Large arrays are read all over, and on small pages a fifth of the time goes to finding them. */
+static void *on_huge_pages(char *memory, size_t size)
+{
+    size_t before = (uintptr_t)memory % PAGE;
+    if (size >= HUGE_PAGE)
+        madvise(memory - before, size + before, MADV_HUGEPAGE);
+    return memory;
+}
+
 void *kp_alloc(size_t count, size_t size)
 {
-    return require(calloc(count ? count : 1, size ? size : 1));
+    return on_huge_pages(require(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
@@ -29,7 +41,7 @@ void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
         return items;
     size_t wanted = *capacity < 8 ? 8 : *capacity * 2;
     *capacity = wanted > needed ? wanted : needed;
-    return require(reallocarray(items, *capacity, size));
+    return on_huge_pages(require(reallocarray(items, *capacity, size)), *capacity * size);
 }
 
 void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))

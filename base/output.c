@@ -120,6 +120,11 @@ void kp_touch(const char *path)
     utimensat(AT_FDCWD, path, NULL, 0);
 }
 
+void kp_output_reserve(const kp_output *output, uint64_t size)
+{
+    fallocate(output->descriptor, 0, 0, (off_t)size);
+}
+
 void kp_output_start_sync(const kp_output *output)
 {
     sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);

@@ -24,6 +24,9 @@ bool kp_output_write_at(const kp_output *output, uint64_t offset, const void *by
                         kp_diag *diag);
 bool kp_output_truncate(const kp_output *output, uint64_t size, kp_diag *diag);
 
+/* A hint of the size to come, which makes writing quicker. */
+void kp_output_reserve(const kp_output *output, uint64_t size);
+
 /* Has the disk start on what is written so far, so that a later sync has little left to do. */
 void kp_output_start_sync(const kp_output *output);
 bool kp_output_sync(const kp_output *output, kp_diag *diag);

@@ -6,8 +6,10 @@ const char *kp_path_join(kp_arena *arena, const char *folder, const char *path)
 {
     if (path[0] == '/' || !folder[0] || kp_equal(folder, "."))
         return kp_arena_string(arena, path);
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    return kp_arena_format(arena, "%s%s%s", folder, slash, path);
+    size_t length = strlen(folder) - (folder[strlen(folder) - 1] == '/');
+    char *joined = kp_arena_join(arena, folder, length + 1, path);
+    joined[length] = '/';
+    return joined;
 }
 
 const char *kp_path_folder(kp_arena *arena, const char *path)

@@ -19,10 +19,13 @@ static struct kp_table_slot *slot_for(const kp_table *table, uint64_t key)
     return &table->slots[at];
 }
 
-static void enlarge(kp_table *table)
+void kp_table_reserve(kp_table *table, size_t count)
 {
     kp_table old = *table;
-    table->capacity = old.capacity ? old.capacity * 2 : 16;
+    while (count * 10 > table->capacity * 7)
+        table->capacity = table->capacity ? table->capacity * 2 : 16;
+    if (table->capacity == old.capacity)
+        return;
     table->slots = kp_alloc(table->capacity, sizeof *table->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].taken)
@@ -40,8 +43,7 @@ uint32_t kp_table_get(const kp_table *table, uint64_t key)
 
 static struct kp_table_slot *take_slot(kp_table *table, uint64_t key, uint32_t value)
 {
-    if (table->count * 10 >= table->capacity * 7)
-        enlarge(table);
+    kp_table_reserve(table, table->count + 1);
     struct kp_table_slot *slot = slot_for(table, key);
     if (!slot->taken) {
         *slot = (struct kp_table_slot){key, value, true};

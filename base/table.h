@@ -16,6 +16,9 @@ uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value);
 
 /* Stores `value` in place of any that the key has. */
 void kp_table_set(kp_table *table, uint64_t key, uint32_t value);
+
+/* Makes room for that many keys in all. */
+void kp_table_reserve(kp_table *table, size_t count);
 void kp_table_free(kp_table *table);
 
 /* Distinct strings, numbered from 0 in the order first seen. */

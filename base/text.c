@@ -8,6 +8,8 @@ enum { LONGEST_WORD = 255, MOST_SLIPS = 3 };
 int kp_compare_folded(const char *a, const char *b, size_t limit)
 {
     for (size_t i = 0; i < limit; i++) {
+        if (a[i] == b[i] && a[i])
+            continue;
         int difference = (unsigned char)kp_lower(a[i]) - (unsigned char)kp_lower(b[i]);
         if (difference || !a[i])
             return difference;
@@ -17,7 +19,7 @@ int kp_compare_folded(const char *a, const char *b, size_t limit)
 
 bool kp_equal_folded(const char *a, const char *b)
 {
-    return kp_compare_folded(a, b, SIZE_MAX) == 0;
+    return kp_equal(a, b) || kp_compare_folded(a, b, SIZE_MAX) == 0;
 }
 
 bool kp_ends_with_folded(const char *text, const char *suffix)

@@ -102,3 +102,27 @@ bool kp_run_pipeline(const kp_pipeline *pipeline)
     free(shared.ready);
     return ok;
 }
+
+typedef struct call {
+    kp_task *task;
+    void *context;
+} call;
+
+static void *make_call(void *argument)
+{
+    const call *wanted = argument;
+    wanted->task(wanted->context);
+    return NULL;
+}
+
+void kp_run_both(unsigned jobs, kp_task *first, kp_task *second, void *context)
+{
+    pthread_t thread;
+    call other = {second, context};
+    bool is_started = jobs > 1 && pthread_create(&thread, NULL, make_call, &other) == 0;
+    first(context);
+    if (is_started)
+        pthread_join(thread, NULL);
+    else
+        second(context);
+}

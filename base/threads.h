@@ -21,3 +21,7 @@ size_t kp_pipeline_slots(unsigned jobs);
 /* False if `consume` stopped it; some later items may then have been produced. Where the system
  * refuses threads, it does the work with those that it has, or none. */
 bool kp_run_pipeline(const kp_pipeline *pipeline);
+
+/* Calls both, at the same time if `jobs` and the system allow. */
+typedef void kp_task(void *context);
+void kp_run_both(unsigned jobs, kp_task *first, kp_task *second, void *context);

@@ -59,6 +59,21 @@ static size_t share_size(size_t total, size_t share, size_t most)
     return total - share * most < most ? total - share * most : most;
 }
 
+/* Callers keep what they are given in that order, and later work on it then stays in the caches. */
+static void sort_names(kp_buffer *names)
+{
+    kp_strings each = {0};
+    kp_buffer sorted = {0};
+    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
+        KP_PUSH(&each, names->data + at);
+    KP_SORT(&each, kp_compare_strings);
+    KP_EACH (name, &each)
+        kp_append(&sorted, *name, strlen(*name) + 1);
+    free(each.items);
+    kp_buffer_free(names);
+    *names = sorted;
+}
+
 /* Returns an errno, or 0. */
 static int list_folder(const char *path, kp_buffer *names)
 {
@@ -76,6 +91,7 @@ static int list_folder(const char *path, kp_buffer *names)
     }
     int error = errno;
     closedir(listing);
+    sort_names(names);
     return error;
 }
 

@@ -37,6 +37,7 @@ bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag)
     size_t errors = diag->errors;
     KP_SORT(&catalog->assets, compare_assets);
     kp_table_free(&catalog->asset_by_guid);
+    kp_table_reserve(&catalog->asset_by_guid, catalog->assets.count);
     for (uint32_t i = 0; i < catalog->assets.count; i++) {
         const kp_asset *asset = &catalog->assets.items[i];
         uint32_t first = kp_table_add(&catalog->asset_by_guid, asset->guid, i);

@@ -1,5 +1,6 @@
 #include "packager/cli/workspace.h"
 
+#include "base/threads.h"
 #include "packager/cli/cache_choice.h"
 #include "packager/cli/console.h"
 #include "packager/ninja/plan.h"
@@ -32,25 +33,47 @@ bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace)
     return true;
 }
 
+typedef struct completion {
+    kp_workspace *workspace;
+    kp_diag *diag;
+    bool ok;
+} completion;
+
+static void complete_catalog(void *context)
+{
+    completion *c = context;
+    c->ok = kp_complete_catalog(&c->workspace->catalog, c->workspace->project, c->diag);
+    if (c->ok)
+        drop_repeated_warnings(c->diag, 0);
+}
+
+static void open_cache(void *context)
+{
+    completion *c = context;
+    c->workspace->cache = kp_open_chosen_cache();
+}
+
 bool kp_complete_workspace(kp_cli *cli, kp_workspace *workspace)
 {
-    if (!kp_complete_catalog(&workspace->catalog, workspace->project, &cli->diag))
-        return false;
-    drop_repeated_warnings(&cli->diag, 0);
-    return true;
+    completion c = {workspace, &cli->diag};
+    kp_run_both(cli->jobs, complete_catalog, open_cache, &c);
+    return c.ok;
 }
 
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace)
 {
-    if (kp_begin_workspace(cli, workspace) && kp_complete_workspace(cli, workspace))
-        return true;
-    kp_close_workspace(workspace);
-    return false;
+    completion c = {workspace, &cli->diag};
+    if (kp_begin_workspace(cli, workspace))
+        complete_catalog(&c);
+    if (!c.ok)
+        kp_close_workspace(workspace);
+    return c.ok;
 }
 
 void kp_close_workspace(kp_workspace *workspace)
 {
-    kp_close_cache(workspace->ledger.cache);
+    kp_close_cache(workspace->cache);
+    workspace->cache = NULL;
     kp_close_ledger(&workspace->ledger);
     kp_free_symbols(&workspace->symbols);
     kp_free_catalog(&workspace->catalog);
@@ -83,8 +106,10 @@ bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag 
 
 kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
 {
+    if (!workspace->cache)
+        workspace->cache = kp_open_chosen_cache();
     if (!workspace->ledger.cache)
-        kp_open_ledger(&workspace->ledger, kp_open_chosen_cache(), &workspace->catalog);
+        kp_open_ledger(&workspace->ledger, workspace->cache, &workspace->catalog);
     return &workspace->ledger;
 }
 

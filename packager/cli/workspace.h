@@ -10,14 +10,16 @@ typedef struct kp_workspace {
     kp_store store;
     kp_catalog catalog;
     kp_symbols symbols; /* empty until kp_workspace_symbols */
-    kp_ledger ledger;   /* empty until kp_workspace_ledger */
+    kp_cache *cache;
+    kp_ledger ledger; /* empty until kp_workspace_ledger */
 } kp_workspace;
 
 /* It may be closed whether or not this succeeds, and must be if it does. */
 bool kp_open_workspace(kp_cli *cli, kp_workspace *workspace);
 void kp_close_workspace(kp_workspace *workspace);
 
-/* Opening in two steps, of which the first only lists the files. Close it whatever happens. */
+/* Opening in two steps, of which the first only lists the files, and the second also opens the
+ * cache. Close it whatever happens. */
 bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace);
 bool kp_complete_workspace(kp_cli *cli, kp_workspace *workspace);
 

@@ -9,6 +9,7 @@
 
 static inline void kp_store_bytes(unsigned char *at, uint64_t value, size_t size)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < size; i++)
         at[i] = (unsigned char)(value >> 8 * i);
 }

@@ -44,6 +44,7 @@ static uint64_t place_payloads(kp_draft *draft, const kp_pack_contents *contents
 {
     uint64_t size = 0, *offsets = kp_alloc(contents->entries.count, sizeof *offsets);
     kp_table by_digest = {0};
+    kp_table_reserve(&by_digest, contents->entries.count);
     for (uint32_t i = 0; i < contents->entries.count; i++) {
         kp_prepared prepared = kp_prepared_of(cache, &contents->entries.items[i]);
         if (!prepared.room)

@@ -111,7 +111,7 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
     if (!order_by_guid(index, contents->entries.items, diag))
         return false;
     for (size_t i = 0; i < index->count; i++)
-        add_record(index, &contents->entries.items[index->entries[i]], contents->names);
+        add_record(index, kp_index_entry(index, contents, i), contents->names);
     add_buckets(index);
     append_guids(&index->sections[KEA_HOLES], &contents->holes);
     add_stacking(index, &contents->stacking);
@@ -126,15 +126,20 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
 /* The types' ranges take the end of the array of indices. */
 static void fill_types(kp_index *index)
 {
-    size_t next = kp_index_count(index, KEA_INDICES) - index->count;
+    size_t next[TYPE_COUNT] = {0}, first = kp_index_count(index, KEA_INDICES) - index->count;
+    for (size_t i = 0; i < index->count; i++)
+        next[kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_TYPE]]++;
     for (size_t type = 0; type < TYPE_COUNT; type++) {
-        size_t first = next;
-        for (size_t i = 0; i < index->count; i++)
-            if (kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_TYPE] == type)
-                kp_store32(kp_index_item(index, KEA_INDICES, next++), i);
         unsigned char *range = kp_index_item(index, KEA_TYPES, type);
+        size_t count = next[type];
         kp_store32(range + KEA_RANGE_FIRST, first);
-        kp_store32(range + KEA_RANGE_COUNT, next - first);
+        kp_store32(range + KEA_RANGE_COUNT, count);
+        next[type] = first;
+        first += count;
+    }
+    for (size_t i = 0; i < index->count; i++) {
+        size_t *at = &next[kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_TYPE]];
+        kp_store32(kp_index_item(index, KEA_INDICES, (*at)++), i);
     }
 }
 
@@ -151,10 +156,14 @@ static void fill_info(kp_index *index, const unsigned char *record, const kp_pre
 void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const kp_cache *cache,
                        const uint64_t *offsets)
 {
-    for (size_t i = 0; i < index->count; i++) {
-        kp_prepared placed = kp_prepared_of(cache, &contents->entries.items[index->entries[i]]);
+    uint32_t *ranks = kp_alloc(index->count, sizeof *ranks);
+    for (uint32_t i = 0; i < index->count; i++)
+        ranks[index->entries[i]] = i;
+    for (size_t entry = 0; entry < index->count; entry++) {
+        size_t i = ranks[entry];
+        kp_prepared placed = kp_prepared_of(cache, &contents->entries.items[entry]);
         unsigned char *record = kp_index_item(index, KEA_ASSETS, i);
-        kp_store64(record + KEA_ASSET_OFFSET, offsets[index->entries[i]]);
+        kp_store64(record + KEA_ASSET_OFFSET, offsets[entry]);
         kp_store64(record + KEA_ASSET_LENGTH, placed.payload.size);
         kp_store64(record + KEA_ASSET_STORED, placed.payload.stored);
         record[KEA_ASSET_TYPE] = (unsigned char)placed.type;
@@ -163,6 +172,7 @@ void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const 
         kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed.payload.digest);
         fill_info(index, record, &placed);
     }
+    free(ranks);
     fill_types(index);
 }
 

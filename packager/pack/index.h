@@ -27,6 +27,22 @@ static inline unsigned char *kp_index_item(const kp_index *index, kea_section_id
     return (unsigned char *)index->sections[section].data + at * kea_item_size(section);
 }
 
+/* The entry of the asset `at`. Going through them in turn leaps about in memory, so this also has
+ * the processor fetch those that are soon to come. */
+static inline const kp_pack_entry *kp_index_entry(const kp_index *index,
+                                                  const kp_pack_contents *contents, size_t at)
+{
+    enum { NEAR = 8, FAR = 16 };
+    const kp_pack_entry *entries = contents->entries.items;
+    if (at + FAR < index->count) {
+        __builtin_prefetch(&entries[index->entries[at + FAR]]);
+        __builtin_prefetch(&entries[index->entries[at + FAR]].weak.count);
+        __builtin_prefetch(entries[index->entries[at + NEAR]].name);
+        __builtin_prefetch(entries[index->entries[at + NEAR]].tags.items);
+    }
+    return &entries[index->entries[at]];
+}
+
 static inline size_t kp_index_count(const kp_index *index, kea_section_id section)
 {
     return index->sections[section].size / kea_item_size(section);

@@ -112,7 +112,7 @@ static bool add_asset_tags(kp_index *index, const kp_pack_contents *contents,
     kp_indices values = {0};
     bool ok = true;
     for (size_t i = 0; i < index->count; i++) {
-        const kp_pack_entry *entry = &contents->entries.items[index->entries[i]];
+        const kp_pack_entry *entry = kp_index_entry(index, contents, i);
         values.count = 0;
         KP_EACH (given, &entry->tags)
             KP_PUSH(&values, value_of[*given]);

@@ -58,6 +58,7 @@ static bool copy_bytes(void *context, const void *bytes, size_t size, kp_diag *d
 static bool fill_file(const kp_output *output, const kp_draft *draft, kp_cache *cache,
                       kp_diag *diag)
 {
+    kp_output_reserve(output, draft->size);
     bool ok = kp_output_write_at(output, 0, draft->header, KEA_HEADER_SIZE, diag);
     for (size_t id = 0; ok && id < KEA_KNOWN_SECTIONS; id++) {
         const unsigned char *slot = draft->header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;

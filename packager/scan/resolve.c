@@ -11,7 +11,7 @@ static const char *name_from(kp_arena *arena, const char *folder, size_t folder_
                              const char *written)
 {
     written += strspn(written, "/");
-    char *name = kp_arena_format(arena, "%.*s%s", (int)folder_length, folder, written);
+    char *name = kp_arena_join(arena, folder, folder_length, written);
     kp_path_tidy(name);
     return name;
 }

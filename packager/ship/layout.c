@@ -131,6 +131,8 @@ static bool add_with_volumes(const divider *d, kp_laid_file whole)
 static bool add_part(const divider *d, kp_laid_file file)
 {
     const kp_pack_contents *all = &d->inventory->contents;
+    if (!file.part && !file.contents.stacking.parts.count)
+        return add_with_volumes(d, file);
     file.contents.entries.items = NULL;
     file.contents.entries.count = file.contents.entries.capacity = 0;
     KP_EACH (entry, &all->entries)
