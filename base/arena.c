@@ -44,6 +44,11 @@ void *kp_arena_copy(kp_arena *arena, const void *items, size_t count, size_t siz
     return count ? memcpy(kp_arena_alloc(arena, count, size), items, count * size) : NULL;
 }
 
+unsigned char *kp_arena_bytes(kp_arena *arena, size_t size)
+{
+    return take(arena, size, 1);
+}
+
 char *kp_arena_slice(kp_arena *arena, const char *text, size_t length)
 {
     char *copy = take(arena, length + 1, 1);

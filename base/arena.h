@@ -12,6 +12,9 @@ typedef struct kp_arena {
 void *kp_arena_alloc(kp_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
 void *kp_arena_copy(kp_arena *arena, const void *items, size_t count, size_t size);
 
+/* Zeroed, and not aligned. */
+unsigned char *kp_arena_bytes(kp_arena *arena, size_t size) __attribute__((returns_nonnull));
+
 /* These end their result with a NUL. */
 char *kp_arena_slice(kp_arena *arena, const char *text, size_t length);
 char *kp_arena_string(kp_arena *arena, const char *text);

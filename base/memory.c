@@ -39,7 +39,7 @@ void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
     if (items && needed <= *capacity)
         return items;
-    size_t wanted = *capacity < 8 ? 8 : *capacity * 2;
+    size_t wanted = *capacity < 4 ? 4 : *capacity * 2;
     *capacity = wanted > needed ? wanted : needed;
     return on_huge_pages(require(reallocarray(items, *capacity, size)), *capacity * size);
 }

@@ -6,15 +6,14 @@
 
 struct kp_table_slot {
     uint64_t key;
-    uint32_t value;
-    bool taken;
-};
+    uint32_t successor; /* of the value, so that a free slot has 0 and gives KP_NONE */
+} __attribute__((packed, aligned(4)));
 
 static struct kp_table_slot *slot_for(const kp_table *table, uint64_t key)
 {
     size_t mask = table->capacity - 1;
     size_t at = (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & mask;
-    while (table->slots[at].taken && table->slots[at].key != key)
+    while (table->slots[at].successor && table->slots[at].key != key)
         at = (at + 1) & mask;
     return &table->slots[at];
 }
@@ -28,7 +27,7 @@ void kp_table_reserve(kp_table *table, size_t count)
         return;
     table->slots = kp_alloc(table->capacity, sizeof *table->slots);
     for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i].taken)
+        if (old.slots[i].successor)
             *slot_for(table, old.slots[i].key) = old.slots[i];
     free(old.slots);
 }
@@ -38,15 +37,15 @@ uint32_t kp_table_get(const kp_table *table, uint64_t key)
     if (!table->slots)
         return KP_NONE;
     const struct kp_table_slot *slot = slot_for(table, key);
-    return slot->taken ? slot->value : KP_NONE;
+    return slot->successor - 1;
 }
 
 static struct kp_table_slot *take_slot(kp_table *table, uint64_t key, uint32_t value)
 {
     kp_table_reserve(table, table->count + 1);
     struct kp_table_slot *slot = slot_for(table, key);
-    if (!slot->taken) {
-        *slot = (struct kp_table_slot){key, value, true};
+    if (!slot->successor) {
+        *slot = (struct kp_table_slot){key, value + 1};
         table->count++;
     }
     return slot;
@@ -54,12 +53,12 @@ static struct kp_table_slot *take_slot(kp_table *table, uint64_t key, uint32_t v
 
 uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
 {
-    return take_slot(table, key, value)->value;
+    return take_slot(table, key, value)->successor - 1;
 }
 
 void kp_table_set(kp_table *table, uint64_t key, uint32_t value)
 {
-    take_slot(table, key, value)->value = value;
+    take_slot(table, key, value)->successor = value + 1;
 }
 
 void kp_table_free(kp_table *table)

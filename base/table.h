@@ -1,4 +1,5 @@
-/* Hash tables from a number or a string to a dense index. A zeroed table is empty. */
+/* Hash tables from a number or a string to a dense index. A zeroed table is empty. No value may be
+ * KP_NONE. */
 #pragma once
 
 #include "base/arena.h"

@@ -2,9 +2,6 @@
 #include "deps/cycles.h"
 #include "packager/audit/steps.h"
 
-/* Reading is what takes the time, and a few threads keep a disk busy. */
-enum { HASHING_THREADS = 4 };
-
 typedef struct gatherer {
     kp_findings *findings;
     const kp_plan *plan;
@@ -94,7 +91,7 @@ bool kp_find_duplicates(kp_findings *f, kp_diag *diag)
     if (!f->ledger)
         return true;
     kp_indices files = files_of_shared_size(f->catalog);
-    bool ok = kp_hash_sources(f->ledger, &files, HASHING_THREADS, diag);
+    bool ok = kp_hash_sources(f->ledger, &files, diag);
     size_t count = ok ? files.count : 0;
     hashed *rows = kp_alloc(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)

@@ -1,22 +1,45 @@
-/* Reads blobs back, neighbours in one go, and tests each against its checksum. */
+/* Reads blobs back a chunk at a time, neighbours in one go, and tests each against its checksum.
+ * Threads read ahead, while the caller's own hands the chunks over. */
+#include "base/threads.h"
 #include "packager/cache/segments.h"
 #include "runtime/kea_format.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
-enum { CHUNK = 1 << 19 };
+enum { CHUNK = 1 << 18, MOST_READERS = 2 };
+
+/* A place among the blobs that are asked for. */
+typedef struct cursor {
+    size_t at;
+    uint64_t offset;
+} cursor;
+
+/* As much of one blob as lies in one chunk. */
+typedef struct fragment {
+    const kp_cache_item *item;
+    uint64_t offset;
+    size_t size;
+    uint32_t check;
+    bool is_read;
+} fragment;
+
+typedef struct chunk {
+    unsigned char *bytes;
+    size_t size;
+    KP_ARRAY(fragment) fragments;
+} chunk;
 
 typedef struct stream {
     kp_cache *cache;
+    const kp_indices *items;
     kp_blob_taker *take;
     void *context;
     kp_diag *diag;
+    KP_ARRAY(cursor) starts;
+    chunk *chunks;
+    uint32_t check; /* of the blob being handed over, so far */
     bool is_spoilt; /* from then on blobs are only tested */
-    kp_diag ignored;
-    kp_input input;
-    uint32_t segment; /* that `input` is open on */
-    unsigned char *chunk;
-    size_t filled;
 } stream;
 
 static uint64_t size_of(const kp_cache_item *item)
@@ -24,101 +47,98 @@ static uint64_t size_of(const kp_cache_item *item)
     return kea_load64(item->head + KP_HEAD_BLOB_SIZE);
 }
 
-static const kp_cache_item *item_at(const stream *s, const uint32_t *number)
+/* Moves the cursor past it. */
+static fragment next_fragment(const stream *s, cursor *place, size_t room)
 {
-    return &s->cache->items.items[*number];
+    const kp_cache_item *item = &s->cache->items.items[s->items->items[place->at]];
+    uint64_t left = size_of(item) - place->offset;
+    fragment next = {item, place->offset, left < room ? (size_t)left : room};
+    *place = left > room ? (cursor){place->at, place->offset + room} : (cursor){place->at + 1};
+    return next;
 }
 
-static bool hand_over(stream *s)
+static void plan_chunks(stream *s)
 {
-    size_t size = s->filled;
-    s->filled = 0;
-    return s->is_spoilt || !size || s->take(s->context, s->chunk, size, s->diag);
-}
-
-static bool read_at(stream *s, uint32_t segment, uint64_t offset, size_t size)
-{
-    if (s->segment != segment) {
-        kp_input_close(&s->input);
-        kp_input_open(&s->input, s->cache->segments.items[segment].path, &s->ignored);
-        s->segment = segment;
+    for (cursor place = {0}; place.at < s->items->count;) {
+        KP_PUSH(&s->starts, place);
+        for (size_t room = CHUNK; room && place.at < s->items->count;)
+            room -= next_fragment(s, &place, room).size;
     }
-    return s->input.descriptor >= 0 &&
-           kp_input_read_at(&s->input, offset, s->chunk + s->filled, size, &s->ignored);
 }
 
-static void condemn(stream *s, uint32_t number)
+static bool read_range(const char *path, uint64_t offset, void *bytes, size_t size)
 {
-    kp_segment *segment = &s->cache->segments.items[number];
-    if (!segment->is_gone)
-        kp_remove_segment(segment);
-    s->is_spoilt = true;
+    kp_diag ignored = {0};
+    kp_input input;
+    bool ok = kp_input_open(&input, path, &ignored) &&
+              kp_input_read_at(&input, offset, bytes, size, &ignored);
+    kp_input_close(&input);
+    kp_diag_free(&ignored);
+    return ok;
 }
 
-static bool stream_large(stream *s, const kp_cache_item *item)
+static void read_chunk(void *context, size_t number, size_t slot, unsigned worker)
 {
-    uint32_t check = 0;
-    bool is_good = true;
-    for (uint64_t done = 0, size = size_of(item); is_good && done < size;) {
-        size_t part = size - done < CHUNK - s->filled ? (size_t)(size - done) : CHUNK - s->filled;
-        is_good = read_at(s, item->segment, item->offset + done, part);
-        check = libdeflate_crc32(check, s->chunk + s->filled, part);
-        done += part;
-        s->filled += part;
-        if (s->filled == CHUNK && !hand_over(s))
-            return false;
+    (void)worker;
+    const stream *s = context;
+    chunk *c = &s->chunks[slot];
+    c->bytes = c->bytes ? c->bytes : kp_alloc(CHUNK, 1);
+    c->size = c->fragments.count = 0;
+    for (cursor place = s->starts.items[number]; c->size < CHUNK && place.at < s->items->count;) {
+        KP_PUSH(&c->fragments, next_fragment(s, &place, CHUNK - c->size));
+        c->size += c->fragments.items[c->fragments.count - 1].size;
     }
-    if (!is_good || check != kea_load32(item->head + KP_HEAD_BLOB_CHECK))
-        condemn(s, item->segment);
-    return true;
-}
-
-/* Takes as many from `first` on as lie side by side and fit the chunk. Returns the next. */
-static const uint32_t *stream_run(stream *s, const uint32_t *first, const uint32_t *end)
-{
-    const kp_cache_item *start = item_at(s, first);
-    const uint32_t *last = first;
-    size_t size = 0;
-    for (; last < end && item_at(s, last)->segment == start->segment &&
-           item_at(s, last)->offset == start->offset + size &&
-           size_of(item_at(s, last)) <= CHUNK - s->filled - size;
-         last++)
-        size += (size_t)size_of(item_at(s, last));
-    bool is_good = read_at(s, start->segment, start->offset, size);
-    for (; first < last; first++) {
-        const kp_cache_item *item = item_at(s, first);
-        is_good = is_good && libdeflate_crc32(0, s->chunk + s->filled, (size_t)size_of(item)) ==
-                                 kea_load32(item->head + KP_HEAD_BLOB_CHECK);
-        s->filled += (size_t)size_of(item);
-    }
-    if (!is_good)
-        condemn(s, start->segment);
-    return last;
-}
-
-bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, kp_blob_taker *take, void *context,
-                     kp_diag *diag)
-{
-    if (!items->count)
-        return true;
-    stream s = {cache, take, context, diag, .input.descriptor = -1, .segment = KP_NONE};
-    s.chunk = kp_alloc(CHUNK, 1);
-    bool ok = true;
-    for (const uint32_t *next = items->items, *end = next + items->count; ok && next < end;) {
-        const kp_cache_item *item = item_at(&s, next);
-        if (cache->segments.items[item->segment].is_gone) {
-            condemn(&s, item->segment);
-            next++;
-        } else if (size_of(item) > CHUNK - s.filled) {
-            ok = stream_large(&s, item);
-            next++;
-        } else {
-            next = stream_run(&s, next, end);
+    unsigned char *bytes = c->bytes;
+    for (fragment *f = c->fragments.items, *end = f + c->fragments.count; f < end;) {
+        uint32_t segment = f->item->segment;
+        uint64_t start = f->item->offset + f->offset;
+        size_t size = f->size;
+        const fragment *after = f + 1;
+        for (;
+             after < end && after->item->segment == segment && after->item->offset == start + size;
+             after++)
+            size += after->size;
+        bool is_read = read_range(s->cache->segments.items[segment].path, start, bytes, size);
+        for (; f < after; bytes += f++->size) {
+            f->is_read = is_read;
+            f->check = libdeflate_crc32(0, bytes, f->size);
         }
     }
-    ok = ok && hand_over(&s) && !s.is_spoilt;
-    kp_input_close(&s.input);
-    kp_diag_free(&s.ignored);
-    free(s.chunk);
-    return ok;
+}
+
+static bool hand_over(void *context, size_t number, size_t slot)
+{
+    (void)number;
+    stream *s = context;
+    const chunk *c = &s->chunks[slot];
+    KP_EACH (f, &c->fragments) {
+        kp_segment *segment = &s->cache->segments.items[f->item->segment];
+        s->check =
+            f->offset ? (uint32_t)crc32_combine(s->check, f->check, (z_off_t)f->size) : f->check;
+        bool is_last = f->offset + f->size == size_of(f->item);
+        if (f->is_read && (!is_last || s->check == kea_load32(f->item->head + KP_HEAD_BLOB_CHECK)))
+            continue;
+        s->is_spoilt = true;
+        if (!segment->is_gone)
+            kp_remove_segment(segment);
+    }
+    return s->is_spoilt || s->take(s->context, c->bytes, c->size, s->diag);
+}
+
+bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp_blob_taker *take,
+                     void *context, kp_diag *diag)
+{
+    stream s = {cache, items, take, context, diag};
+    jobs = jobs < MOST_READERS ? jobs : MOST_READERS;
+    size_t slots = kp_pipeline_slots(jobs);
+    s.chunks = kp_alloc(slots, sizeof *s.chunks);
+    plan_chunks(&s);
+    bool ok = kp_run_pipeline(&(kp_pipeline){s.starts.count, jobs, &s, read_chunk, hand_over});
+    for (size_t i = 0; i < slots; i++) {
+        free(s.chunks[i].bytes);
+        free(s.chunks[i].fragments.items);
+    }
+    free(s.chunks);
+    free(s.starts.items);
+    return ok && !s.is_spoilt;
 }

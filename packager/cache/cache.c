@@ -178,7 +178,7 @@ uint32_t kp_cache_add(kp_cache *cache, kp_digest key, const void *note, size_t s
     if (!begin_segment(cache, diag))
         return KP_NONE;
     uint64_t end = cache->flushed + cache->pending.size;
-    unsigned char *head = kp_arena_alloc(&cache->arena, KP_HEAD_SIZE + size, 1);
+    unsigned char *head = kp_arena_bytes(&cache->arena, KP_HEAD_SIZE + size);
     kp_store_digest(head + KP_HEAD_KEY, key);
     kp_store64(head + KP_HEAD_BLOB_SIZE, end - cache->blob_start);
     kp_store32(head + KP_HEAD_BLOB_CHECK, cache->blob_check);

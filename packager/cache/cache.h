@@ -48,10 +48,11 @@ uint32_t kp_cache_add(kp_cache *cache, kp_digest key, const void *note, size_t s
 
 /* Hands `take` the blobs of released items, one after another, in parts of any size. If one proves
  * to be damaged or gone, which may be after its bytes were handed over, that is false with no
- * error. All the bad ones among `items` are then forgotten, so that they can be made again. */
+ * error. All the bad ones among `items` are then forgotten, so that they can be made again. Only
+ * with one job may `take` add to the cache. */
 typedef bool kp_blob_taker(void *context, const void *bytes, size_t size, kp_diag *diag);
-bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, kp_blob_taker *take, void *context,
-                     kp_diag *diag);
+bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp_blob_taker *take,
+                     void *context, kp_diag *diag);
 
 typedef struct kp_cache_usage {
     uint64_t bytes, files, items;

@@ -95,8 +95,9 @@ static bool learn_batch(void *context, size_t batch, size_t slot)
     return true;
 }
 
-bool kp_hash_sources(kp_ledger *ledger, const kp_indices *assets, unsigned jobs, kp_diag *diag)
+bool kp_hash_sources(kp_ledger *ledger, const kp_indices *assets, kp_diag *diag)
 {
+    unsigned jobs = ledger->jobs;
     hashing run = {.ledger = ledger, .diag = diag};
     KP_EACH (asset, assets)
         if (!kp_facts_of(ledger, *asset)->has_content)

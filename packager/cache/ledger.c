@@ -25,7 +25,7 @@ kp_digest kp_tool_digest(void)
 
 void kp_open_ledger(kp_ledger *ledger, kp_cache *cache, const kp_catalog *catalog)
 {
-    *ledger = (kp_ledger){cache, catalog, .tool = kp_tool_digest()};
+    *ledger = (kp_ledger){cache, catalog, .jobs = 1, .tool = kp_tool_digest()};
     const char *here = kp_real_path(&ledger->arena, ".");
     kp_digest_add_string(&ledger->checkout, here ? here : "");
     ledger->facts = kp_alloc(catalog->assets.count, sizeof *ledger->facts);
@@ -96,6 +96,14 @@ kp_facts *kp_facts_of(kp_ledger *ledger, uint32_t asset)
     facts->has_own_footer = note[NOTE_FLAGS] & HAS_OWN_FOOTER;
     facts->suggests_stock = note[NOTE_FLAGS] & SUGGESTS_STOCK;
     return facts;
+}
+
+void kp_learn_ends(kp_facts *facts, bool has_own_footer, bool suggests_stock)
+{
+    facts->is_changed = facts->is_changed || !facts->has_ends;
+    facts->has_ends = true;
+    facts->has_own_footer = has_own_footer;
+    facts->suggests_stock = suggests_stock;
 }
 
 void kp_learn_content(kp_ledger *ledger, uint32_t asset, kp_digest content)

@@ -27,6 +27,7 @@ typedef struct kp_redone {
 typedef struct kp_ledger {
     kp_cache *cache; /* borrowed */
     const kp_catalog *catalog;
+    unsigned jobs;        /* 1 until set */
     bool may_add;         /* set it to have scans and facts kept */
     bool explains;        /* fill `redone` */
     bool must_start_over; /* cached scans were used that have since proved unreliable */
@@ -45,12 +46,12 @@ kp_digest kp_tool_digest(void);
 void kp_open_ledger(kp_ledger *ledger, kp_cache *cache, const kp_catalog *catalog);
 void kp_close_ledger(kp_ledger *ledger);
 
-/* Set `is_changed` after changing them. */
 kp_facts *kp_facts_of(kp_ledger *ledger, uint32_t asset);
+void kp_learn_ends(kp_facts *facts, bool has_own_footer, bool suggests_stock);
 void kp_learn_content(kp_ledger *ledger, uint32_t asset, kp_digest content);
 
-/* Reads those of the assets' sources whose contents are not known, on `jobs` threads. */
-bool kp_hash_sources(kp_ledger *ledger, const kp_indices *assets, unsigned jobs, kp_diag *diag);
+/* Reads those of the assets' sources whose contents are not known. */
+bool kp_hash_sources(kp_ledger *ledger, const kp_indices *assets, kp_diag *diag);
 
 /* A digest of the other files that an asset is built from, once its scan has found them. */
 void kp_set_inputs(kp_ledger *ledger, uint32_t asset, kp_digest inputs);

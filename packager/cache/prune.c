@@ -46,7 +46,7 @@ static bool move_items(kp_cache *cache, uint32_t number, kp_diag *diag)
             continue;
         kp_cached cached = kp_cache_at(cache, item);
         if ((cached.blob_size &&
-             !kp_stream_blobs(cache, &(kp_indices){&item, 1}, append_blob, cache, diag)) ||
+             !kp_stream_blobs(cache, &(kp_indices){&item, 1}, 1, append_blob, cache, diag)) ||
             kp_cache_add(cache, key, cached.note, cached.note_size, diag) == KP_NONE) {
             kp_drop_blob(cache);
             break;

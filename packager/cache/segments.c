@@ -76,6 +76,8 @@ static const unsigned char *read_notes(const kp_input *input, kp_arena *arena, s
 
 static void enter_notes(kp_cache *cache, const unsigned char *notes, size_t size)
 {
+    enum { USUAL_NOTE = 70 };
+    kp_table_reserve(&cache->item_by_key, cache->items.count + size / USUAL_NOTE);
     uint64_t offset = 0;
     for (size_t at = 0; size - at >= KP_HEAD_SIZE;) {
         const unsigned char *head = notes + at;

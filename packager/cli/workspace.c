@@ -25,7 +25,8 @@ static bool add_records(kp_workspace *workspace, kp_diag *diag)
 
 bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace)
 {
-    *workspace = (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag)};
+    *workspace =
+        (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag), .jobs = cli->jobs};
     if (!workspace->project || !add_records(workspace, &cli->diag) ||
         !kp_list_assets(&workspace->catalog, workspace->project, cli->jobs, &cli->diag))
         return false;
@@ -110,6 +111,7 @@ kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
         workspace->cache = kp_open_chosen_cache();
     if (!workspace->ledger.cache)
         kp_open_ledger(&workspace->ledger, workspace->cache, &workspace->catalog);
+    workspace->ledger.jobs = workspace->jobs;
     return &workspace->ledger;
 }
 

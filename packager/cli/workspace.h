@@ -10,6 +10,7 @@ typedef struct kp_workspace {
     kp_store store;
     kp_catalog catalog;
     kp_symbols symbols; /* empty until kp_workspace_symbols */
+    unsigned jobs;
     kp_cache *cache;
     kp_ledger ledger; /* empty until kp_workspace_ledger */
 } kp_workspace;

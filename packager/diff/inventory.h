@@ -12,7 +12,7 @@ typedef struct kp_stock {
 
 typedef struct kp_inventory {
     kp_pack_contents contents;
-    kp_stock *stock; /* by kp_pack_entry.asset */
+    kp_stock *stock; /* by kp_pack_entry.asset; NULL for a planned pack that is written whole */
     kp_arena arena;
 } kp_inventory;
 

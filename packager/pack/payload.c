@@ -6,17 +6,32 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { ZLIB_LEVEL = 6, ZSTD_LEVEL = 3 };
+enum { ZLIB_LEVEL = 6, QUICK_ZLIB_LEVEL = 1, ZSTD_LEVEL = 3 };
+
+/* Whether all byte values are about equally common, as in what is compressed already. Such a block
+ * may still repeat itself here and there, but the quickest search finds that as well as a slow. */
+static bool looks_like_noise(const unsigned char *bytes, size_t size)
+{
+    enum { STRIDE = 7, FEWEST_SAMPLES = 256, MOST_PERCENT = 125 };
+    uint32_t counts[256] = {0};
+    uint64_t samples = 0, equal_pairs = 0;
+    for (size_t at = 0; at < size; at += STRIDE, samples++)
+        equal_pairs += counts[bytes[at]]++;
+    return samples >= FEWEST_SAMPLES &&
+           equal_pairs * 256 * 100 < samples * (samples - 1) / 2 * MOST_PERCENT;
+}
 
 /* Both have `size` bytes of room, and set `*stored` only if the result fits. */
 static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, void *out,
                           size_t *stored)
 {
-    if (!encoder->zlib)
-        encoder->zlib = libdeflate_alloc_compressor(ZLIB_LEVEL);
-    if (!encoder->zlib)
+    bool is_quick = looks_like_noise(bytes, size);
+    struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
+    if (!*compressor)
+        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL : ZLIB_LEVEL);
+    if (!*compressor)
         return false;
-    size_t result = libdeflate_zlib_compress(encoder->zlib, bytes, size, out, size);
+    size_t result = libdeflate_zlib_compress(*compressor, bytes, size, out, size);
     if (result)
         *stored = result;
     return true;
@@ -59,6 +74,7 @@ bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buf
 void kp_encoder_free(kp_encoder *encoder)
 {
     libdeflate_free_compressor(encoder->zlib);
+    libdeflate_free_compressor(encoder->quick_zlib);
     ZSTD_freeCCtx(encoder->zstd);
 }
 

@@ -8,7 +8,7 @@
 /* One thread's compressor. Set `compression` and zero the rest. */
 typedef struct kp_encoder {
     kp_compression compression;
-    struct libdeflate_compressor *zlib;
+    struct libdeflate_compressor *zlib, *quick_zlib;
     struct ZSTD_CCtx_s *zstd;
 } kp_encoder;
 

@@ -84,7 +84,7 @@ static bool hash_wanted(preparation *p, kp_diag *diag)
         if (kp_is_cooked_type(entry->type) || kp_cache_has_blobs(p->ledger->cache))
             KP_PUSH(&sources, source_of(p, entry));
     }
-    bool ok = kp_hash_sources(p->ledger, &sources, p->options->jobs, diag);
+    bool ok = kp_hash_sources(p->ledger, &sources, diag);
     free(sources.items);
     return ok;
 }
@@ -130,6 +130,7 @@ static bool make_wanted(preparation *p, kp_diag *diag)
 {
     kp_encoding job = {.catalog = p->ledger->catalog,
                        .options = p->options,
+                       .jobs = p->ledger->jobs,
                        .context = p,
                        .take_bytes = take_bytes,
                        .take_payload = take_payload};

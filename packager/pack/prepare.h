@@ -10,7 +10,6 @@
 
 typedef struct kp_pack_options {
     kp_compression compression;
-    unsigned jobs; /* at least 1 */
     kp_progress progress;
 } kp_pack_options;
 

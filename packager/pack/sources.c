@@ -200,7 +200,7 @@ static bool hand_over_batch(void *context, size_t item, size_t slot)
 
 bool kp_encode_sources(const kp_encoding *job, kp_diag *diag)
 {
-    unsigned jobs = job->options->jobs;
+    unsigned jobs = job->jobs;
     size_t slots = kp_pipeline_slots(jobs);
     packing run = {.job = job,
                    .results = kp_alloc(slots, sizeof *run.results),

@@ -6,6 +6,7 @@
 typedef struct kp_encoding {
     const kp_catalog *catalog;
     const kp_pack_options *options;
+    unsigned jobs;
     KP_ARRAY(kp_pack_entry *) entries;
     /* For each entry in turn, on the caller's thread: all its bytes, then what they are. */
     void *context;

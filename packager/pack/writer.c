@@ -55,7 +55,7 @@ static bool copy_bytes(void *context, const void *bytes, size_t size, kp_diag *d
     return true;
 }
 
-static bool fill_file(const kp_output *output, const kp_draft *draft, kp_cache *cache,
+static bool fill_file(const kp_output *output, const kp_draft *draft, const kp_ledger *ledger,
                       kp_diag *diag)
 {
     kp_output_reserve(output, draft->size);
@@ -67,7 +67,7 @@ static bool fill_file(const kp_output *output, const kp_draft *draft, kp_cache *
                                 section->size, diag);
     }
     return ok &&
-           kp_stream_blobs(cache, &draft->payloads, copy_bytes,
+           kp_stream_blobs(ledger->cache, &draft->payloads, ledger->jobs, copy_bytes,
                            &(copying){output, draft->data_offset}, diag) &&
            kp_output_truncate(output, draft->size, diag);
 }
@@ -82,7 +82,7 @@ bool kp_write_packs(kp_pack_files *files, kp_ledger *ledger, kp_diag *diag)
             continue;
         is_open[i] = kp_output_open(&outputs[i], file->path, diag);
         outputs[i].durable = true;
-        ok = is_open[i] && fill_file(&outputs[i], &file->draft, ledger->cache, diag);
+        ok = is_open[i] && fill_file(&outputs[i], &file->draft, ledger, diag);
     }
     for (size_t i = 0; ok && files->count > 1 && i < files->count; i++)
         ok = !is_open[i] || kp_output_sync(&outputs[i], diag);

@@ -43,6 +43,8 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
                 .weak = plan->footers[i].weak,
             };
     }
+    free(plan->footers);
+    plan->footers = NULL;
     contents.tags.items = spell_tags(plan);
     contents.tags.count = catalog->tags.count;
     KP_EACH (gap, &plan->gaps)

@@ -4,7 +4,7 @@
 #include "packager/pack/contents.h"
 #include "packager/plan/plan.h"
 
-/* The result lives as long as the plan. */
+/* The result lives as long as the plan, and takes over its footers. */
 kp_pack_contents kp_plan_contents(kp_plan *plan);
 
 /* Source bytes of the assets that ship, and of the others. */

@@ -5,6 +5,7 @@
 #include "packager/plan/steps.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
+#include "packager/scan/survey.h"
 
 #include <string.h>
 
@@ -14,7 +15,7 @@ enum { MOST_FAILED_SCANS = 20 };
 typedef struct follower {
     kp_plan *plan;
     kp_diag *diag;
-    size_t visited, failed_scans;
+    size_t visited, surveyed, failed_scans;
     kp_pool set_texts; /* many assets ask for the same set, so each is selected once */
     KP_ARRAY(kp_indices) sets;
     kp_pool warned; /* one rule gives many assets the same misspelt reference */
@@ -161,10 +162,22 @@ static void follow_name(follower *f, const kp_reference *reference, kp_place pla
     KP_PUSH(&f->footer.weak, found.guid);
 }
 
+static void survey_ahead(follower *f)
+{
+    enum { MOST_AHEAD = 16384 };
+    const kp_indices *queue = &f->plan->graph.reached;
+    if (!f->plan->ledger || f->visited < f->surveyed)
+        return;
+    f->surveyed = queue->count - f->visited < MOST_AHEAD ? queue->count : f->visited + MOST_AHEAD;
+    kp_survey_ends(f->plan->project, f->plan->ledger, queue->items + f->visited,
+                   f->surveyed - f->visited);
+}
+
 static bool expand(void *context, uint32_t asset, kp_edges *edges)
 {
     follower *f = context;
     kp_plan *plan = f->plan;
+    survey_ahead(f);
     kp_report_progress(plan->progress, "scanning", f->visited++, plan->graph.reached.count);
     f->from = asset;
     f->edges = edges;

@@ -37,10 +37,7 @@ static bool scan_ends(const kp_inquiry *q, bool *is_stock, kp_diag *diag)
         return true;
     if (!kp_scan_ends(q->project, &q->catalog->assets.items[q->index], q->scan, is_stock, diag))
         return false;
-    facts->is_changed = facts->is_changed || !facts->has_ends;
-    facts->has_ends = true;
-    facts->has_own_footer = q->scan->has_own_footer;
-    facts->suggests_stock = *is_stock;
+    kp_learn_ends(facts, q->scan->has_own_footer, *is_stock);
     return true;
 }
 

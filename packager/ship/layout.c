@@ -160,7 +160,8 @@ bool kp_lay_out(kp_layout *layout, kp_inventory *inventory, uint64_t limit, kp_p
 {
     const divider d = {layout, inventory, limit, place, diag};
     kp_laid_file main = {inventory->contents};
-    list_parts(inventory, &main.contents.stacking);
+    if (inventory->stock)
+        list_parts(inventory, &main.contents.stacking);
     bool ok = add_part(&d, main);
     KP_EACH (part, &main.contents.stacking.parts) {
         kp_stacking stacking = {.kind = KEA_PACK_PART, .part_name = part->name};

@@ -14,16 +14,20 @@ typedef struct base_stack {
 } base_stack;
 
 /* Until a file takes an asset, it counts as one that a base has. */
-static void take_stock(kp_inventory *inventory, kp_plan *plan, const kp_pack_contents *contents)
+static void take_stock(kp_shipment *shipment, const kp_pack_contents *contents)
 {
+    kp_inventory *inventory = &shipment->inventory;
+    kp_plan *plan = shipment->plan;
     size_t count = plan->catalog->assets.count;
     inventory->contents = *contents;
-    inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
+    if (shipment->bases.count || plan->sku->split.size || plan->sku->split.parts.count)
+        inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
     free(plan->weights);
     plan->weights = kp_alloc(count, sizeof *plan->weights);
     KP_EACH (entry, &contents->entries) {
         kp_prepared prepared = kp_prepared_of(plan->ledger->cache, entry);
-        inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
+        if (inventory->stock)
+            inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
         plan->weights[entry->asset] =
             (kp_weight){prepared.payload.size, prepared.room, prepared.payload.digest.low,
                         prepared.type, KP_NONE};
@@ -68,7 +72,7 @@ static bool arrange(kp_shipment *shipment, const kp_pack_contents *contents, con
     const kp_sku *sku = shipment->plan->sku;
     kp_inventory *inventory = &shipment->inventory;
     kp_free_shipment(shipment);
-    take_stock(inventory, shipment->plan, contents);
+    take_stock(shipment, contents);
     if (!kp_assign_parts(inventory, shipment->plan, diag))
         return false;
     if (shipment->bases.count)
@@ -83,7 +87,7 @@ static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *
 {
     kp_plan *plan = shipment->plan;
     kp_pack_contents contents = kp_plan_contents(plan);
-    kp_pack_options options = {plan->sku->compression, shipment->jobs, plan->progress};
+    kp_pack_options options = {plan->sku->compression, plan->progress};
     size_t errors = diag->errors;
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {

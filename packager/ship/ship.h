@@ -8,7 +8,6 @@
 typedef struct kp_shipment {
     kp_plan *plan; /* checked, and with a ledger */
     const char *path;
-    unsigned jobs;
     kp_strings bases; /* the packs that it goes on top of, the lowest first; borrowed */
 
     /* The result, for kp_free_shipment. */

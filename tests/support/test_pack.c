@@ -78,9 +78,10 @@ static void write_file(test_pack *made, kp_compression compression)
     kp_ledger ledger;
     kp_cache *cache = kp_open_cache(folder_of(made), NULL);
     kp_open_ledger(&ledger, cache, &made->catalog);
+    ledger.jobs = 2;
     kp_pack_file file = {.path = made->path};
     assert_done(
-        kp_prepare_payloads(&made->contents, &(kp_pack_options){compression, 2}, &ledger, &diag) &&
+        kp_prepare_payloads(&made->contents, &(kp_pack_options){compression}, &ledger, &diag) &&
             kp_draft_pack(&file.draft, &made->contents, cache, &diag) &&
             kp_write_packs(&(kp_pack_files){&file, 1}, &ledger, &diag),
         &diag);

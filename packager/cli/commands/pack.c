@@ -82,8 +82,7 @@ static json_t *pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku, con
     plan.ledger->may_add = true;
     plan.ledger->explains = kp_has_option(cli, "--explain");
     kp_record record = kp_begin_record(link, &cli->vars);
-    kp_shipment shipment = {&plan, output_path(cli, &plan), cli->jobs,
-                            kp_option_values(cli, "--base")};
+    kp_shipment shipment = {&plan, output_path(cli, &plan), kp_option_values(cli, "--base")};
     bool ok = (shipment.bases.count ||
                kp_find_bases(workspace, sku, &cli->arena, &shipment.bases, &cli->diag)) &&
               find_live_ids(cli, workspace, link, &plan) && kp_make_plan(&plan, &cli->diag) &&
