@@ -14,14 +14,15 @@ local main = {}
 ---@type Project
 local project
 
----@type (fun(): boolean)? nil until one of the project's functions has run
-local has_changed
+---@type Watch? nil until one of the project's functions has run
+local watch
 
 local function watch_state()
-  local functions = {}
-  for _, scanner in ipairs(project.scanners) do functions[#functions + 1] = scanner.run end
-  for _, rule in ipairs(project.rules) do functions[#functions + 1] = rule.tag_function end
-  return state.watch(functions)
+  if watch then return watch.before_call() end
+  local roots = { modules.results, getmetatable "" }
+  for _, scanner in ipairs(project.scanners) do roots[#roots + 1] = scanner.run end
+  for _, rule in ipairs(project.rules) do roots[#roots + 1] = rule.tag_function end
+  watch = state.watch(roots)
 end
 
 ---@param path string
@@ -43,7 +44,7 @@ end
 ---@param input Input
 ---@return Reference[]?
 function main.scan(index, input)
-  if index > 0 then has_changed = has_changed or watch_state() end
+  if index > 0 then watch_state() end
   local scanner = project.scanners[index]
     or { place = { file = input.path }, run = stock.scanner(project.rules) }
   return report.guard(scanner.place, input.path, scripts.scan, scanner, input)
@@ -53,14 +54,14 @@ end
 ---@param input Input
 ---@return Tag[]?
 function main.tag(index, input)
-  has_changed = has_changed or watch_state()
+  watch_state()
   local rule = project.rules[index]
   return report.guard(rule.place, input.path, scripts.tag, rule, input)
 end
 
 ---@return boolean
 function main.keeps_state()
-  return has_changed ~= nil and has_changed()
+  return watch ~= nil and watch.has_changed()
 end
 
 return main

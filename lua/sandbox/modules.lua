@@ -11,6 +11,8 @@ local globals ---@type table
 local results = {} ---@type table<string, any> by path
 local started = {} ---@type table<string, true> by path
 
+modules.results = results
+
 local function compiled(chunk, problem)
   if chunk then return chunk end
   report.raised(problem)

@@ -7,6 +7,10 @@ local state = {}
 
 local METATABLE = {} -- as a key, it can be none of the project's
 
+-- A change may be undone by a later call, so there are looks between calls too. Each costs as many
+-- steps as there are values to watch, and these keep the total linear.
+local FREE_STEPS, STEPS_PER_CALL = 20000, 2
+
 ---@param value table|function
 ---@return Holdings
 local function holdings_of(value)
@@ -14,9 +18,15 @@ local function holdings_of(value)
   if type(value) == "table" then
     for key, item in next, value do held[key] = item end
     held[METATABLE] = debug.getmetatable(value)
-  elseif not debug.getinfo(value, "S").source:find "^=lua/" then
-    for index = 1, debug.getinfo(value, "u").nups do
-      held[index] = select(2, debug.getupvalue(value, index))
+  else
+    local info = debug.getinfo(value, "Su")
+    local is_ours = info.source:find "^=lua/"
+    for index = 1, info.nups do
+      local _, item = debug.getupvalue(value, index)
+      -- Of what keapack's own functions hold, all that matters is how far `pairs` has got.
+      if not is_ours or info.source == "=lua/sandbox/order.lua" and type(item) == "number" then
+        held[index] = item
+      end
     end
   end
   return held
@@ -39,13 +49,18 @@ local function has_changed(value, before)
   return false
 end
 
----@param roots function[]
----@return fun(): boolean has_changed since this call
+---@class Watch
+---@field has_changed fun(): boolean since the watch began
+---@field before_call fun()
+
+---@param roots (function|table)[]
+---@return Watch
 function state.watch(roots)
-  local seen, queue, is_opaque = { [METATABLE] = {} }, {}, false
+  local seen, queue, is_changed = { [METATABLE] = {} }, {}, false
   local function meet(value)
     local kind = type(value)
-    is_opaque = is_opaque or kind == "thread" or kind == "userdata"
+    -- There is no looking inside these.
+    is_changed = is_changed or kind == "thread" or kind == "userdata"
     if (kind == "table" or kind == "function") and not seen[value] then
       seen[value] = holdings_of(value)
       queue[#queue + 1] = value
@@ -53,18 +68,31 @@ function state.watch(roots)
   end
 
   for _, root in ipairs(roots) do meet(root) end
+  local cost, steps = 0, FREE_STEPS
   for _, value in ipairs(queue) do
+    cost = cost + 1
     for key, item in next, seen[value] do
       meet(key)
       meet(item)
+      cost = cost + 1
     end
   end
-  return function()
+
+  local watch = {}
+  function watch.has_changed()
     for _, value in ipairs(queue) do
-      if has_changed(value, seen[value]) then return true end
+      if is_changed then break end
+      is_changed = has_changed(value, seen[value])
     end
-    return is_opaque
+    return is_changed
   end
+  function watch.before_call()
+    steps = steps + STEPS_PER_CALL
+    if steps < cost then return end
+    steps = steps - cost
+    watch.has_changed()
+  end
+  return watch
 end
 
 return state
