@@ -31,6 +31,7 @@ typedef struct kp_ledger {
     bool may_add;         /* set it to have scans and facts kept */
     bool explains;        /* fill `redone` */
     bool must_start_over; /* cached scans were used that have since proved unreliable */
+    bool is_shut_out;     /* the turn could not be had, so one scan's error stands for all */
     kp_digest tool, checkout;
     kp_facts *facts;
     kp_table inputs_by_asset;

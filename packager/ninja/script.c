@@ -229,7 +229,7 @@ static void put_all(script *s, bool has_code)
            "ninja_required_version = 1.10\n"
            "builddir = " KP_BUILD_FOLDER "\n");
     put_words(s, "keapack =", &s->plan->keapack);
-    put(s, s->plan->explains ? "explain = --explain\n\n" : "\n");
+    put(s, s->plan->explains ? "\nexplain = --explain\n\n" : "\n");
     put(s, rules);
     if (has_code) {
         put(s, "\nbuild");

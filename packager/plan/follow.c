@@ -199,7 +199,7 @@ static bool expand(void *context, uint32_t asset, kp_edges *edges)
     }
     uint64_t guid = plan->catalog->assets.items[asset].guid;
     plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
-    return f->failed_scans < MOST_FAILED_SCANS;
+    return f->failed_scans < (plan->ledger && plan->ledger->is_shut_out ? 1 : MOST_FAILED_SCANS);
 }
 
 bool kp_follow_references(kp_plan *plan, kp_diag *diag)

@@ -32,8 +32,10 @@ bool kp_end_scans(kp_project *project, kp_scan *scan, kp_diag *diag)
 
 bool kp_claim_if_unknown(kp_ledger *ledger, uint32_t asset, kp_diag *diag)
 {
-    return !ledger || !ledger->may_add || kp_facts_of(ledger, asset)->is_recalled ||
-           kp_claim_cache(ledger->cache, diag);
+    if (!ledger || !ledger->may_add || kp_facts_of(ledger, asset)->is_recalled)
+        return true;
+    ledger->is_shut_out = !kp_claim_cache(ledger->cache, diag);
+    return !ledger->is_shut_out;
 }
 
 static bool recall(kp_inquiry *inquiry, kp_digest key, const char **changed)

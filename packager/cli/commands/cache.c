@@ -35,7 +35,8 @@ static int run(kp_cli *cli)
         return kp_wrong_use(cli, "give --prune or --clear, not both");
     if (!kp_chosen_cache_limit(&limit, &cli->diag))
         return KP_EXIT_FAILED;
-    if (!getenv(KP_CACHE_VARIABLE) && !kp_check_project_folder(&cli->diag))
+    const char *named = getenv(KP_CACHE_VARIABLE);
+    if (!(named && named[0]) && !kp_check_project_folder(&cli->diag))
         return KP_EXIT_FAILED;
     kp_cache *cache = kp_open_chosen_cache();
     uint64_t before = kp_measure_cache(cache).bytes;
