@@ -6,7 +6,7 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { ZLIB_LEVEL = 6, QUICK_ZLIB_LEVEL = 1, ZSTD_LEVEL = 3 };
+enum { ZLIB_LEVEL = 6, ZSTD_LEVEL = 3, QUICK_LEVEL = 1 };
 
 /* Whether all byte values are about equally common, as in what is compressed already. Such a block
  * may still repeat itself here and there, but the quickest search finds that as well as a slow. */
@@ -28,7 +28,7 @@ static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, v
     bool is_quick = looks_like_noise(bytes, size);
     struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
     if (!*compressor)
-        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL : ZLIB_LEVEL);
+        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_LEVEL : ZLIB_LEVEL);
     if (!*compressor)
         return false;
     size_t result = libdeflate_zlib_compress(*compressor, bytes, size, out, size);
@@ -44,7 +44,8 @@ static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, v
         encoder->zstd = ZSTD_createCCtx();
     if (!encoder->zstd)
         return false;
-    size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, ZSTD_LEVEL);
+    size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size,
+                                      looks_like_noise(bytes, size) ? QUICK_LEVEL : ZSTD_LEVEL);
     if (ZSTD_isError(result))
         return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
     *stored = result;
