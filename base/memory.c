@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -12,13 +13,18 @@ void kp_on_out_of_memory(void (*handler)(void))
     out_of_memory_handler = handler;
 }
 
-static void *require(void *memory)
+void kp_run_out_of_memory(void)
 {
-    if (memory)
-        return memory;
     if (out_of_memory_handler)
         out_of_memory_handler();
     abort();
+}
+
+static void *require(void *memory)
+{
+    if (!memory)
+        kp_run_out_of_memory();
+    return memory;
 }
 
 /* Large arrays are read all over, and on small pages a fifth of the time goes to finding them. */
@@ -42,6 +48,11 @@ void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
     size_t wanted = *capacity < 4 ? 4 : *capacity * 2;
     *capacity = wanted > needed ? wanted : needed;
     return on_huge_pages(require(reallocarray(items, *capacity, size)), *capacity * size);
+}
+
+void kp_return_free_memory(void)
+{
+    malloc_trim(0);
 }
 
 void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))

@@ -15,12 +15,17 @@
 /* `handler` must not return. Without one, running out of memory aborts. */
 void kp_on_out_of_memory(void (*handler)(void));
 
+_Noreturn void kp_run_out_of_memory(void);
+
 /* Zeroed, and never NULL. */
 void *kp_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Returns `items`, moved if need be, with room for `needed` of them. */
 void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
+
+/* Gives the system what the heap holds unused, ahead of a peak. */
+void kp_return_free_memory(void);
 
 /* qsort that takes an empty array with no storage. */
 void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));

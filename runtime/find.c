@@ -72,6 +72,13 @@ static kea_status kea_search_file(const kea_pack *pack, uint64_t guid, kea_asset
     size_t low = kea_load32(kea_item(pack, KEA_BUCKETS, bucket));
     size_t high = kea_load32(kea_item(pack, KEA_BUCKETS, bucket + 1));
     int in_range = low <= high && high <= pack->sections[KEA_ASSETS].count;
+#ifdef __GNUC__
+    /* In a large pack each record is a wait for memory, so wait for them all at once. */
+    if (in_range && low < high) {
+        __builtin_prefetch(kea_item(pack, KEA_ASSETS, low));
+        __builtin_prefetch(kea_item(pack, KEA_ASSETS, high - 1));
+    }
+#endif
     while (in_range && low < high) {
         size_t middle = low + (high - low) / 2;
         uint64_t found = kea_load64(kea_item(pack, KEA_ASSETS, middle) + KEA_ASSET_GUID);

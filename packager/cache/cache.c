@@ -120,6 +120,7 @@ static bool write_notes(kp_cache *cache, const kp_segment *segment, kp_diag *dia
         const unsigned char *head = cache->items.items[segment->first_item + i].head;
         kp_append(&notes, head, KP_HEAD_SIZE + (size_t)kea_load32(head + KP_HEAD_NOTE_SIZE));
     }
+    kp_append(&notes, kp_buffer_text(&cache->left_notes), cache->left_notes.size);
     kp_append_trailer(&notes);
     bool ok = kp_output_truncate(&cache->output, cache->flushed, diag) &&
               write_on(cache, notes.data, notes.size, diag);
@@ -135,7 +136,9 @@ bool kp_end_segment(kp_cache *cache, kp_diag *diag)
     kp_drop_blob(cache);
     bool ok = !cache->has_failed && flush(cache, diag) && write_notes(cache, segment, diag);
     segment->size = cache->flushed;
-    segment->is_gone = !ok || !segment->item_count;
+    segment->is_gone = !ok || (!segment->item_count && !cache->left_notes.size);
+    segment->has_unread_notes = cache->left_notes.size > 0;
+    kp_buffer_free(&cache->left_notes);
     (segment->is_gone ? kp_output_abandon : kp_output_close)(&cache->output);
     kp_truncate(&cache->pending, 0);
     cache->is_writing = false;
@@ -188,4 +191,15 @@ uint32_t kp_cache_add(kp_cache *cache, kp_digest key, const void *note, size_t s
     cache->blob_start = end;
     cache->blob_check = 0;
     return end < FULL_SEGMENT || kp_end_segment(cache, diag) ? item : KP_NONE;
+}
+
+bool kp_cache_leave(kp_cache *cache, kp_digest key, const void *note, size_t size, kp_diag *diag)
+{
+    if (!begin_segment(cache, diag))
+        return false;
+    unsigned char *head = kp_append_zeros(&cache->left_notes, KP_HEAD_SIZE);
+    kp_store_digest(head + KP_HEAD_KEY, key);
+    kp_store32(head + KP_HEAD_NOTE_SIZE, size);
+    kp_append(&cache->left_notes, note, size);
+    return true;
 }

@@ -46,6 +46,9 @@ bool kp_append_blob(kp_cache *cache, const void *bytes, size_t size, kp_diag *di
 void kp_drop_blob(kp_cache *cache);
 uint32_t kp_cache_add(kp_cache *cache, kp_digest key, const void *note, size_t size, kp_diag *diag);
 
+/* Adds an item with no blob that this process will not look for, and so need not keep in memory. */
+bool kp_cache_leave(kp_cache *cache, kp_digest key, const void *note, size_t size, kp_diag *diag);
+
 /* Hands `take` the blobs of released items, one after another, in parts of any size. If one proves
  * to be damaged or gone, which may be after its bytes were handed over, that is false with no
  * error. All the bad ones among `items` are then forgotten, so that they can be made again. Only

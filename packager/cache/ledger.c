@@ -180,7 +180,7 @@ static bool save_facts(kp_ledger *ledger, uint32_t asset, kp_diag *diag)
     facts->is_changed = false;
     facts->is_recalled = true;
     return kp_claim_cache(ledger->cache, diag) &&
-           kp_cache_add(ledger->cache, key_of(ledger, asset), note, sizeof note, diag) != KP_NONE;
+           kp_cache_leave(ledger->cache, key_of(ledger, asset), note, sizeof note, diag);
 }
 
 bool kp_save_ledger(kp_ledger *ledger, kp_diag *diag)

@@ -20,7 +20,7 @@ kp_cache_usage kp_measure_cache(const kp_cache *cache)
 
 static bool is_small(const kp_segment *segment)
 {
-    return !segment->is_gone && segment->size < SMALL_SEGMENT;
+    return !segment->is_gone && !segment->has_unread_notes && segment->size < SMALL_SEGMENT;
 }
 
 bool kp_cache_needs_pruning(const kp_cache *cache, uint64_t limit)

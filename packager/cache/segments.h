@@ -27,7 +27,7 @@ typedef struct kp_segment {
     uint64_t size;
     int64_t used_at;
     uint32_t first_item, item_count;
-    bool is_used, is_gone;
+    bool is_used, is_gone, has_unread_notes;
 } kp_segment;
 
 typedef struct kp_cache_item {
@@ -55,6 +55,7 @@ struct kp_cache {
     kp_buffer pending;            /* follows the `flushed` bytes in the file */
     uint64_t flushed, blob_start; /* the blob in hand runs from there to the end of `pending` */
     uint32_t blob_check;
+    kp_buffer left_notes; /* by kp_cache_leave, with their heads */
 };
 
 /* Takes in the files that are new to it. With the turn, it also removes rubbish. */

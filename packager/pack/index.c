@@ -181,4 +181,5 @@ void kp_index_free(kp_index *index)
     for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++)
         kp_buffer_free(&index->sections[id]);
     free(index->entries);
+    *index = (kp_index){0};
 }

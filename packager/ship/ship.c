@@ -72,6 +72,7 @@ static bool arrange(kp_shipment *shipment, const kp_pack_contents *contents, con
     const kp_sku *sku = shipment->plan->sku;
     kp_inventory *inventory = &shipment->inventory;
     kp_free_shipment(shipment);
+    kp_return_free_memory();
     take_stock(shipment, contents);
     if (!kp_assign_parts(inventory, shipment->plan, diag))
         return false;
@@ -120,6 +121,8 @@ bool kp_ship(kp_shipment *shipment, kp_diag *diag)
               (kp_reader_open_stack(&base.reader, &shipment->bases, true, diag) &&
                kp_take_inventory(&base.inventory, &base.reader, diag));
     ok = ok && write_files(shipment, &base, diag) && kp_remove_old_members(&shipment->files, diag);
+    KP_EACH (file, &shipment->files)
+        kp_index_free(&file->draft.index);
     kp_free_inventory(&base.inventory);
     kp_reader_close(&base.reader);
     return ok;

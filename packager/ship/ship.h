@@ -11,8 +11,8 @@ typedef struct kp_shipment {
     kp_strings bases; /* the packs that it goes on top of, the lowest first; borrowed */
 
     /* The result, for kp_free_shipment. */
-    kp_pack_files files;
-    kp_layout layout; /* what each of those holds */
+    kp_pack_files files; /* their drafts no longer have an index */
+    kp_layout layout;    /* what each of those holds */
     kp_inventory inventory;
 } kp_shipment;
 
