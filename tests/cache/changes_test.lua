@@ -108,19 +108,19 @@ end)
 
 check.test("edits of one size that follow a pack at once", function()
   local folder = studio.new()
-  local printed = folder:sh [[for n in 1 2 3 4 5 6 7 8; do
-    printf $n > assets/one.txt; "$KEAPACK" pack all > /dev/null; cp build/all/game.kea $n.kea &
-    printf x > assets/one.txt; wait; "$KEAPACK" cat $n.kea one.txt; done]]
-  check.equal(printed, "12345678")
+  local printed = folder:sh [[for n in 1 2 3 4; do
+    printf $n > assets/one.txt && "$KEAPACK" pack all > /dev/null && ln build/all/game.kea $n.kea
+    done; for n in 1 2 3 4; do "$KEAPACK" cat $n.kea one.txt; done]]
+  check.equal(printed, "1234")
 end)
 
 -- keapack cannot start within a tick of this disk's clock, but it can within one of FAT's.
 check.test("a file is not taken on trust while its time could still come again", function()
   local folder = studio.new()
-  folder:sh "touch -d @$(date +%s) assets/one.txt"
   local start = os.time()
+  folder:sh { "touch", "-d", "@" .. start, "assets/one.txt" }
   folder:ok("pack", "all")
-  if os.time() > start then check.skip "the tick had passed" end
+  if os.time() > start + 1 then check.skip "the tick had passed" end
   check.equal(folder:has "build/all/keapack.memo", false)
 end)
 

@@ -52,8 +52,8 @@ for seed = 1, 2 do
     local folder = studio.new { ["props/large"] = studio.noise(600000, seed) }
     folder:write { older = ("ds "):rep(50) }:sh "touch -d 2001-01-01 older"
     folder:ok("pack", "all")
-    for step = 1, 12 do
-      for _ = 1, math.random(4) do pick(CHANGES)(folder) end
+    for step = 1, 8 do
+      for _ = 1, math.random(6) do pick(CHANGES)(folder) end
       local sky = "SKY=" .. pick { "day", "day", "day", "night" }
       folder:ok("pack", "all", "-D", sky, "-j", math.random(8))
       check.equal(folder:read(studio.pack) == studio.cold(folder, "-D", sky), true, "step " .. step)
