@@ -36,6 +36,7 @@ check.test("no data race, cold or warm", function()
   run("pack", "twin")
   folder:write { ["assets/one.txt"] = "changed" }:sh "find assets -type f -exec touch {} +"
   run("pack", "all")
+  run("pack", "twin")
   run("report", "-o", "report.html")
   run("verify", studio.pack)
   check.equal(folder:read(studio.pack) == studio.cold(folder), true)
