@@ -10,7 +10,7 @@ function stacks.dump(folder, paths)
   if not dumper then
     dumper = Folder.new().path .. "/dump"
     shell.must({ "gcc", "-fsanitize=address,undefined", "-Iruntime", "tests/patches/dump.c",
-      "build/checked/libkea.a", "-lz", "-lzstd", "-o", dumper }, { dir = shell.root })
+      shell.libkea, "-lgcov", "-lz", "-lzstd", "-o", dumper }, { dir = shell.root })
   end
   return folder:sh { dumper, table.unpack(paths) }
 end

@@ -1,6 +1,9 @@
 -- Running programs and touching files.
 local shell = { root = os.getenv "KEAPACK_ROOT", keapack = os.getenv "KEAPACK" }
 
+-- The runtime that was built with keapack. Link it with -lgcov, which scripts/coverage needs.
+shell.libkea = shell.keapack:gsub("[^/]*$", "libkea.a", 1)
+
 function shell.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"
 end

@@ -30,7 +30,7 @@ function media.describe(folder, ...)
   if not describer then
     describer = Folder.new().path .. "/describe"
     shell.must({ "gcc", "-fsanitize=address,undefined", "-Iruntime", "tests/types/describe.c",
-      "build/checked/libkea.a", "-lz", "-lzstd", "-o", describer }, { dir = shell.root })
+      shell.libkea, "-lgcov", "-lz", "-lzstd", "-o", describer }, { dir = shell.root })
   end
   return shell.lines(folder:sh { describer, PACK, ... })
 end

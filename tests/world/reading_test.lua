@@ -11,7 +11,7 @@ sample:sh { "cp", "-r", here .. "sample/.", "assets" }
 sample:ok("pack", "all")
 sample:sh { "gcc", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
   "-I" .. shell.root .. "/runtime", here .. "viewer.c", here .. "describe.c", here .. "compare.c",
-  shell.root .. "/build/checked/libkea.a", "-lpng", "-lz", "-lzstd", "-o", "viewer" }
+  shell.libkea, "-lgcov", "-lpng", "-lz", "-lzstd", "-o", "viewer" }
 
 local function view(folder, ...)
   return folder:sh { sample.path .. "/viewer", maps.pack, ... }
