@@ -22,7 +22,7 @@ local Asset = {}
 local assets = {}
 
 local MEMBERS = {
-  "name", "bytes", "needs", "needs_all", "weak", "url", "find", "open", "neighbours", "json", "xml",
+  "name", "bytes", "needs", "needs_all", "weak", "url", "find", "open", "neighbors", "json", "xml",
   "fail",
 }
 local LAST_LINE = 0xffffffff
@@ -134,8 +134,8 @@ function Asset:find(names)
 end
 
 ---@return string[] leaves the file names of the assets in this one's folder
-function Asset:neighbours()
-  return host.list_neighbours(scanned_input(self, "neighbours").name)
+function Asset:neighbors()
+  return host.list_neighbours(scanned_input(self, "neighbors").name)
 end
 
 ---Fails the build, blaming the asset rather than the script.

@@ -49,7 +49,7 @@ end
 local function scan_patterns(root, asset)
   for pattern in common.objects_at(asset, root, "patterns") do
     if type(pattern.regexp) == "string" then
-      local names, cause = host.filter_by_regex(pattern.regexp, asset:neighbours())
+      local names, cause = host.filter_by_regex(pattern.regexp, asset:neighbors())
       if not names then
         asset:fail(("the pattern '%s' cannot be used: %s"):format(pattern.regexp, cause), nil,
           "write it as a Perl-style regular expression")

@@ -47,8 +47,8 @@ void kp_print_help(const kp_command *command)
         print_overview();
         return;
     }
-    printf("Usage: keapack %s%s%s%s%s\n\n%c%s.\n", command->name, command->most ? " " : "",
-           command->most ? command->operands : "", command->options ? " [OPTIONS]" : "",
+    printf("Usage: keapack %s%s%s%s%s\n\n%c%s.\n", command->name, *command->operands ? " " : "",
+           command->operands, command->options ? " [OPTIONS]" : "",
            command->reports ? " [--json]" : "", kp_upper(command->summary[0]),
            command->summary + 1);
     if (command->details)

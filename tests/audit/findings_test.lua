@@ -97,7 +97,7 @@ check.test("what live IDs, scanners and links count on is kept", function()
   }, [[
 import "foil.txt" { tags = { foil = "yes" } }
 scanner("**.ask", function(_, asset)
-  if asset:find "/flag.txt" and #asset:neighbours() == 2 then asset:needs "/link.txt" end
+  if asset:find "/flag.txt" and #asset:neighbors() == 2 then asset:needs "/link.txt" end
 end)
 sku "s" { keep = "dir/x.ask", exclude = "foil.txt" }]])
   folder:sh "ln -s target.txt assets/link.txt"

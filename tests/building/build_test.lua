@@ -26,7 +26,7 @@ check.test("each SKU gets its own program and pack, and only what changed is red
 
   local before = products(folder)
   check.equal(folder:json("build", "two"), { { sku = "two", executable = "build/two/g",
-    map = "build/two/g.map", pack = "build/two/g.kea", size = #folder:read "build/two/g.kea" } })
+    map = "build/two/g.map", pack = "build/two/g.kea", bytes = #folder:read "build/two/g.kea" } })
   check.lacks(select(2, folder:ok "build"), "compile", "link")
   check.equal(products(folder), before)
 

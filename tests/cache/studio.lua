@@ -20,7 +20,7 @@ scanner("*.level", function(text, asset)
   asset:needs(asset:find "bonus.txt" or "one.txt")
 end)
 scanner("near/*.list", function(_, asset)
-  for _, leaf in ipairs(asset:neighbours()) do asset:needs(leaf) end
+  for _, leaf in ipairs(asset:neighbors()) do asset:needs(leaf) end
 end)
 sku "all" { code = false, compression = "zlib", keep = { "main.*", "icon.tga", "near/all.list",
   { suit = "hearts" } } }

@@ -34,10 +34,10 @@ check.test("each kind of reference keeps its line, and only strong ones ship", f
   check.contains(folder:fails("--strict", "pack", "s"), "assets/d/a.x:6", "is a URL")
 end)
 
-check.test("find, neighbours and open look around without shipping", function()
+check.test("find, neighbors and open look around without shipping", function()
   local folder = project([[
     assert(asset:find { "gone", "B" } == "d/b" and asset:find "gone" == nil)
-    assert(table.concat(asset:neighbours(), " ") == "a.x b" and asset:open "gone" == nil)
+    assert(table.concat(asset:neighbors(), " ") == "a.x b" and asset:open "gone" == nil)
     local list, opened = asset:open "sub/list"
     assert(list == "c\n" and opened.name == "d/sub/list" and opened.bytes == "c\r\n")
     opened:needs("c", 1)]], { ["d/b"] = "", ["d/sub/list"] = "c\r\n", ["d/sub/c"] = "", c = "" })

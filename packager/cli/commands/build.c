@@ -142,7 +142,7 @@ static uint64_t size_of(const char *path)
 static json_t *sku_json(const kp_sku_plan *sku)
 {
     return json_pack("{s:o, s:o, s:I, s:o, s:o}", "sku", kp_json_text(sku->sku->name), "pack",
-                     kp_json_text(sku->pack), "size", (json_int_t)size_of(sku->pack), "executable",
+                     kp_json_text(sku->pack), "bytes", (json_int_t)size_of(sku->pack), "executable",
                      kp_json_text(sku->executable), "map", kp_json_text(sku->map));
 }
 

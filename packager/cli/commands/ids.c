@@ -39,6 +39,7 @@ static int run(kp_cli *cli)
 const kp_command kp_command_ids = {
     .name = "ids",
     .group = KP_BUILDING,
+    .operands = "-o DIR",
     .summary = "write the C files that declare and define the assets' IDs",
     .details = "Include assets.h in the game, or assets_FOLDER.h for one top folder. Compile\n"
                "assets_0.c and its fellows with -fno-lto -g0, and link them in.",

@@ -181,7 +181,7 @@ const kp_command kp_command_pack = {
             {"--map", "FILE", "a linker map; - is standard input", true},
             {"--trust-map", NULL, "do without --exe, at the risk of an old map"},
             {"-o", "FILE", "the pack to write (default: build/SKU/NAME.kea)"},
-            {"--base", "PACK", "write a patch for it (default: NAME-patch.kea)", true},
+            {"--base", "PACK", "write a patch for this pack, by default to NAME-patch.kea", true},
             {"--depfile", "FILE", "also list the inputs, for Make or Ninja"},
             {"--explain", NULL, "say why each asset is scanned or cooked"},
             {0},
