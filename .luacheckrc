@@ -6,4 +6,5 @@ stds.keapack = {
   read_globals = { "project", "import", "scanner", "game", "sku", "optional", "var", "vars",
                    "parse_json", "parse_xml" },
 }
+files["share/luals"] = { std = "lua54", allow_defined = true, ignore = { "131", "212", "241" } }
 files["examples/**/*.lua"] = { std = "+keapack" }

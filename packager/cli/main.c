@@ -1,5 +1,7 @@
 #include "base/process.h"
+#include "base/text.h"
 #include "packager/cli/command.h"
+#include "packager/cli/complete.h"
 #include "packager/cli/console.h"
 
 #include <signal.h>
@@ -12,6 +14,10 @@ static void exit_out_of_memory(void)
 
 static int run(kp_cli *cli, int count, char **arguments)
 {
+    if (count > 1 && kp_equal(arguments[1], KP_COMPLETE_OPTION)) {
+        kp_print_completions((size_t)count - 2, arguments + 2);
+        return KP_EXIT_OK;
+    }
     if (!kp_parse_arguments(cli, count, arguments))
         return KP_EXIT_USAGE;
     if (kp_has_option(cli, "--help")) {

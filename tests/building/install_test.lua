@@ -9,8 +9,8 @@ local function installed()
   if home then return home end
   -- A copy has a build folder of its own, so this disturbs no other test.
   local checkout, folder = Folder.new(), Folder.new()
-  checkout:sh(("tar -C %s -c base cmake deps lua mapparse packager runtime scripts build.ninja.in"
-    .. " | tar -x"):format(shell.quote(shell.root)))
+  checkout:sh(("tar -C %s -c base cmake deps docs lua mapparse packager runtime scripts share"
+    .. " build.ninja.in README.md LICENSE | tar -x"):format(shell.quote(shell.root)))
   checkout:sh "sed -i 's/^release = .*/release = -O0 -fPIC/' build.ninja.in" -- for speed
   folder:sh { checkout.path .. "/scripts/install", "my tools" }
   checkout:sh({ "scripts/install", "/opt/kea" }, { DESTDIR = folder.path .. "/stage" })
@@ -40,7 +40,7 @@ local function rewrites_nothing(folder, build)
 end
 
 check.test("what is installed works once the checkout is gone", function()
-  check.equal(installed():sh "cd stage/opt/kea && LC_ALL=C ls */*.[ah] bin/* share/keapack/*",
+  check.equal(installed():sh "cd stage/opt/kea && LC_ALL=C ls */*.[ah] bin/* share/keapack/*.?",
     "bin/keapack\ninclude/kea.h\nlib/libkea.a\nshare/keapack/kea.c\nshare/keapack/kea.h\n")
   check.contains(home:read "stage/opt/kea/lib/pkgconfig/kea.pc", "prefix=/opt/kea\n")
 

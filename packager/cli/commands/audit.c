@@ -64,7 +64,7 @@ static const kp_option options[] = {
     {"--all", NULL, "do not cut long lists"},
     {"--fail-on", "KIND", "fail if a list has anything: unused,missing,...", true},
     {"--trace", "FILE", "judge what a game looked up as it was played", true},
-    {"--sku", "NAME", "the SKU that was played, if the trace does not say"},
+    {"--sku", "SKU", "the SKU that was played, if the trace does not say"},
     {"--suspects", NULL, "search what ships for the names of assets that do not"},
     {0},
 };
