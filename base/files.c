@@ -39,6 +39,12 @@ kp_file_kind kp_look(const char *path, kp_stamp *stamp)
     return S_ISDIR(status.st_mode) ? KP_FOLDER : KP_SPECIAL;
 }
 
+bool kp_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 const char *kp_real_path(kp_arena *arena, const char *path)
 {
     char *resolved = realpath(path, NULL);

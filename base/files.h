@@ -14,6 +14,7 @@ typedef enum kp_file_kind { KP_ABSENT, KP_FILE, KP_FOLDER, KP_SPECIAL } kp_file_
 
 /* Follows links. `stamp` may be NULL. */
 kp_file_kind kp_look(const char *path, kp_stamp *stamp);
+bool kp_is_link(const char *path);
 bool kp_same_stamp(kp_stamp a, kp_stamp b);
 
 /* The absolute path without links, or NULL if there is no such file. */

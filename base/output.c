@@ -65,8 +65,11 @@ static int open_locked(const char *path)
             return -1;
         struct stat held, named;
         bool locked = flock(descriptor, LOCK_EX) == 0 && fstat(descriptor, &held) == 0;
-        if (locked && lstat(path, &named) == 0 && named.st_ino == held.st_ino)
-            return descriptor;
+        if (locked && lstat(path, &named) == 0 && named.st_ino == held.st_ino) {
+            if (held.st_nlink <= 1)
+                return descriptor;
+            locked = unlink(path) == 0; /* writing would change the file under its other name */
+        }
         int cause = errno;
         close(descriptor);
         errno = cause;

@@ -22,22 +22,21 @@ static bool is_plain_name(const char *name)
     }
 }
 
-/* `root` has no links in it, so a path below it has none exactly if it is its own real path. A
- * link that leads nowhere is harmless: no folder can be made there, and a file replaces it. */
-static bool check_for_links(const char *root, const char *name, kp_diag *diag)
+/* Even a link that leads nowhere is refused: it may lead through a folder that is yet to be made.
+ */
+static bool check_for_links(const char *folder, const char *name, kp_diag *diag)
 {
     kp_arena arena = {0};
     bool ok = true;
     for (size_t length = 0; ok && name[length];) {
         length += 1 + strcspn(name + length + 1, "/");
         const char *path =
-            kp_arena_format(&arena, "%s/%.*s", root[1] ? root : "", (int)length, name);
-        if (kp_look(path, NULL) == KP_ABSENT)
-            break;
-        const char *real = kp_real_path(&arena, path);
-        if (!real || !kp_equal(real, path)) {
+            kp_path_join(&arena, folder, kp_arena_format(&arena, "%.*s", (int)length, name));
+        if (kp_is_link(path)) {
             kp_fail(diag, KP_IN(path), "cannot extract '%s': this is a symbolic link", name);
             ok = kp_cure(diag, "remove the link, or extract into an empty folder");
+        } else if (kp_look(path, NULL) != KP_FOLDER) {
+            break;
         }
     }
     kp_arena_free(&arena);
@@ -47,19 +46,16 @@ static bool check_for_links(const char *root, const char *name, kp_diag *diag)
 static bool check_targets(const kp_reader *reader, const kp_listing *listing, const char *folder,
                           kp_diag *diag)
 {
-    kp_arena arena = {0};
-    const char *root = kp_real_path(&arena, folder);
-    bool ok = root || kp_fail_errno(diag, folder, "open");
+    bool ok = kp_look(folder, NULL) == KP_FOLDER || kp_fail_errno(diag, folder, "open");
     for (size_t i = 0; ok && i < listing->count; i++) {
         kp_label label = kp_label_of(reader, listing->items[i].guid);
         const char *name = kp_label_text(&label);
         if (is_plain_name(name))
-            ok = check_for_links(root, name, diag);
+            ok = check_for_links(folder, name, diag);
         else
             ok = kp_fail(diag, KP_IN(reader->path),
                          "cannot extract '%s': the name is not a path inside the folder", name);
     }
-    kp_arena_free(&arena);
     return ok;
 }
 
