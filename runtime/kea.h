@@ -138,12 +138,13 @@ kea_status kea_open(const char *path, const kea_options *options, kea_pack **out
 kea_status kea_open_memory(const void *bytes, size_t size, const kea_options *options,
                            kea_pack **out);
 
-/* The same through `io`, which is copied. Reads the index into memory; after that only kea_read
- * calls `io`. */
+/* The same through `io`, which is copied. Reads the index into memory and checks all of it; after
+ * that only kea_read calls `io`. */
 kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **out);
 
 /* Lays a patch, an add-on or a named part over `pack`, with the volumes that lie beside it. Every
  * function then answers as one whole pack would. Time and memory grow with the number of assets.
+ * Each file's index is checked whole.
  * A failure changes nothing, and neither does a pack that is already mounted, which is KEA_OK.
  * Strings and kea_assets got earlier stay valid, and keep reading what they read before. */
 kea_status kea_mount(kea_pack *pack, const char *path);

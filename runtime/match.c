@@ -240,7 +240,8 @@ static kea_status kea_list_type(kea_finds *finds, const kea_pack *file, uint64_t
     /* One file hides nothing, so what does not fit need only be counted. */
     for (i = 0; i < list.left && (finds->pack->stack || i < finds->capacity); i++) {
         uint32_t record = kea_peek(&list, i), index;
-        if (record >= file->sections[KEA_ASSETS].count)
+        if (record >= file->sections[KEA_ASSETS].count ||
+            (i < finds->capacity && kea_item(file, KEA_ASSETS, record)[KEA_ASSET_TYPE] != type))
             return KEA_DAMAGED;
         index = kea_index_of(finds->pack, file, record);
         if (index != KEA_ABSENT)

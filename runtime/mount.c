@@ -9,6 +9,15 @@ static int kea_is_file(const kea_pack *file, const unsigned char *fingerprint)
     return memcmp(kea_fingerprint(file), fingerprint, KEA_DIGEST_SIZE) == 0;
 }
 
+/* In a stack, damage that hides an asset would bare an older one, so each index is checked whole.
+ */
+static kea_status kea_check_index(const kea_pack *file)
+{
+    size_t size = (size_t)file->data_offset - KEA_HEADER_SIZE;
+    uint32_t check = kea_crc32(file->bytes + KEA_HEADER_SIZE, size);
+    return check == kea_load32(file->bytes + KEA_HEADER_INDEX_CHECK) ? KEA_OK : KEA_DAMAGED;
+}
+
 int kea_lists(const kea_pack *file, kea_section_id section, const kea_pack *listed)
 {
     size_t i;
@@ -99,7 +108,9 @@ static kea_status kea_link_volume(kea_pack *pack, const kea_pack *owner, size_t 
     if (status != KEA_OK)
         return status == KEA_IO_ERROR || status == KEA_NOT_A_PACK ? KEA_MISSING_VOLUME : status;
     kea_append_file(pack, volume, owner);
-    return kea_is_file(volume, kea_item(owner, KEA_VOLUMES, index)) ? KEA_OK : KEA_MISSING_VOLUME;
+    if (!kea_is_file(volume, kea_item(owner, KEA_VOLUMES, index)))
+        return KEA_MISSING_VOLUME;
+    return kea_check_index(volume);
 }
 
 /* `path` is the owner's. After a failure, some may be linked. */
@@ -135,6 +146,9 @@ static void kea_turn_away(kea_pack *file, const char *path)
 static kea_status kea_finish_open(kea_pack **pack, const char *path)
 {
     kea_status status = kea_kind(*pack) == KEA_PACK_WHOLE ? KEA_OK : KEA_NEEDS_BASE;
+    /* Only a lone file that is read in place opens in constant time. */
+    if (status == KEA_OK && ((*pack)->io.read || (*pack)->sections[KEA_VOLUMES].count))
+        status = kea_check_index(*pack);
     if (status == KEA_OK && path)
         status = kea_link_volumes(*pack, *pack, path);
     if (status == KEA_OK)
@@ -149,7 +163,11 @@ static kea_status kea_finish_open(kea_pack **pack, const char *path)
 static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *path)
 {
     kea_pack *last = kea_last_file(pack);
-    kea_status status = kea_link(pack, file);
+    kea_status status = kea_check_index(file);
+    if (status == KEA_OK && !pack->stack)
+        status = kea_check_index(pack);
+    if (status == KEA_OK)
+        status = kea_link(pack, file);
     if (status == KEA_NOT_FOUND) {
         kea_close(file);
         return KEA_OK;

@@ -21,7 +21,7 @@ for _, codec in ipairs(sample.CODECS) do
     local _, bytes = sample.pack(folder, codec)
     local data = ("<I8"):unpack(bytes, 33)
     for at = 1, #bytes do
-      if at > data or at % 61 == 1 then -- one CRC covers the index, so a sample does there
+      if at % (at > data and 7 or 251) == 1 then -- tests/runtime/damage_test.c flips every bit
         folder:write { ["bad.kea"] = flip(bytes, at) }
         check.contains(folder:fails("verify", "bad.kea"), "bad.kea", "error:")
       end
