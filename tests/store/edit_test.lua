@@ -95,7 +95,7 @@ check.test("mv lists what breaks", function()
     { kind = "reference", text = "y.txt", file = "assets/x.lv", line = 1 },
     { kind = "reference", text = "boss/x.lv", file = "assets/z.lv", line = 1 },
     { kind = "selector", text = "exclude 'boss/**'", file = "keapack.lua", line = 3 },
-    { kind = "symbol", text = "FILE_BOSS_X_LV", now = "FILE_X_LV", line = 0 },
+    { kind = "symbol", text = "FILE_BOSS_X_LV", now = "FILE_X_LV" },
   })
 end)
 

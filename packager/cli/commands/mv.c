@@ -5,12 +5,13 @@
 static void print_as_json(const kp_edit *edit, const kp_move *move)
 {
     json_t *report = kp_edit_as_json(edit), *breaks = json_array();
-    KP_EACH (broken, &move->breaks)
-        json_array_append_new(breaks, json_pack("{ss so so so sI}", "kind", broken->kind, "text",
+    KP_EACH (broken, &move->breaks) {
+        json_t *line = broken->place.line ? json_integer(broken->place.line) : json_null();
+        json_array_append_new(breaks, json_pack("{ss so so so so}", "kind", broken->kind, "text",
                                                 kp_json_text(broken->text), "now",
                                                 kp_json_text(broken->now), "file",
-                                                kp_json_text(broken->place.file), "line",
-                                                (json_int_t)broken->place.line));
+                                                kp_json_text(broken->place.file), "line", line));
+    }
     json_object_set_new(report, "from", kp_json_text(move->from));
     json_object_set_new(report, "to", kp_json_text(move->to));
     json_object_set_new(report, "breaks", breaks);
