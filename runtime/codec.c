@@ -72,19 +72,34 @@ uint32_t kea_crc32(const unsigned char *bytes, size_t size)
 #endif
 #include <zstd.h>
 
+/* Setting up a decoder costs more than decoding a small asset, so a file keeps one between reads.
+ * Whichever thread takes it leaves nothing in its place. */
+static void *kea_swap_decoder(const kea_pack *pack, void *decoder)
+{
+#ifdef __GNUC__
+    return __atomic_exchange_n(pack->spare_decoder, decoder, __ATOMIC_ACQ_REL);
+#else
+    (void)pack;
+    return decoder;
+#endif
+}
+
 static kea_status kea_unzstd(const kea_pack *pack, const unsigned char *stored, size_t stored_size,
                              unsigned char *out, size_t size)
 {
-    size_t room = ZSTD_estimateDCtxSize();
-    void *memory = kea_allocate(pack, room);
-    ZSTD_DCtx *context = memory ? ZSTD_initStaticDCtx(memory, room) : NULL;
-    kea_status status = KEA_OUT_OF_MEMORY;
-    if (context) {
-        size_t made = ZSTD_decompressDCtx(context, out, size, stored, stored_size);
-        status = made == size ? KEA_OK : KEA_DAMAGED;
+    void *decoder = kea_swap_decoder(pack, NULL);
+    size_t made, room = ZSTD_estimateDCtxSize();
+    if (!decoder) {
+        decoder = kea_allocate(pack, room);
+        /* zstd makes its context at the start of the memory, or refuses memory that is askew. */
+        if (!decoder || (void *)ZSTD_initStaticDCtx(decoder, room) != decoder) {
+            kea_release(pack, decoder);
+            return KEA_OUT_OF_MEMORY;
+        }
     }
-    kea_release(pack, memory);
-    return status;
+    made = ZSTD_decompressDCtx((ZSTD_DCtx *)decoder, out, size, stored, stored_size);
+    kea_release(pack, kea_swap_decoder(pack, decoder));
+    return made == size ? KEA_OK : KEA_DAMAGED;
 }
 #endif
 

@@ -208,7 +208,8 @@ kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
 /* Copies `length` bytes of the asset, from `offset`. A range that passes the end is
  * KEA_BAD_ARGUMENT. After a failure the buffer's contents are undefined.
  * Every block that the range touches is checked and decompressed whole, so stream in multiples of
- * the pack's block_size. What it allocates, it releases before it returns. */
+ * the pack's block_size. What it allocates, it releases before it returns, but for one zstd decoder
+ * that each file may keep until kea_close. */
 kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
                     size_t length);
 

@@ -36,12 +36,13 @@ struct kea_pack {
     uint64_t size, data_offset;
     uint32_t block_size, bucket_bits;
     kea_section sections[KEA_KNOWN_SECTIONS];
-    kea_stack *stack;      /* of the first file, once there are others */
-    kea_pack *next;        /* in the order of mounting */
-    const kea_pack *owner; /* the file that lists this volume or part */
-    const kea_pack *head;  /* the whole pack, add-on or patch that it belongs to, or is */
-    uint32_t number;       /* of files before it */
-    size_t first_record;   /* and of their records */
+    kea_stack *stack;               /* of the first file, once there are others */
+    kea_pack *next;                 /* in the order of mounting */
+    const kea_pack *owner;          /* the file that lists this volume or part */
+    const kea_pack *head;           /* the whole pack, add-on or patch that it belongs to, or is */
+    uint32_t number;                /* of files before it */
+    size_t first_record;            /* and of their records */
+    void *decoder, **spare_decoder; /* the latter points at the former, which readers may change */
 };
 
 KEA_INLINE uint32_t kea_kind(const kea_pack *file)

@@ -37,6 +37,7 @@ static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
         return KEA_OUT_OF_MEMORY;
     memset(*out, 0, sizeof **out);
     (*out)->options = options;
+    (*out)->spare_decoder = &(*out)->decoder;
     (*out)->head = *out;
     return KEA_OK;
 }
@@ -165,6 +166,7 @@ kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **
 static void kea_close_file(kea_pack *file)
 {
     kea_release(file, file->stack);
+    kea_release(file, file->decoder);
     if (file->io.read)
         kea_release(file, file->owned);
     else if (file->owned)
