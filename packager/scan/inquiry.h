@@ -11,7 +11,7 @@ typedef struct kp_inquiry {
     uint32_t index; /* the asset being scanned */
     kp_scan *scan;
     bool runs_scripts; /* a scanner of the project's own is among those that run */
-    kp_buffer log; /* stays empty without a ledger */
+    kp_buffer log;     /* stays empty without a ledger */
     kp_buffer bytes, other_bytes;
     kp_strings leaves;
 } kp_inquiry;
