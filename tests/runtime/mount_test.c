@@ -1,4 +1,5 @@
 /* What mounts on what, and what a mount that fails leaves behind. */
+#include "base/output.h"
 #include "tests/runtime/ledger.h"
 #include "tests/support/test_pack.h"
 
@@ -176,6 +177,20 @@ static void volumes_are_found_by_path_and_else_counted(void **unused)
     kea_close(pack);
 }
 
+static void a_damaged_index_fails_a_split_pack(void **unused)
+{
+    test_pack *files[] = {&base, &volume};
+    kp_diag diag = {0};
+    kea_pack *pack;
+    for (size_t i = 0; i < KP_COUNT(files); i++)
+        for (int flips = 1; flips <= 2; flips++) {
+            files[i]->bytes[KEA_HEADER_SIZE] ^= 1;
+            assert_true(kp_write_file(files[i]->path, files[i]->bytes, files[i]->size, &diag));
+            assert_int_equal(kea_open(base.path, NULL, &pack), flips == 1 ? KEA_DAMAGED : KEA_OK);
+            kea_close(pack);
+        }
+}
+
 static void a_mount_without_memory_changes_nothing(void **unused)
 {
     ledger book = {0};
@@ -231,5 +246,6 @@ RUN_TESTS(WITH_PACKS(only_a_whole_pack_opens), WITH_PACKS(wrong_bases_are_refuse
           WITH_PACKS(a_part_is_a_hole_until_it_is_mounted),
           WITH_PACKS(assets_found_earlier_stay_valid),
           WITH_PACKS(volumes_are_found_by_path_and_else_counted),
+          WITH_PACKS(a_damaged_index_fails_a_split_pack),
           WITH_PACKS(a_mount_without_memory_changes_nothing),
           WITH_PACKS(a_stream_is_closed_once_unless_it_is_refused))

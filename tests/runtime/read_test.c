@@ -56,6 +56,33 @@ static void ranges_between_block_edges_match_the_source(void **unused)
     }
 }
 
+/* A row's end is also the next block's start. */
+static void no_flipped_bit_of_a_table_of_blocks_passes(void **unused)
+{
+    enum { TABLE_SIZE = 3 * KEA_BLOCK_ROW_SIZE };
+    test_pack made = {0};
+    const unsigned char *source = write_sample(&made, KP_UNCOMPRESSED);
+    unsigned char *table = made.bytes + kea_load64(made.bytes + KEA_HEADER_DATA) + SIZE;
+    kea_pack *pack = test_pack_open(&made, FROM_MEMORY, NULL);
+    kea_asset asset = must_find(pack, "big");
+    for (size_t bit = 0; bit < TABLE_SIZE * 8; bit++) {
+        table[bit / 8] ^= (unsigned char)(1 << bit % 8);
+        size_t row = bit / 8 / KEA_BLOCK_ROW_SIZE;
+        bool in_end = bit / 8 % KEA_BLOCK_ROW_SIZE < KEA_BLOCK_CHECK;
+        for (size_t block = 0; block < 3; block++) {
+            unsigned char bytes[16];
+            bool harmed = block == row || (in_end && block == row + 1);
+            assert_int_equal(kea_read(pack, &asset, block * BLOCK, bytes, sizeof bytes),
+                             harmed ? KEA_DAMAGED : KEA_OK);
+            if (!harmed)
+                assert_memory_equal(bytes, source + block * BLOCK, sizeof bytes);
+        }
+        table[bit / 8] ^= (unsigned char)(1 << bit % 8);
+    }
+    kea_close(pack);
+    test_pack_free(&made);
+}
+
 static void a_range_past_the_end_is_refused(void **unused)
 {
     test_pack made = {0};
@@ -176,4 +203,5 @@ static void each_failed_allocation_is_reported_and_leaks_nothing(void **unused)
 }
 
 RUN_TESTS(TEST(ranges_between_block_edges_match_the_source), TEST(a_range_past_the_end_is_refused),
-          TEST(threads_share_a_pack), TEST(each_failed_allocation_is_reported_and_leaks_nothing))
+          TEST(no_flipped_bit_of_a_table_of_blocks_passes), TEST(threads_share_a_pack),
+          TEST(each_failed_allocation_is_reported_and_leaks_nothing))
