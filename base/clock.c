@@ -4,6 +4,9 @@
 
 static const int64_t millisecond = 1000000;
 
+/* The longest, in milliseconds: of the system's own clock, and of FAT's. */
+enum { FINE_TICK = 25, COARSE_TICK = 2000 };
+
 int64_t kp_file_clock(void)
 {
     struct timespec now;
@@ -11,21 +14,42 @@ int64_t kp_file_clock(void)
     return (int64_t)now.tv_sec * 1000 * millisecond + now.tv_nsec;
 }
 
-int64_t kp_wait_past(int64_t time)
+static int64_t wait_past(int64_t time, int64_t most_naps)
 {
-    enum { MOST_NAPS = 25 };
     int64_t now = kp_file_clock();
-    for (int naps = MOST_NAPS; naps && now <= time && time - now < naps * millisecond; naps--) {
+    for (int64_t naps = most_naps; naps && now <= time && time - now < naps * millisecond; naps--) {
         nanosleep(&(struct timespec){.tv_nsec = millisecond}, NULL);
         now = kp_file_clock();
     }
     return now;
 }
 
-/* A round time betrays a file system that keeps no finer ones; FAT's ticks last two seconds. */
+int64_t kp_wait_past(int64_t time)
+{
+    return wait_past(time, FINE_TICK);
+}
+
+/* A round time betrays a file system that keeps no finer ones. */
 static int64_t tick_of(int64_t time)
 {
-    return time % (10 * millisecond) == 0 ? 2000 * millisecond : 0;
+    return time % (10 * millisecond) == 0 ? COARSE_TICK * millisecond : 0;
+}
+
+/* A time in the future was set by hand or by another machine's clock: waiting would not help. */
+static int64_t end_of_tick(int64_t time, int64_t now)
+{
+    return time < now + FINE_TICK * millisecond ? time + tick_of(time) : 0;
+}
+
+int64_t kp_settling_time(kp_stamp stamp, int64_t now)
+{
+    int64_t changed = end_of_tick(stamp.changed, now), modified = end_of_tick(stamp.modified, now);
+    return changed > modified ? changed : modified;
+}
+
+int64_t kp_wait_to_settle(int64_t time)
+{
+    return wait_past(time, COARSE_TICK + 2 * FINE_TICK);
 }
 
 bool kp_is_settled(kp_stamp stamp, int64_t now)

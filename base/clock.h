@@ -7,8 +7,14 @@
 /* The time that a file written now would get, in nanoseconds. */
 int64_t kp_file_clock(void);
 
-/* Waits out the tick of `time`, unless that is in the future. Returns kp_file_clock. */
+/* Waits out the tick of `time`, if that takes only a moment. Returns kp_file_clock. */
 int64_t kp_wait_past(int64_t time);
+
+/* When the stamp's tick ends. */
+int64_t kp_settling_time(kp_stamp stamp, int64_t now);
+
+/* Waits for such a time, which takes up to two seconds. Returns kp_file_clock. */
+int64_t kp_wait_to_settle(int64_t time);
 
 /* Whether every write from `now` on must give the file another stamp. */
 bool kp_is_settled(kp_stamp stamp, int64_t now);

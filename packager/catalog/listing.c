@@ -190,14 +190,15 @@ static void check_files_as_folders(const kp_catalog *catalog, kp_place place, kp
     kp_buffer_free(&folder);
 }
 
-/* So that the stamps of files written a moment ago can be relied on. */
+/* Else an edit between two readings could keep the stamp, and be cached under the old digest. */
 static int64_t wait_for_newest(const kp_catalog *catalog)
 {
-    int64_t newest = 0;
-    KP_EACH (asset, &catalog->assets)
-        if (asset->stamp.changed > newest)
-            newest = asset->stamp.changed;
-    return kp_wait_past(newest);
+    int64_t now = kp_file_clock(), latest = 0;
+    KP_EACH (asset, &catalog->assets) {
+        int64_t time = kp_settling_time(asset->stamp, now);
+        latest = time > latest ? time : latest;
+    }
+    return kp_wait_to_settle(latest);
 }
 
 bool kp_list_assets(kp_catalog *catalog, const kp_project *project, unsigned jobs, kp_diag *diag)

@@ -114,16 +114,6 @@ check.test("edits of one size that follow a pack at once", function()
   check.equal(printed, "1234")
 end)
 
--- keapack cannot start within a tick of this disk's clock, but it can within one of FAT's.
-check.test("a file is not taken on trust while its time could still come again", function()
-  local folder = studio.new()
-  local start = os.time()
-  folder:sh { "touch", "-d", "@" .. start, "assets/one.txt" }
-  folder:ok("pack", "all")
-  if os.time() > start + 1 then check.skip "the tick had passed" end
-  check.equal(folder:has "build/all/keapack.memo", false)
-end)
-
 check.test("maps of the same bytes in two folders do not share a result", function()
   local folder = studio.new()
   folder:sh "cd assets && mkdir b && cp main.tmx t.tsx t.tga b"
