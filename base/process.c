@@ -4,34 +4,74 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sched.h>
-#include <spawn.h>
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-bool kp_run_program(const char *const *arguments, int *status, kp_diag *diag)
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+static volatile sig_atomic_t running_child, caught_signal;
+
+static void pass_on(int number)
+{
+    int cause = errno;
+    caught_signal = number;
+    kill(running_child, number);
+    errno = cause;
+}
+
+/* Not posix_spawn, which cannot have the child told when this process is killed. Returns -1 and
+ * sets errno if the program did not start. */
+static pid_t start_child(const char *const *arguments)
 {
     union {
         const char *const *given;
-        char *const *for_spawn; /* which only reads them */
+        char *const *for_exec; /* which only reads them */
     } list = {arguments};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    pid_t child;
-    int failure = posix_spawnp(&child, arguments[0], &actions, NULL, list.for_spawn, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int ends[2], failure = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return -1;
+    pid_t parent = getpid(), child = fork();
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+        if (getppid() == parent)
+            execvp(arguments[0], list.for_exec);
+        failure = errno;
+        _exit(write(ends[1], &failure, sizeof failure) > 0 ? 127 : 126);
+    }
+    failure = child < 0 ? errno : 0;
+    close(ends[1]);
+    if (child > 0 && read(ends[0], &failure, sizeof failure) > 0)
+        waitpid(child, NULL, 0);
+    close(ends[0]);
     errno = failure;
-    if (failure)
+    return failure ? -1 : child;
+}
+
+bool kp_run_program(const char *const *arguments, int *status, kp_diag *diag)
+{
+    pid_t child = start_child(arguments);
+    if (child < 0)
         return kp_fail_errno(diag, arguments[0], "run");
 
-    int outcome;
-    while (waitpid(child, &outcome, 0) < 0)
-        if (errno != EINTR)
-            return kp_fail_errno(diag, arguments[0], "wait for");
+    running_child = child;
+    struct sigaction before[KP_COUNT(stop_signals)];
+    for (size_t i = 0; i < KP_COUNT(stop_signals); i++)
+        if (sigaction(stop_signals[i], NULL, &before[i]) == 0 && before[i].sa_handler != SIG_IGN)
+            sigaction(stop_signals[i],
+                      &(struct sigaction){.sa_handler = pass_on, .sa_flags = SA_RESTART}, NULL);
+    int outcome = 0;
+    bool ok = waitpid(child, &outcome, 0) == child || kp_fail_errno(diag, arguments[0], "wait for");
+    for (size_t i = 0; i < KP_COUNT(stop_signals); i++)
+        sigaction(stop_signals[i], &before[i], NULL);
+    if (caught_signal)
+        raise(caught_signal);
     *status = WIFEXITED(outcome) ? WEXITSTATUS(outcome) : 128 + WTERMSIG(outcome);
-    return true;
+    return ok;
 }
 
 const char *kp_own_path(kp_arena *arena)

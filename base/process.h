@@ -6,7 +6,8 @@
 #include <stdio.h>
 
 /* Runs `arguments` (ending in NULL; the first is sought on PATH) with its standard output sent to
- * standard error, and waits. Fails only if it could not start; a signal gives a status of 128+. */
+ * standard error, and waits. Fails only if it could not start; a signal gives a status of 128+.
+ * A request to stop, such as Ctrl-C, is passed on, and ends this process after the program. */
 bool kp_run_program(const char *const *arguments, int *status, kp_diag *diag);
 
 /* The absolute path of the running executable, or NULL. */

@@ -49,10 +49,11 @@ static const char rules[] =
     "pool packing\n"
     "  depth = 1\n"
     "\n"
+    "# $out is never made. Were it the pack, an interrupted Ninja would delete a whole new one.\n"
     "rule pack\n"
     "  command = " KP_STEP_VARIABLE
-    "=1 $keapack pack $explain $witnesses -o $out -- $sku > /dev/null\n"
-    "  description = pack $out\n"
+    "=1 $keapack pack $explain $witnesses -o $pack -- $sku > /dev/null\n"
+    "  description = pack $pack\n"
     "  pool = packing\n"
     "  restat = 1\n";
 
@@ -209,7 +210,10 @@ static void put_sku(script *s, const kp_sku_plan *sku)
         put_runtime(s, sku);
         put_link(s, sku);
     }
+    const char *step = kp_arena_format(&s->arena, "%s.step", sku->pack);
     put_path(s, "\n\nbuild", sku->pack);
+    put_path(s, ": phony", step);
+    put_path(s, "\nbuild", step);
     put(s, ": pack | " ALWAYS);
     KP_EACH (pack, &sku->base_packs)
         put_path(s, "", *pack);
@@ -219,6 +223,7 @@ static void put_sku(script *s, const kp_sku_plan *sku)
         put_word(s, "\n  witnesses = --map", sku->map);
         put_word(s, " --exe", sku->executable);
     }
+    put_word(s, "\n  pack =", sku->pack);
     put_word(s, "\n  sku =", sku->sku->name);
 }
 
