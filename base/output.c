@@ -3,15 +3,23 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/table.h"
+#include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define TEMPORARY_START ".keapack-"
+#define TEMPORARY_END ".tmp"
+enum { TEMPORARY_DIGITS = 16 };
 
 bool kp_make_folders(const char *path, kp_diag *diag)
 {
@@ -56,16 +64,66 @@ bool kp_remove_file(const char *path, kp_diag *diag)
     return unlink(path) == 0 || errno == ENOENT || kp_fail_errno(diag, path, "remove");
 }
 
-/* The run that held the lock may have renamed or removed the file, so look again once locked. */
+/* The run that held the lock may have renamed or removed the file, so ask this once locked. */
+static bool has_name(int descriptor, int folder, const char *path)
+{
+    struct stat held, named;
+    return fstat(descriptor, &held) == 0 &&
+           fstatat(folder, path, &named, AT_SYMLINK_NOFOLLOW) == 0 && named.st_ino == held.st_ino;
+}
+
+static bool is_temporary(const char *leaf)
+{
+    if (!kp_starts_with(leaf, TEMPORARY_START))
+        return false;
+    const char *digits = leaf + strlen(TEMPORARY_START);
+    return strspn(digits, "0123456789abcdef") == TEMPORARY_DIGITS &&
+           kp_equal(digits + TEMPORARY_DIGITS, TEMPORARY_END);
+}
+
+static bool is_first_visit(const char *folder)
+{
+    static pthread_mutex_t guard = PTHREAD_MUTEX_INITIALIZER;
+    static kp_table visited;
+    uint64_t key = kp_hash(folder, strlen(folder));
+    pthread_mutex_lock(&guard);
+    bool is_first = kp_table_get(&visited, key) == KP_NONE;
+    kp_table_set(&visited, key, 0);
+    pthread_mutex_unlock(&guard);
+    return is_first;
+}
+
+/* A temporary file that nobody has locked is a killed run's. */
+static void remove_litter(const char *folder)
+{
+    DIR *listing = is_first_visit(folder) ? opendir(folder) : NULL;
+    if (!listing)
+        return;
+    int at = dirfd(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (!is_temporary(entry->d_name))
+            continue;
+        int descriptor = openat(at, entry->d_name, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        if (descriptor < 0 && errno == EACCES) /* another user's; only NFS needs to write to lock */
+            descriptor = openat(at, entry->d_name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+        if (descriptor < 0)
+            continue;
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && has_name(descriptor, at, entry->d_name))
+            unlinkat(at, entry->d_name, 0);
+        close(descriptor);
+    }
+    closedir(listing);
+}
+
 static int open_locked(const char *path)
 {
     for (;;) {
         int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
         if (descriptor < 0)
             return -1;
-        struct stat held, named;
+        struct stat held;
         bool locked = flock(descriptor, LOCK_EX) == 0 && fstat(descriptor, &held) == 0;
-        if (locked && lstat(path, &named) == 0 && named.st_ino == held.st_ino) {
+        if (locked && has_name(descriptor, AT_FDCWD, path)) {
             if (held.st_nlink <= 1)
                 return descriptor;
             locked = unlink(path) == 0; /* writing would change the file under its other name */
@@ -96,9 +154,11 @@ bool kp_output_open(kp_output *output, const char *path, kp_diag *diag)
     }
     const char *folder = kp_path_folder(&output->arena, path), *leaf = kp_path_leaf(path);
     output->path = kp_arena_string(&output->arena, path);
-    output->temporary = kp_arena_format(&output->arena, "%s/.keapack-%016" PRIx64 ".tmp", folder,
-                                        kp_hash(leaf, strlen(leaf)));
+    output->temporary =
+        kp_arena_format(&output->arena, "%s/" TEMPORARY_START "%0*" PRIx64 TEMPORARY_END, folder,
+                        TEMPORARY_DIGITS, kp_hash(leaf, strlen(leaf)));
     if (kp_make_folders(folder, diag)) {
+        remove_litter(folder);
         output->descriptor = open_locked(output->temporary);
         if (output->descriptor < 0)
             kp_fail_errno(diag, path, "write");
@@ -133,7 +193,7 @@ void kp_output_start_sync(const kp_output *output)
     sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-bool kp_output_sync(const kp_output *output, kp_diag *diag)
+static bool sync_file(const kp_output *output, kp_diag *diag)
 {
     return fsync(output->descriptor) == 0 || kp_fail_errno(diag, output->path, "sync");
 }
@@ -191,8 +251,6 @@ static bool sync_folder(kp_output *output, kp_diag *diag)
 
 static bool replace_old_file(kp_output *output, kp_diag *diag)
 {
-    if (output->durable && !kp_output_sync(output, diag))
-        return false;
     if (rename(output->temporary, output->path) != 0)
         return kp_fail_errno(diag, output->path, "replace");
     struct stat status;
@@ -200,17 +258,30 @@ static bool replace_old_file(kp_output *output, kp_diag *diag)
     return true;
 }
 
+bool kp_output_commit_all(kp_output *outputs, size_t count, kp_diag *diag)
+{
+    bool ok = true;
+    for (kp_output *output = outputs; output < outputs + count; output++) {
+        output->changed = ok && !matches_old_file(output);
+        ok = ok && (!output->changed || !output->durable || sync_file(output, diag));
+    }
+    size_t replaced = 0;
+    for (kp_output *output = outputs; output < outputs + count; output++) {
+        if (ok && output->changed && !(ok = replace_old_file(output, diag)) && replaced)
+            kp_detail(diag, "files that go with it are new already: run again to finish");
+        output->changed = output->changed && ok;
+        replaced += output->changed;
+    }
+    for (kp_output *output = outputs; output < outputs + count; output++) {
+        ok = ok && (!output->changed || !output->durable || sync_folder(output, diag));
+        (output->changed ? kp_output_close : kp_output_abandon)(output);
+    }
+    return ok;
+}
+
 bool kp_output_commit(kp_output *output, kp_diag *diag)
 {
-    bool same = matches_old_file(output);
-    output->changed = !same && replace_old_file(output, diag);
-    if (!output->changed) {
-        kp_output_abandon(output);
-        return same;
-    }
-    bool ok = !output->durable || sync_folder(output, diag);
-    kp_output_close(output);
-    return ok;
+    return kp_output_commit_all(output, 1, diag);
 }
 
 void kp_output_abandon(kp_output *output)

@@ -2,7 +2,8 @@
  * one whole.
  *
  * The bytes go to a hidden file beside the target, whose name depends only on the target's. It is
- * locked, so two runs take turns, and the next run reuses what a killed one left behind. */
+ * locked, so two runs take turns, and the next to write in that folder removes what a killed one
+ * left behind. */
 #pragma once
 
 #include "base/files.h"
@@ -29,13 +30,15 @@ void kp_output_reserve(const kp_output *output, uint64_t size);
 
 /* Has the disk start on what is written so far, so that a later sync has little left to do. */
 void kp_output_start_sync(const kp_output *output);
-bool kp_output_sync(const kp_output *output, kp_diag *diag);
 
 /* Both close the output, whatever happens. */
 bool kp_output_commit(kp_output *output, kp_diag *diag);
 void kp_output_abandon(kp_output *output);
 
-/* All of the above at once, for a file that can be made again and so need not be durable. */
+/* Commits files that belong together, in order, with nothing between one rename and the next. */
+bool kp_output_commit_all(kp_output *outputs, size_t count, kp_diag *diag);
+
+/* Opens, writes and commits, for a file that can be made again and so need not be durable. */
 bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag);
 
 /* Makes a new file under its own name, for contents that show by themselves whether they are

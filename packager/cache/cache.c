@@ -84,6 +84,16 @@ bool kp_claim_cache(kp_cache *cache, kp_diag *diag)
     return true;
 }
 
+/* A file's name alone does not tell the user that it is the cache's. */
+static bool blame_cache(kp_cache *cache, kp_diag *diag)
+{
+    cache->has_failed = true;
+    kp_detail(diag, "this is the cache: it must be writable, with room for all that the SKU ships");
+    return kp_cure(
+        diag,
+        "make room, as with 'keapack cache --clear', or name another folder in " KP_CACHE_VARIABLE);
+}
+
 static bool begin_segment(kp_cache *cache, kp_diag *diag)
 {
     if (cache->is_writing)
@@ -95,13 +105,13 @@ static bool begin_segment(kp_cache *cache, kp_diag *diag)
     segment->is_gone = !cache->is_writing;
     segment->is_used = true;
     segment->used_at = kp_file_clock();
-    return cache->is_writing;
+    return cache->is_writing || blame_cache(cache, diag);
 }
 
 static bool write_on(kp_cache *cache, const void *bytes, size_t size, kp_diag *diag)
 {
     if (!kp_output_write_at(&cache->output, cache->flushed, bytes, size, diag))
-        cache->has_failed = true;
+        blame_cache(cache, diag);
     cache->flushed += size;
     return !cache->has_failed;
 }
@@ -122,8 +132,9 @@ static bool write_notes(kp_cache *cache, const kp_segment *segment, kp_diag *dia
     }
     kp_append(&notes, kp_buffer_text(&cache->left_notes), cache->left_notes.size);
     kp_append_trailer(&notes);
-    bool ok = kp_output_truncate(&cache->output, cache->flushed, diag) &&
-              write_on(cache, notes.data, notes.size, diag);
+    bool ok =
+        (kp_output_truncate(&cache->output, cache->flushed, diag) || blame_cache(cache, diag)) &&
+        write_on(cache, notes.data, notes.size, diag);
     kp_buffer_free(&notes);
     return ok;
 }

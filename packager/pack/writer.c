@@ -75,31 +75,30 @@ static bool fill_file(const kp_output *output, const kp_draft *draft, const kp_l
 bool kp_write_packs(kp_pack_files *files, kp_ledger *ledger, kp_diag *diag)
 {
     kp_output *outputs = kp_alloc(files->count, sizeof *outputs);
-    bool *is_open = kp_alloc(files->count, sizeof *is_open), ok = true;
-    for (size_t i = 0; ok && i < files->count; i++) {
+    size_t *numbers = kp_alloc(files->count, sizeof *numbers), count = 0;
+    bool ok = true;
+    /* The main file comes last, so that a new one never names a file that is not there yet. */
+    for (size_t i = files->count; ok && i-- > 0;) {
         kp_pack_file *file = &files->items[i];
         if (is_current(file, ledger))
             continue;
-        is_open[i] = kp_output_open(&outputs[i], file->path, diag);
-        outputs[i].durable = true;
-        ok = is_open[i] && fill_file(&outputs[i], &file->draft, ledger, diag);
+        kp_output *output = &outputs[count];
+        numbers[count++] = i;
+        ok = kp_output_open(output, file->path, diag) &&
+             fill_file(output, &file->draft, ledger, diag);
+        output->durable = true;
     }
-    for (size_t i = 0; ok && files->count > 1 && i < files->count; i++)
-        ok = !is_open[i] || kp_output_sync(&outputs[i], diag);
-    for (size_t i = 0; i < files->count; i++) {
-        if (is_open[i] && ok) {
-            ok = kp_output_commit(&outputs[i], diag);
-            files->items[i].changed = outputs[i].changed;
-            files->items[i].stamp = outputs[i].stamp;
-        } else if (is_open[i]) {
-            kp_output_abandon(&outputs[i]);
-        }
+    for (size_t i = 0; !ok && i < count; i++)
+        kp_output_abandon(&outputs[i]);
+    ok = ok && kp_output_commit_all(outputs, count, diag);
+    for (size_t i = 0; ok && i < count; i++) {
+        kp_pack_file *file = &files->items[numbers[i]];
+        file->changed = outputs[i].changed;
+        file->stamp = outputs[i].stamp;
+        leave_receipt(file, ledger);
     }
-    for (size_t i = 0; ok && i < files->count; i++)
-        if (is_open[i])
-            leave_receipt(&files->items[i], ledger);
     free(outputs);
-    free(is_open);
+    free(numbers);
     return ok;
 }
 

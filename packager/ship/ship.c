@@ -1,5 +1,6 @@
 #include "packager/ship/ship.h"
 
+#include "base/output.h"
 #include "packager/plan/contents.h"
 #include "packager/ship/budget.h"
 #include "packager/ship/outputs.h"
@@ -84,6 +85,22 @@ static bool arrange(kp_shipment *shipment, const kp_pack_contents *contents, con
            kp_check_outputs(&shipment->files, &shipment->bases, diag);
 }
 
+/* Two runs must not each replace some files of a split pack. An output that is never committed
+ * serves as their lock; if it cannot be opened, the real ones will say why. */
+static bool replace_files(kp_shipment *shipment, kp_diag *diag)
+{
+    kp_plan *plan = shipment->plan;
+    kp_output turn = {.descriptor = -1};
+    kp_diag ignored = {0};
+    if (plan->sku->split.size || plan->sku->split.parts.count)
+        kp_output_open(&turn, kp_arena_format(&plan->arena, "%s.turn", shipment->path), &ignored);
+    bool ok = kp_write_packs(&shipment->files, plan->ledger, diag) &&
+              kp_remove_old_members(&shipment->files, diag);
+    kp_output_abandon(&turn);
+    kp_diag_free(&ignored);
+    return ok;
+}
+
 static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *diag)
 {
     kp_plan *plan = shipment->plan;
@@ -94,7 +111,7 @@ static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
         if (kp_prepare_payloads(&contents, &options, plan->ledger, diag) &&
             arrange(shipment, &contents, base, diag) && kp_check_budgets(plan, diag) &&
-            kp_write_packs(&shipment->files, plan->ledger, diag))
+            replace_files(shipment, diag))
             return true;
         if (diag->errors > errors)
             return false;
@@ -120,7 +137,7 @@ bool kp_ship(kp_shipment *shipment, kp_diag *diag)
     bool ok = !shipment->bases.count ||
               (kp_reader_open_stack(&base.reader, &shipment->bases, true, diag) &&
                kp_take_inventory(&base.inventory, &base.reader, diag));
-    ok = ok && write_files(shipment, &base, diag) && kp_remove_old_members(&shipment->files, diag);
+    ok = ok && write_files(shipment, &base, diag);
     KP_EACH (file, &shipment->files)
         kp_index_free(&file->draft.index);
     kp_free_inventory(&base.inventory);

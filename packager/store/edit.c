@@ -180,11 +180,10 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag)
         ok = prepare_records(edit, files[i], &outputs[ready], diag);
         ready += ok;
     }
-    for (size_t i = 0; i < ready; i++)
-        if (ok)
-            ok = kp_output_commit(&outputs[i], diag);
-        else
-            kp_output_abandon(&outputs[i]);
+    for (size_t i = 0; !ok && i < ready; i++)
+        kp_output_abandon(&outputs[i]);
+    ok = ok && kp_output_commit_all(outputs, ready, diag);
+    edit->is_written = ready && outputs[0].changed;
 
     kp_pool lines = {0};
     for (size_t i = 0; i < KP_COUNT(old); i++)

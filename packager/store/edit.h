@@ -16,6 +16,7 @@ typedef struct kp_edit {
     kp_pool old_lines;
     kp_digest old_assets, old_tags; /* of the files as they would have been written */
     bool is_strict;                 /* set it to have a warning refuse a move */
+    bool is_written;                /* a file was replaced, even if kp_write_edit then failed */
     kp_lock lock;
     kp_arena arena;
 } kp_edit;

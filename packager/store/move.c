@@ -21,15 +21,32 @@ static const char *moved_name(kp_edit *edit, const kp_move *move, const char *na
     return part ? kp_arena_format(&edit->arena, "%s%s", move->to, part) : NULL;
 }
 
+static bool names_asset(const kp_field *field)
+{
+    return field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_WEAK ||
+           field->kind == KP_FIELD_NEXT || field->kind == KP_FIELD_FRAMES;
+}
+
+/* Whether there is anything to follow a file that has moved already, as after a killed `mv`. */
+static bool is_in_records(const kp_edit *edit, const char *name)
+{
+    KP_EACH (record, &edit->store.assets.all) {
+        if (kp_part_of(edit, record->name, name))
+            return true;
+        KP_EACH (field, &record->fields)
+            if (names_asset(field) && kp_part_of(edit, field->value, name))
+                return true;
+    }
+    return false;
+}
+
 static bool rename_records(kp_edit *edit, const kp_move *move, kp_diag *diag)
 {
     kp_records *records = &edit->store.assets;
     for (size_t i = 0, count = records->all.count; i < count; i++) {
         kp_stored *record = &records->all.items[i];
         KP_EACH (field, &record->fields) {
-            bool is_name = field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_WEAK ||
-                           field->kind == KP_FIELD_NEXT || field->kind == KP_FIELD_FRAMES;
-            const char *target = is_name ? moved_name(edit, move, field->value) : NULL;
+            const char *target = names_asset(field) ? moved_name(edit, move, field->value) : NULL;
             field->value = target ? target : field->value;
         }
         if (!kp_settle_fields(&record->fields, KP_AT(records->path, record->line), diag))
@@ -68,8 +85,7 @@ static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
     uint32_t from = kp_find_asset(&edit->before, move->from);
     uint32_t to = kp_find_asset(&edit->before, move->to);
     if (from == KP_NONE)
-        return (to != KP_NONE &&
-                kp_find_record(&edit->store.assets, kp_asset_record(move->from))) ||
+        return (to != KP_NONE && is_in_records(edit, move->from)) ||
                kp_refuse_unknown_asset(edit, move->from, diag);
     const kp_asset *asset = &edit->before.assets.items[from];
     if (asset->piece) {
@@ -140,7 +156,7 @@ bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *mov
         return false;
     if (check_move(edit, move, diag) && kp_write_edit(edit, diag))
         return true;
-    if (move->from_path)
+    if (move->from_path && !edit->is_written)
         kp_move_file(move->to_path, move->from_path, diag);
     return false;
 }
