@@ -118,14 +118,43 @@ function common.line_counter(text)
   end
 end
 
+-- What a web page or a joining of files leaves behind, and an editor does not show.
+local UNSEEN = { "\u{a0}", "\u{feff}", "\u{200b}", "\u{202f}", "\u{3000}" }
+local IS_BLANK = { [" "] = true, ["\t"] = true }
+for _, blank in ipairs(UNSEEN) do IS_BLANK[blank] = true end
+
+---The position of the first character from `at` on that is no blank of any kind.
+---@param text string
+---@param at integer
+---@return integer
+function common.after_blanks(text, at)
+  while true do
+    local character = text:match("^.[\128-\191]?[\128-\191]?", at)
+    if not IS_BLANK[character] then return at end
+    at = at + #character
+  end
+end
+
+local function with_plain_indents(text)
+  for _, blank in ipairs(UNSEEN) do
+    if text:find(blank, 1, true) then
+      return (("\n" .. text):gsub("\n([ \t]*[\194-\239][^\n]*)", function(line)
+        return "\n" .. line:sub(common.after_blanks(line, 1))
+      end):sub(2))
+    end
+  end
+  return text
+end
+
 ---What can be read of a text file that does not pass for one, because it is UTF-32, is cut off
----inside a character or has a stray control character. Its references must not go unnoticed.
+---inside a character or has a stray control character. Its references must not go unnoticed, nor
+---must those on a line that starts with an unseen character.
 ---@param text string as a scanner is given it
 ---@return string
 function common.salvage(text)
   local wide = text:match "^\255\254()" or text:match "^\0?\0?\254\255()"
   text = wide and text:sub(wide):gsub("\0", "") or text:sub(text:match "^\239\187\191()" or 1)
-  return text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
+  return with_plain_indents(text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text)
 end
 
 ---Scans a file, and those that it includes but that nothing else would scan.

@@ -13,11 +13,12 @@ local trim = common.trim
 local function statements(text, first)
   text = "\n" .. text
   local line_of, at = common.line_counter(text), 1
-  local pattern = "\n[ \t]*()(" .. first .. "[%w_]*)[ \t]"
+  local pattern = "\n[ \t]*()(" .. first .. "[%w_]*)[ \t\194-\239]"
   return function()
     local _, last, start, keyword = text:find(pattern, at)
     if not last then return nil end
     local parts = {}
+    last = common.after_blanks(text, last) - 1
     repeat
       local part, after = text:match("^([^\n]*)()", last + 1)
       local continued = trim(part):match "^(.*)\\$"

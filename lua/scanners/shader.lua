@@ -147,14 +147,24 @@ function shader.text(text, asset, run)
     return is_alike and run.is_covered(file, shader)
   end
   local is_hlsl, outer, is_outer = HLSL[common.extension(asset.name)], {}, {}
+  -- A shader's own scan offers its folder to all below it. So this scan can end at one that lies
+  -- beside `asset`, unless it has passed through a folder that no other scan offers there.
+  local can_hand_over = true
   local function scan(file_text, file, include)
     local is_ours = file.name == asset.name or not is_covered(file)
+    local has_own_scan = not is_ours and HLSL[common.extension(file.name)]
+    if folder_of(file) ~= folder_of(asset) then
+      can_hand_over = can_hand_over and has_own_scan
+    elseif has_own_scan and can_hand_over then
+      return
+    end
     each_include(file_text, file, function(name, is_quoted, line)
       if common.is_url(name) then return is_ours and file:url(name, line) end
       local nearer = is_hlsl and is_quoted and beside_includers(file, name, outer) or {}
       for _, found in ipairs(nearer) do
         file:needs(found, line)
         include(found)
+        can_hand_over = can_hand_over and folder_of(file) == folder_of(asset) and #outer <= 1
       end
       local names = places(file, name, is_quoted, folders)
       if is_ours and (not nearer[1] or file:find(names)) then file:needs(names, line) end

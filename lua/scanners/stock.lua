@@ -90,6 +90,23 @@ local function scan_xml(text, asset, formats, owner)
   return owner and owner.roots and asset:xml() ~= nil
 end
 
+---Fails where junk before the root has hidden a format's document, and so made it malformed.
+local function refuse_buried(text, asset, formats)
+  local extension = common.extension(asset.name)
+  for _, format in ipairs(formats) do
+    local expected = is_expected(format, asset)
+    for tag, sign in next, (expected or extension == ".xml") and format.roots or {} do
+      -- TypeScript's .tsx may hold such tags too, but not as the outermost.
+      local is_outermost = text:find("\n</" .. tag .. ">", 1, true)
+        or text:find("</" .. tag .. ">%s*$")
+      if is_outermost and text:find(sign) then return asset:xml() end
+    end
+    if format.json and (expected or extension == ".json") and format.markers(text) then
+      return asset:json()
+    end
+  end
+end
+
 local function scan_json(text, asset, formats)
   local root
   for _, format in ipairs(formats) do
@@ -128,6 +145,7 @@ local function scan(text, asset, run)
       opening and "the file holds something else" or "the file is empty", owner.name), 1,
       "export it again; or, if it is something else, import it with scan = false")
   end
+  if not is_json then refuse_buried(text, asset, formats) end
 end
 
 ---@param rules Rule[]

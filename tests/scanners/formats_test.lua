@@ -229,3 +229,13 @@ check.test("an HLSL header's include is also sought beside the shader", function
     ["lib/x.inc"] = { '#include "own.inc"' },
   }, 'import "**" { include = { "lib", "default" } }')
 end)
+
+check.test("an HLSL shader beside its includer still sees the folders between them", function()
+  local needs = footers.read(footers.project {
+    ["a/main.hlsl"] = '#include "../b/middle.hlsli"',
+    ["b/middle.hlsli"] = '#include "../a/last.hlsl"',
+    ["a/last.hlsl"] = '#include "config.hlsli"',
+    ["b/config.hlsli"] = "", ["config.hlsli"] = "",
+  })
+  check.equal(footers.closure(needs, "a/main.hlsl")["b/config.hlsli"], true)
+end)
