@@ -98,3 +98,27 @@ kp_size_text kp_format_size(uint64_t bytes)
         snprintf(out.text, sizeof out.text, "%.1f %cB", amount, units[unit]);
     return out;
 }
+
+static bool needs_quotes(const char *word)
+{
+    for (const char *c = word; *c; c++)
+        if (!kp_is_alphanumeric(*c) && !strchr("_-+=,./:@%", *c))
+            return true;
+    return !word[0];
+}
+
+void kp_append_shell_word(kp_buffer *out, const char *word)
+{
+    if (!needs_quotes(word)) {
+        kp_append_string(out, word);
+        return;
+    }
+    kp_append_char(out, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            kp_append_string(out, "'\\''");
+        else
+            kp_append_char(out, *word);
+    }
+    kp_append_char(out, '\'');
+}

@@ -57,6 +57,9 @@ void kp_consider(kp_spelling *spelling, const char *candidate);
  * terminal and stays on one line. */
 void kp_append_printable(kp_buffer *out, const char *text);
 
+/* Appends `word`, in quotes if a POSIX shell would not take it as it is. */
+void kp_append_shell_word(kp_buffer *out, const char *word);
+
 /* "512 B", "1.5 kB", "4.7 GB": powers of 1,000. */
 typedef struct kp_size_text {
     char text[16];

@@ -10,7 +10,7 @@ void kp_begin_audit(const kp_cli *cli, json_t *head)
 {
     if (cli->json) {
         putchar('{');
-        json_dumpf(head, stdout, JSON_EMBED);
+        kp_put_json(head, JSON_EMBED);
     }
     json_decref(head);
 }
@@ -110,7 +110,7 @@ void kp_print_audit_list(kp_cli *cli, const kp_audit_list *list, unsigned gates)
         for (size_t i = 0; i < list->count; i++) {
             json_t *item = list->item(list->context, list->kind, i);
             fputs(i ? ",\n  " : "\n  ", stdout);
-            json_dumpf(item, stdout, 0);
+            kp_put_json(item, 0);
             json_decref(item);
         }
         fputs(list->count ? "\n]" : "]", stdout);

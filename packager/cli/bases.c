@@ -1,6 +1,7 @@
 #include "packager/cli/bases.h"
 
 #include "base/text.h"
+#include "packager/plan/replay.h"
 #include "packager/ship/outputs.h"
 
 typedef struct visit {
@@ -23,8 +24,7 @@ static bool check_files(const kp_plan *plan, kp_diag *diag)
             kp_fail(diag, KP_IN(file->path), "SKU '%s' was last packed with --base", name);
         else
             continue;
-        return kp_cure(diag, "run 'keapack build %s', or 'keapack pack %s' after your link", name,
-                       name);
+        return kp_advise_packing(name, diag);
     }
     return true;
 }

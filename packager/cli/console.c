@@ -170,10 +170,30 @@ void kp_print_columns(kp_columns *columns)
     kp_arena_free(&columns->arena);
 }
 
+/* jansson leaves DEL and the C1 controls as they are, and a terminal may obey them. */
+void kp_put_json(const json_t *value, size_t flags)
+{
+    char *text = json_dumps(value, flags | JSON_ENCODE_ANY);
+    if (!text)
+        kp_run_out_of_memory();
+    for (const char *at = text; *at;) {
+        size_t plain = strcspn(at, "\x7f\xc2");
+        fwrite(at, 1, plain, stdout);
+        at += plain;
+        if (*at == '\xc2' && (unsigned char)at[1] >= 0xa0) {
+            putchar(*at++);
+        } else if (*at) {
+            at += *at == '\xc2';
+            printf("\\u%04x", (unsigned char)*at++);
+        }
+    }
+    free(text);
+}
+
 void kp_print_json(json_t *value)
 {
     clear_progress();
-    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY);
+    kp_put_json(value, JSON_INDENT(2));
     putchar('\n');
     json_decref(value);
 }
@@ -182,7 +202,7 @@ void kp_print_json_item(size_t *count, json_t *item)
 {
     clear_progress();
     fputs((*count)++ ? ",\n  " : "[\n  ", stdout);
-    json_dumpf(item, stdout, JSON_ENCODE_ANY);
+    kp_put_json(item, 0);
     json_decref(item);
 }
 

@@ -30,6 +30,9 @@ void kp_add_headings(kp_columns *columns, const char *headings);
 /* Prints them and frees them. */
 void kp_print_columns(kp_columns *columns);
 
+/* Writes `value` to standard output, with jansson's `flags`. */
+void kp_put_json(const json_t *value, size_t flags);
+
 /* Prints `value` and releases it. */
 void kp_print_json(json_t *value);
 

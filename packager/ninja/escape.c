@@ -2,30 +2,6 @@
 
 #include "base/text.h"
 
-static bool needs_quotes(const char *word)
-{
-    for (const char *c = word; *c; c++)
-        if (!kp_is_alphanumeric(*c) && !strchr("_-+=,./:@%", *c))
-            return true;
-    return !word[0];
-}
-
-void kp_append_shell_word(kp_buffer *out, const char *word)
-{
-    if (!needs_quotes(word)) {
-        kp_append_string(out, word);
-        return;
-    }
-    kp_append_char(out, '\'');
-    for (; *word; word++) {
-        if (*word == '\'')
-            kp_append_string(out, "'\\''");
-        else
-            kp_append_char(out, *word);
-    }
-    kp_append_char(out, '\'');
-}
-
 bool kp_check_ninja_word(const char *word, kp_place place, kp_diag *diag)
 {
     if (!strpbrk(word, "\r\n"))

@@ -1,11 +1,8 @@
-/* All quoting for Ninja and for the shell. Users' text reaches a command only through here. */
+/* All quoting for Ninja and its commands. Users' text reaches a command only through here. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/diag.h"
-
-/* Appends one word of a shell command, in quotes where it needs them. */
-void kp_append_shell_word(kp_buffer *out, const char *word);
 
 /* Fail, naming the text, where Ninja has no way to write it. */
 bool kp_check_ninja_word(const char *word, kp_place place, kp_diag *diag);

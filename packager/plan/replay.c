@@ -92,7 +92,7 @@ static bool fail_stale(const kp_plan *plan, const char *what, kp_diag *diag)
     const char *sku = plan->sku->name;
     kp_fail(diag, KP_NOWHERE, "SKU '%s' is out of date: %s has changed since it was packed", sku,
             what);
-    return kp_cure(diag, "run 'keapack build %s', or 'keapack pack %s' after your link", sku, sku);
+    return kp_advise_packing(sku, diag);
 }
 
 static bool fail_unpacked(const kp_plan *plan, kp_diag *diag)
@@ -153,7 +153,7 @@ bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
     bool ok = read_record(&record, sku);
     if (!ok) {
         kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed", sku);
-        kp_cure(diag, "run 'keapack build %s', or 'keapack pack %s' after your link", sku, sku);
+        kp_advise_packing(sku, diag);
     }
     ok = ok && check_inputs(plan, &record, diag) && take_link(plan, &record, diag) &&
          kp_make_plan(plan, diag) && check_assets(plan, &record, diag);
@@ -167,4 +167,14 @@ bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
     }
     kp_free_record(&record);
     return ok;
+}
+
+bool kp_advise_packing(const char *sku, kp_diag *diag)
+{
+    kp_buffer word = {0};
+    kp_append_shell_word(&word, sku);
+    kp_cure(diag, "run 'keapack build %s', or 'keapack pack %s' after your link", word.data,
+            word.data);
+    kp_buffer_free(&word);
+    return false;
 }

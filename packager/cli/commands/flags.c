@@ -1,7 +1,6 @@
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
-#include "packager/ninja/escape.h"
 #include "packager/ninja/toolchain.h"
 
 #include <stdio.h>
