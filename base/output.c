@@ -136,8 +136,25 @@ static int open_locked(const char *path)
     }
 }
 
+static struct {
+    pthread_mutex_t lock;
+    const char *path;
+} unfinished = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void kp_remove_unfinished_file(void)
+{
+    pthread_mutex_lock(&unfinished.lock);
+    if (unfinished.path)
+        unlink(unfinished.path);
+    pthread_mutex_unlock(&unfinished.lock);
+}
+
 void kp_output_close(kp_output *output)
 {
+    pthread_mutex_lock(&unfinished.lock);
+    if (unfinished.path == output->path)
+        unfinished.path = NULL;
+    pthread_mutex_unlock(&unfinished.lock);
     if (output->descriptor >= 0)
         close(output->descriptor);
     output->descriptor = -1;
@@ -175,6 +192,9 @@ bool kp_output_create(kp_output *output, const char *path, kp_diag *diag)
     if (output->descriptor < 0)
         return kp_fail_errno(diag, path, "write");
     output->path = output->temporary = kp_arena_string(&output->arena, path);
+    pthread_mutex_lock(&unfinished.lock);
+    unfinished.path = output->path;
+    pthread_mutex_unlock(&unfinished.lock);
     return true;
 }
 

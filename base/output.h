@@ -46,6 +46,10 @@ bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *di
 bool kp_output_create(kp_output *output, const char *path, kp_diag *diag);
 void kp_output_close(kp_output *output);
 
+/* For a process that is about to end abruptly, from any thread: removes the newest file of
+ * kp_output_create, if it is still open. */
+void kp_remove_unfinished_file(void);
+
 /* Sets the file's time of modification to now, if it can. */
 void kp_touch(const char *path);
 

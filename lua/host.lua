@@ -11,6 +11,7 @@
 ---@field exists fun(path: string): boolean
 ---@field read_source fun(path: string): string? adds it to the digest; reports its own failure
 ---@field add_to_digest fun(text: string)
+---@field set_limits fun(seconds: number?, bytes: integer?) unless the environment has set them
 ---@field parse_json fun(bytes: string): (value: any, cause: string?, line: integer?)
 ---@field parse_xml fun(bytes: string, metatable: table): (Element?, cause: string?, line: integer?)
 ---@field filter_by_regex fun(regex: string, names: string[]): (string[]?, cause: string?)

@@ -2,6 +2,7 @@
 local check = require "language.check"
 local fields = require "language.fields"
 local fold_skus = require "language.inheritance"
+local host = require "host"
 local recipes = require "language.recipes"
 local report = require "report"
 local selectors = require "language.selectors"
@@ -97,6 +98,7 @@ function words.project(body, ...)
   if not is_first("project", "project", place) then return end
   project = check.fill_defaults(fields.project, values)
   project.place = place
+  host.set_limits(project.lua_seconds, project.lua_memory)
   project.folders = project.assets or { { dir = "assets", at = "", place = place } }
   check_prefixes(places)
 end

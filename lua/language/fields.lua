@@ -7,6 +7,7 @@ local recipes = require "language.recipes"
 local references = require "language.references"
 local report = require "report"
 local selectors = require "language.selectors"
+local sizes = require "language.sizes"
 local stacks = require "language.stacks"
 local tags = require "language.tags"
 
@@ -108,6 +109,17 @@ local function replace_by_key(parent, own)
   return append(kept, own)
 end
 
+local function seconds(value, place, what)
+  if type(value) == "number" and value > 0 then return value end
+  return check.wrong_type(value, place, what, "a number of seconds above 0")
+end
+
+local function memory(value, place, what)
+  local bytes = sizes.bytes(value, place, what)
+  if bytes ~= 0 then return bytes end
+  return check.wrong_type(value, place, what, "a size above 0")
+end
+
 fields.project = {
   name = { check = check.file_name, required = true },
   assets = { check = folders },
@@ -118,6 +130,8 @@ fields.project = {
   tagkey_prefix = { check = identifier, default = "TAGKEY_" },
   type_prefix = { check = identifier, default = "ASSETTYPE_" },
   ignore_symbols = { check = check.list_of(identifier) },
+  lua_seconds = { check = seconds },
+  lua_memory = { check = memory },
 }
 
 fields.import = {

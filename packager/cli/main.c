@@ -1,14 +1,24 @@
+#include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/complete.h"
 #include "packager/cli/console.h"
+#include "packager/project/limiter.h"
 
 #include <signal.h>
 
 static void exit_out_of_memory(void)
 {
+    kp_remove_unfinished_file();
     fputs("keapack: error: out of memory\n", stderr);
+    _Exit(KP_EXIT_FAILED);
+}
+
+static void exit_on_runaway(kp_diag *diag)
+{
+    kp_remove_unfinished_file();
+    kp_print_diag(diag);
     _Exit(KP_EXIT_FAILED);
 }
 
@@ -40,6 +50,7 @@ static int run(kp_cli *cli, int count, char **arguments)
 int main(int count, char **arguments)
 {
     kp_on_out_of_memory(exit_out_of_memory);
+    kp_on_runaway(exit_on_runaway);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
     kp_cli cli = {0};
     int status = run(&cli, count, arguments);

@@ -14,7 +14,11 @@ json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag 
             ? json_loadb(kp_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL, &error)
             : NULL;
     kp_buffer_free(&text);
-    if (!value) {
+    if (!value && json_error_code(&error) == json_error_stack_overflow) {
+        kp_fail(diag, KP_AT(path, error.line), "values nest past the limit of %d levels",
+                JSON_PARSER_MAX_DEPTH);
+        kp_cure(diag, "flatten them");
+    } else if (!value) {
         kp_fail(diag, KP_AT(path, error.line > 0 ? error.line : 0), "malformed JSON: %s",
                 error.text);
         kp_cure(diag, "mend it, or export it again");

@@ -25,6 +25,8 @@ static int host_report(lua_State *state)
     kp_diag *diag = kp_host_of(state)->diag;
     kp_place place = KP_AT(luaL_optstring(state, 2, NULL), luaL_optinteger(state, 3, 0));
     const char *cause = luaL_checkstring(state, 4), *cure = luaL_optstring(state, 5, NULL);
+    kp_charge(&kp_host_of(state)->limiter,
+              lua_rawlen(state, 2) + strlen(cause) + lua_rawlen(state, 5));
     kp_add_message(diag, lua_toboolean(state, 1), place, "%s", cause);
     if (cure)
         kp_set_cure(diag, "%s", cure);
@@ -100,6 +102,7 @@ static int host_read_source(lua_State *state)
     lua->bytes.size = 0;
     if (!kp_read_file(path, NULL, &lua->bytes, lua->diag))
         return 0;
+    kp_allow_for_file(&lua->limiter, lua->bytes.size);
     KP_PUSH(&project->lua_files, path);
     kp_digest_add_string(&project->digest, path);
     kp_digest_add(&project->digest, kp_buffer_text(&lua->bytes), lua->bytes.size);
@@ -110,6 +113,13 @@ static int host_read_source(lua_State *state)
 static int host_add_to_digest(lua_State *state)
 {
     kp_digest_add_string(&kp_host_of(state)->project->digest, luaL_checkstring(state, 1));
+    return 0;
+}
+
+static int host_set_limits(lua_State *state)
+{
+    kp_set_limits(&kp_host_of(state)->limiter, luaL_optnumber(state, 1, 0),
+                  (uint64_t)luaL_optinteger(state, 2, 0));
     return 0;
 }
 
@@ -125,6 +135,7 @@ static int open_host(lua_State *state)
         {"exists", host_exists},
         {"read_source", host_read_source},
         {"add_to_digest", host_add_to_digest},
+        {"set_limits", host_set_limits},
         {0},
     };
     luaL_newlib(state, functions);
@@ -195,10 +206,12 @@ static int run_job(lua_State *state)
     return 0;
 }
 
-bool kp_with_lua(kp_lua *lua, void (*work)(kp_lua *, void *), void *context, kp_diag *diag)
+bool kp_with_lua(kp_lua *lua, kp_script script, void (*work)(kp_lua *, void *), void *context,
+                 kp_diag *diag)
 {
     size_t errors = diag->errors;
     lua->diag = diag;
+    kp_begin_script(&lua->limiter, script);
     lua_pushcfunction(lua->state, run_job);
     lua_pushlightuserdata(lua->state, &(job){work, context});
     if (lua_pcall(lua->state, 1, 0, 0) != LUA_OK) {
@@ -207,21 +220,23 @@ bool kp_with_lua(kp_lua *lua, void (*work)(kp_lua *, void *), void *context, kp_
                 is_text ? lua_tostring(lua->state, -1) : "no reason given");
     }
     lua_settop(lua->state, 0);
+    kp_end_script(&lua->limiter);
     lua->diag = NULL;
     return diag->errors == errors;
 }
 
 kp_lua *kp_open_lua(kp_project *project, kp_diag *diag)
 {
-    lua_State *state = luaL_newstate();
-    if (!state) {
-        kp_fail(diag, KP_NOWHERE, "not enough memory to start Lua");
+    kp_lua *lua = kp_alloc(1, sizeof *lua);
+    lua->project = project;
+    if (!kp_open_limiter(&lua->limiter, diag)) {
+        free(lua);
         return NULL;
     }
-    kp_lua *lua = kp_alloc(1, sizeof *lua);
-    *lua = (kp_lua){.state = state, .project = project};
-    *(kp_lua **)lua_getextraspace(state) = lua;
-    if (kp_with_lua(lua, open_libraries, NULL, diag))
+    lua->state = lua_newstate(kp_limited_alloc, &lua->limiter);
+    kp_end_script(&lua->limiter); /* does not return if there was no memory for the state */
+    *(kp_lua **)lua_getextraspace(lua->state) = lua;
+    if (kp_with_lua(lua, (kp_script){.what = "Lua"}, open_libraries, NULL, diag))
         return lua;
     kp_close_lua(lua);
     return NULL;
@@ -232,6 +247,7 @@ void kp_close_lua(kp_lua *lua)
     if (!lua)
         return;
     lua_close(lua->state);
+    kp_close_limiter(&lua->limiter);
     kp_forget_documents(lua);
     kp_buffer_free(&lua->bytes);
     kp_buffer_free(&lua->text);

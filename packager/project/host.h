@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "packager/formats/xml.h"
+#include "packager/project/limiter.h"
 #include "packager/project/project.h"
 
 #include <jansson.h>
@@ -15,6 +16,7 @@
 typedef struct kp_lua {
     lua_State *state;
     kp_project *project;
+    kp_limiter limiter;
     kp_diag *diag;                /* of the call in progress */
     const kp_script_files *files; /* of the scanner that is running */
     kp_buffer bytes, text;
@@ -23,12 +25,14 @@ typedef struct kp_lua {
     kp_diag scratch;
 } kp_lua;
 
-/* NULL, with an error, if there is no memory for it. */
+/* NULL, with an error, if it cannot start. */
 kp_lua *kp_open_lua(kp_project *project, kp_diag *diag);
 void kp_close_lua(kp_lua *lua);
 
-/* Runs `work` in protected mode. Returns whether it finished without adding an error to `diag`. */
-bool kp_with_lua(kp_lua *lua, void (*work)(kp_lua *, void *), void *context, kp_diag *diag);
+/* Runs `work` in protected mode, within the limits. Returns whether it finished without adding an
+ * error to `diag`. */
+bool kp_with_lua(kp_lua *lua, kp_script script, void (*work)(kp_lua *, void *), void *context,
+                 kp_diag *diag);
 
 /* The rest may be called only from such work. */
 

@@ -1,9 +1,12 @@
 /* The functions of the module "host" through which a scanner sees assets. */
 #include "packager/project/host.h"
 
+#include <string.h>
+
 void kp_push_input(lua_State *state, const kp_script_input *input)
 {
     const char *bytes = input->size ? input->bytes : "";
+    kp_allow_for_file(&kp_host_of(state)->limiter, input->size);
     lua_createtable(state, 0, 6);
     lua_pushstring(state, input->name);
     lua_setfield(state, -2, "name");
@@ -27,6 +30,7 @@ static int host_find_asset(lua_State *state)
 {
     const kp_script_files *files = kp_host_of(state)->files;
     const char *from = luaL_checkstring(state, 1), *written = luaL_checkstring(state, 2);
+    kp_charge(&kp_host_of(state)->limiter, strlen(from) + strlen(written)); /* the cache notes it */
     lua_pushstring(state, files->find(files->context, from, written));
     return 1;
 }

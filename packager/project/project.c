@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "packager/project/copy.h"
 
+static const kp_script whole_project = {"the project's Lua", {.file = KP_PROJECT_FILE}, NULL};
+
 static void load(kp_lua *lua, void *context)
 {
     const kp_strings *vars = context;
@@ -34,7 +36,7 @@ kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag)
     kp_strings given = vars ? *vars : (kp_strings){0};
     kp_project *project = kp_alloc(1, sizeof *project);
     project->lua = kp_open_lua(project, diag);
-    if (project->lua && kp_with_lua(project->lua, load, &given, diag)) {
+    if (project->lua && kp_with_lua(project->lua, whole_project, load, &given, diag)) {
         project->lua_digest = project->digest;
         return project;
     }
@@ -105,14 +107,18 @@ bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *
                     kp_arena *arena, kp_references *out, kp_diag *diag)
 {
     script_call call = {scanner, input, arena, .references = out};
-    return kp_with_lua(project->lua, run_script, &call, diag);
+    kp_script script = {"the stock scanner", KP_IN(input->path), NULL};
+    if (scanner != KP_STOCK_SCANNERS)
+        script = (kp_script){"the scanner", project->scanners.items[scanner].place, input->path};
+    return kp_with_lua(project->lua, script, run_script, &call, diag);
 }
 
 bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input *input,
                          kp_arena *arena, kp_tag_list *out, kp_diag *diag)
 {
     script_call call = {rule, input, arena, .tags = out};
-    return kp_with_lua(project->lua, run_script, &call, diag);
+    kp_script script = {"the tag function", project->rules.items[rule].place, input->path};
+    return kp_with_lua(project->lua, script, run_script, &call, diag);
 }
 
 static void ask_about_state(kp_lua *lua, void *answer)
@@ -125,6 +131,6 @@ static void ask_about_state(kp_lua *lua, void *answer)
 bool kp_scripts_keep_state(kp_project *project, kp_diag *diag)
 {
     bool keeps_state = true;
-    kp_with_lua(project->lua, ask_about_state, &keeps_state, diag);
+    kp_with_lua(project->lua, whole_project, ask_about_state, &keeps_state, diag);
     return keeps_state;
 }

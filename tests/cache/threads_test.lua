@@ -41,3 +41,15 @@ check.test("no data race, cold or warm", function()
   run("verify", studio.pack)
   check.equal(folder:read(studio.pack) == studio.cold(folder), true)
 end)
+
+check.test("no data race in stopping a runaway scanner", function()
+  local folder = media.project({ a = "fine", b = "bad" },
+    'scanner("*", function(text) while text == "bad" do local _ = {} end end)')
+  local result = shell.run({ shell.root .. "/build/threaded/keapack", "-j", "4", "pack", "all" },
+    { dir = folder.path, env = { KEAPACK_LUA_SECONDS = "0.2" } })
+  if result.err:find "FATAL: ThreadSanitizer" then
+    check.skip "ThreadSanitizer cannot start here"
+  end
+  check.contains(result.err, "while reading assets/b", "processor time")
+  check.lacks(result.err, "ThreadSanitizer")
+end)
