@@ -1,0 +1,3 @@
+<items>
+  <item src="café au lait.txt">nowhere.txt</item>
+</items>
