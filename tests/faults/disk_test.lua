@@ -48,11 +48,11 @@ for path, words in pairs { ["build/.cache"] = "this is the cache", ["build/s"] =
     end
     local folder, old = packed()
     folder:write { script = ([[
-      set -e; mount -t tmpfs -o size=512k none PATH; "$KEAPACK" pack s > /dev/null
-      head -c 900000 /dev/urandom > assets/big
+      set -e; mount -t tmpfs -o size=4m none PATH; "$KEAPACK" pack s > /dev/null
+      head -c 3500000 /dev/zero > PATH/filler; head -c 900000 /dev/urandom > assets/big
       "$KEAPACK" pack s || echo "status $?"
-      cp build/s/game.kea kept.kea; [ "$(du -sk PATH | cut -f1)" -lt 256 ]
-      mount -o remount,size=4m PATH; "$KEAPACK" pack s > /dev/null
+      cp build/s/game.kea kept.kea; rm PATH/filler; [ "$(du -sk PATH | cut -f1)" -lt 512 ]
+      "$KEAPACK" pack s > /dev/null
       "$KEAPACK" cat build/s/game.kea big | cmp - assets/big]]):gsub("PATH", path) }
     local result = shell.expect(0, shell.run("unshare -rm sh script", { dir = folder.path }))
     check.equal({ result.out, folder:read "kept.kea" }, { "status 1\n", old })
