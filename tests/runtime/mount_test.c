@@ -182,7 +182,7 @@ static void a_damaged_index_fails_a_split_pack(void **unused)
     test_pack *files[] = {&base, &volume};
     kp_diag diag = {0};
     kea_pack *pack;
-    for (size_t i = 0; i < KP_COUNT(files); i++)
+    for (size_t i = 0; i < 2; i++)
         for (int flips = 1; flips <= 2; flips++) {
             files[i]->bytes[KEA_HEADER_SIZE] ^= 1;
             assert_true(kp_write_file(files[i]->path, files[i]->bytes, files[i]->size, &diag));

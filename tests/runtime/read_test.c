@@ -178,7 +178,8 @@ static kea_status open_and_read(test_pack *made, test_source source, heap *memor
     kea_asset asset = must_find(pack, "big");
     assert_int_equal(memory->calls, opened.calls);
     status = kea_read(pack, &asset, BLOCK - 5, bytes, sizeof bytes);
-    assert_int_equal(memory->live, opened.live);
+    bool keeps_decoder = kea_load32(made->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_ZSTD;
+    assert_in_range(memory->live, opened.live, opened.live + keeps_decoder);
     kea_close(pack);
     return status;
 }

@@ -23,7 +23,8 @@ local patch, rival, addon = "build/second/g.kea", "build/rival/g.kea", "build/bo
 
 check.test("verify checks a stack, with or without its parts, and against an executable", function()
   check.equal(folder:ok("verify", base, patch, "--exe", "build/second/g"),
-    base .. " + " .. patch .. ": ok, 3 assets, 1 live ID\n")
+    base .. " + " .. patch .. ": ok, 3 assets, 1 live ID\n"
+    .. "not checked: the part " .. part .. "; give it after its main file\n")
   check.equal(folder:json("verify", base, part, addon).assets, 6)
   check.contains(folder:fails("verify", base, addon, "--exe", "build/second/g"), "lacks assets")
 end)
