@@ -81,20 +81,51 @@ static bool cut_by_frames(kp_catalog *catalog, uint32_t index, kp_image size, kp
     return ok;
 }
 
-static void cut_sheet(kp_catalog *catalog, uint32_t index, kp_diag *diag)
-{
-    const kp_asset *sheet = &catalog->assets.items[index];
-    unsigned how = sheet->recipe ? sheet->recipe->given & (KP_GIVES_CUT | KP_GIVES_FRAMES) : 0;
+typedef struct measured_sheet {
+    uint32_t index;
     kp_image size;
-    if (kp_is_sheet_type(sheet->type) && how && kp_measure_asset(catalog, index, &size, diag))
-        (how == KP_GIVES_CUT ? cut_by_grid : cut_by_frames)(catalog, index, size, diag);
+    bool has_grid;
+} measured_sheet;
+
+typedef KP_ARRAY(measured_sheet) measured_sheets;
+
+/* Counts the cells before any is made, since the limit's worth of them takes gigabytes. */
+static bool measure_sheets(kp_catalog *catalog, measured_sheets *sheets, kp_diag *diag)
+{
+    uint64_t total = catalog->assets.count;
+    for (uint32_t i = 0; i < catalog->assets.count; i++) {
+        const kp_asset *asset = &catalog->assets.items[i];
+        const kp_recipe *recipe = asset->recipe;
+        unsigned how = recipe ? recipe->given & (KP_GIVES_CUT | KP_GIVES_FRAMES) : 0;
+        measured_sheet sheet = {.index = i, .has_grid = how == KP_GIVES_CUT};
+        if (!kp_is_sheet_type(asset->type) || !how ||
+            !kp_measure_asset(catalog, i, &sheet.size, diag))
+            continue;
+        KP_PUSH(sheets, sheet);
+        if (!sheet.has_grid)
+            continue;
+        uint64_t cells =
+            (uint64_t)kp_cells_along(sheet.size.width, recipe->grid.width, recipe->grid) *
+            kp_cells_along(sheet.size.height, recipe->grid.height, recipe->grid);
+        total += cells <= KP_MOST_PIECES ? cells : 0; /* more get an error of their own */
+        if (total > KP_MOST_ASSETS) {
+            kp_fail(diag, recipe->place, "cutting '%s' passes the limit of %d assets", asset->name,
+                    KP_MOST_ASSETS);
+            return kp_cure(diag, "check the size of the cells");
+        }
+    }
+    return true;
 }
 
 bool kp_cut_sheets(kp_catalog *catalog, kp_diag *diag)
 {
     size_t errors = diag->errors, files = catalog->assets.count;
-    for (uint32_t i = 0; i < files; i++)
-        cut_sheet(catalog, i, diag);
+    measured_sheets sheets = {0};
+    if (measure_sheets(catalog, &sheets, diag))
+        KP_EACH (sheet, &sheets)
+            (sheet->has_grid ? cut_by_grid : cut_by_frames)(catalog, sheet->index, sheet->size,
+                                                            diag);
+    free(sheets.items);
     if (diag->errors > errors)
         return false;
     for (uint32_t i = 0; i < files; i++)

@@ -27,6 +27,9 @@ refuses("an image's area", { ["a.tga"] = media.image(16385, 16384, "1234") }, BI
 refuses("pieces", { ["a.tga"] = media.image(513, 512, "") },
   'import "a.tga" { type = "tileset", cut = { 1, 1 } }', "limit of 262144 pieces",
   "truncate -s 2M assets/a.tga")
+refuses("assets", { ["a.tga"] = media.image(512, 512, "") },
+  'import "*.tga" { type = "tileset", cut = { 1, 1 } }', "limit of 16000000 assets",
+  "cd assets && truncate -s 1048594 a.tga && for n in $(seq 61); do ln a.tga $n.tga; done")
 refuses("tags", { a = "" }, tags(65536), "65535 tags")
 refuses("nested XML", { ["a.tmx"] = "<map>" .. ("<a>"):rep(256) }, "", "limit of 256 levels")
 refuses("nested JSON", { ["a.gltf"] = '{"a":' .. ("["):rep(100000) }, "", "limit of 2048 levels")
