@@ -22,4 +22,4 @@ bool kp_cook(kp_kitchen *kitchen, const kp_catalog *catalog, uint32_t asset, kp_
 void kp_free_kitchen(kp_kitchen *kitchen);
 
 /* A digest of all that kp_cook depends on, but for the bytes of files. */
-kp_digest kp_cook_settings(const kp_catalog *catalog, uint32_t asset);
+kp_digest kp_cook_settings(const kp_catalog *catalog, uint32_t index);

@@ -197,6 +197,21 @@ static bool takes_address(const char *text, const char *prefix)
     return false;
 }
 
+/* Whether `text` has a macro that stands for a name with that prefix. */
+static bool defines_alias(const char *text, const char *prefix)
+{
+    static const char blanks[] = " \t(";
+    for (const char *at = text; (at = strstr(at, "define"));) {
+        for (int word = 0; word < 2; word++) {
+            at += strcspn(at, " \t\n");
+            at += strspn(at, blanks);
+        }
+        if (kp_starts_with(at, prefix))
+            return true;
+    }
+    return false;
+}
+
 /* Older code has names like these too, but no reason to name our headers or types. */
 static bool look_for_ids(const char *path, bool *names_us, bool *names_id, kp_diag *diag)
 {
@@ -207,7 +222,8 @@ static bool look_for_ids(const char *path, bool *names_us, bool *names_id, kp_di
     for (size_t i = 0; i < KP_COUNT(ours); i++)
         *names_us |= strstr(kp_buffer_text(&text), ours[i]) != NULL;
     for (size_t i = 0; i < KP_COUNT(prefixes); i++)
-        *names_id |= takes_address(kp_buffer_text(&text), prefixes[i]);
+        *names_id |= takes_address(kp_buffer_text(&text), prefixes[i]) ||
+                     defines_alias(kp_buffer_text(&text), prefixes[i]);
     kp_buffer_free(&text);
     return ok;
 }

@@ -81,3 +81,10 @@ check.test("a file that will fail the build is named", function()
   local folder = Folder.new { ["assets/a.tmx"] = "<map>\n<" }
   check.contains(select(2, folder:ok "init"), "assets/a.tmx:2: warning: the build will stop here")
 end)
+
+check.test("init sees IDs that code names only through a macro", function()
+  local folder = Folder.copy "examples/cmake"
+  os.remove(folder.path .. "/keapack.lua")
+  folder:ok "init"
+  check.lacks(folder:read "keapack.lua", "code = false")
+end)
