@@ -202,6 +202,9 @@ static void read_lines(reader *r, char *text)
             records->opening = take_comments(r);
         kp_arena_free(&r->scratch);
     }
+    /* Comments with no record are a heading, whether or not the last line has its end. */
+    if (!records->all.count && !records->opening)
+        records->opening = take_comments(r);
     records->closing = take_comments(r);
 }
 

@@ -66,3 +66,11 @@ check.test("edits that run at once all count", function()
     { K = shell.keapack })
   check.equal(select(2, folder:read "assets.kesa":gsub("tag:k%d=v", "")), 8)
 end)
+
+check.test("a heading stays at the top, with or without its line end", function()
+  for _, heading in ipairs { "# ours\n", "# ours" } do
+    local folder = project(nil, { ["assets.kesa"] = heading })
+    folder:ok("add", "a.txt", "--tag", "k=v")
+    check.equal(folder:read "assets.kesa", "# ours\n\nasset a.txt tag:k=v\n")
+  end
+end)
