@@ -9,6 +9,8 @@
 #include <pthread.h>
 #include <sndfile.h>
 
+static const char unknown_format[] = "is not a WAV, Ogg or FLAC file";
+
 typedef struct source {
     const char *bytes;
     sf_count_t size, at;
@@ -97,14 +99,31 @@ static bool fail_sound(const char *path, const char *fault, kp_diag *diag)
     return kp_cure(diag, "export it again, or import it without a `type`");
 }
 
+static bool starts_with(const void *bytes, size_t size, const char *mark)
+{
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
+/* Before libsndfile sees the file: it leaks on a damaged Ogg, and would parse many more formats. */
+static const char *fault_at_sight(const void *bytes, size_t size)
+{
+    static const char *const marks[] = {"RIFF", "RIFX", "fLaC", "ID3"};
+    if (starts_with(bytes, size, "OggS"))
+        return kp_ogg_fault(bytes, size);
+    for (size_t i = 0; i < KP_COUNT(marks); i++)
+        if (starts_with(bytes, size, marks[i]))
+            return NULL;
+    return unknown_format;
+}
+
 static const char *fault_of(const SF_INFO *info, const void *bytes, size_t size)
 {
     int format = info->format & SF_FORMAT_TYPEMASK;
     if (format == SF_FORMAT_WAV || format == SF_FORMAT_WAVEX)
         return kp_wav_fault(bytes, size);
     if (format == SF_FORMAT_OGG)
-        return kp_ogg_fault(bytes, size);
-    return format == SF_FORMAT_FLAC ? NULL : "is not a WAV, Ogg or FLAC file";
+        return starts_with(bytes, size, "OggS") ? NULL : "is damaged";
+    return format == SF_FORMAT_FLAC ? NULL : unknown_format;
 }
 
 static bool decode(const char *path, SNDFILE *file, const SF_INFO *info, const uint64_t range[2],
@@ -130,13 +149,16 @@ static bool decode(const char *path, SNDFILE *file, const SF_INFO *info, const u
 bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uint64_t range[2],
                      kp_sound *sound, kp_buffer *samples, kp_diag *diag)
 {
+    const char *fault = fault_at_sight(bytes, size);
+    if (fault)
+        return fail_sound(path, fault, diag);
     source from = {bytes, (sf_count_t)size};
     SF_INFO info = {0};
     SNDFILE *file = open_sound(path, &from, &info, diag);
     if (!file)
         return false;
     *sound = (kp_sound){(uint32_t)info.samplerate, (uint32_t)info.channels};
-    const char *fault = fault_of(&info, bytes, size);
+    fault = fault_of(&info, bytes, size);
     bool ok =
         fault ? fail_sound(path, fault, diag) : decode(path, file, &info, range, samples, diag);
     sf_close(file);

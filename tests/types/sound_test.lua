@@ -70,6 +70,7 @@ check.test("a damaged sound is refused rather than shortened", function()
   for _, case in ipairs {
     { loud:sub(1, -101), "cut off" }, { ogg:sub(1, -101), "cut off" },
     { flac:sub(1, -101), "cut off" }, { spoil(ogg), "damaged" }, { spoil(flac), "damaged" },
+    { ogg:sub(1, 99) .. "oops" .. ogg:sub(104), "damaged" }, -- in its headers
     { ogg .. ogg, "more than one stream" }, { "not a sound", "WAV" },
     { flac:sub(1, 22) .. "\255\255\255\255" .. flac:sub(27), "limit" },
   } do
