@@ -5,7 +5,8 @@
 
 static int kea_record_is_whole(const unsigned char *record)
 {
-    return kea_load32(record + KEA_ASSET_CHECK) == kea_asset_check(record);
+    return kea_load32(record + KEA_ASSET_CHECK) == kea_asset_check(record) &&
+           kea_load64(record + KEA_ASSET_STORED) <= kea_load64(record + KEA_ASSET_LENGTH);
 }
 
 size_t kea_asset_count(const kea_pack *pack)

@@ -63,7 +63,6 @@ static bool records_are_sound(const kea_pack *pack)
         if (kea_asset_at(pack, i, &asset) != KEA_OK || !asset.name != !names ||
             (asset.name && kea_name_guid(asset.name) != asset.guid) || asset.type == 0 ||
             codec >= KP_COUNT(feature_of) || (feature_of[codec] & ~features) ||
-            asset.stored_size > asset.size ||
             (codec == KEA_CODEC_NONE) != (asset.stored_size == asset.size))
             return false;
     }

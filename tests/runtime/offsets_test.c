@@ -128,4 +128,19 @@ static void a_later_version_or_feature_is_too_new(void **unused)
     test_pack_free(&made);
 }
 
-RUN_TESTS(TEST(wrong_offsets_are_refused), TEST(a_later_version_or_feature_is_too_new))
+static void no_asset_is_stored_larger_than_it_is(void **unused)
+{
+    test_pack made = {0};
+    kea_asset asset;
+    add_asset(&made);
+    test_pack_write(&made, KP_UNCOMPRESSED, true);
+    apply(&made, (struct damage){KEA_ASSETS, KEA_ASSET_STORED, 8, SIZE + 1});
+    kea_pack *pack = test_pack_open(&made, FROM_MEMORY, NULL);
+    assert_int_equal(kea_find_name(pack, "asset", &asset), KEA_DAMAGED);
+    assert_int_equal(kea_asset_at(pack, 0, &asset), KEA_DAMAGED);
+    kea_close(pack);
+    test_pack_free(&made);
+}
+
+RUN_TESTS(TEST(wrong_offsets_are_refused), TEST(no_asset_is_stored_larger_than_it_is),
+          TEST(a_later_version_or_feature_is_too_new))
