@@ -71,9 +71,9 @@ bool fuzz_read_world(const void *bytes, size_t size)
         fuzz_touch(object.name), fuzz_touch(object.class_name);
         fuzz_touch(object.text), fuzz_touch(object.font);
         read_properties(&r, object.properties);
-        if (object.points.count > 0)
-            REQUIRE(kea_world_get_point(world, object.points.first + object.points.count - 1,
-                                        &point) == KEA_OK);
+        for (uint32_t k = 0; k < object.points.count && k < 8; k++)
+            REQUIRE(is_ok(&r, kea_world_get_point(world, object.points.first + k, &point)) ||
+                    r.is_damaged);
     }
     kea_world_property property;
     for (uint32_t i = 0; is_ok(&r, kea_world_get_property(world, i, &property)); i++) {
