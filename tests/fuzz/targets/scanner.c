@@ -1,8 +1,19 @@
 /* A file for the stock scanners, followed by those that it may open. A scanner may refuse a file,
  * but never with a fault of its own Lua. */
 #include "base/text.h"
-#include "packager/project/project.h"
+#include "packager/project/host.h"
 #include "tests/fuzz/fuzz.h"
+
+#include <fnmatch.h>
+
+/* libFuzzer counts these as coverage, which lets the lines of Lua guide it. */
+__attribute__((used, section("__libfuzzer_extra_counters"))) static uint8_t lines[1 << 14];
+
+static void count_line(lua_State *state, lua_Debug *at)
+{
+    lua_getinfo(state, "S", at);
+    lines[(kp_hash(at->source, at->srclen) + (unsigned)at->currentline) % sizeof lines] = 1;
+}
 
 static kp_project *project(void)
 {
@@ -13,6 +24,7 @@ static kp_project *project(void)
         fuzz_write(KP_PROJECT_FILE, lua, strlen(lua));
         loaded = kp_load_project(NULL, &diag);
         REQUIRE(fuzz_verdict(loaded, &diag));
+        lua_sethook(loaded->lua->state, count_line, LUA_MASKLINE, 0);
     }
     return loaded;
 }
@@ -42,6 +54,12 @@ static kp_strings neighbours(void *files, const char *name)
     return (kp_strings){&((fuzz_files *)files)->items[0].name, 1};
 }
 
+/* libFuzzer would learn the words from strstr, and put them in a name that a message quotes. */
+static bool is_lua_fault(const char *cause)
+{
+    return !fnmatch("*attempt to *", cause, 0) || !fnmatch("*bad argument *", cause, 0);
+}
+
 static void scan(fuzz_files *files, kp_arena *arena)
 {
     kp_script_files others = {files, find, open_file, neighbours};
@@ -51,9 +69,11 @@ static void scan(fuzz_files *files, kp_arena *arena)
     kp_diag diag = {0};
     bool ok = kp_run_scanner(project(), KP_STOCK_SCANNERS, &input, arena, &references, &diag);
     KP_EACH (message, &diag.messages)
-        REQUIRE(!strstr(message->cause, "attempt to ") && !strstr(message->cause, "bad argument"));
+        REQUIRE(!is_lua_fault(message->cause));
     fuzz_verdict(ok, &diag);
     free(references.items);
+    /* Garbage looks like a leak, and each search for one is slow. */
+    lua_gc(project()->lua->state, LUA_GCCOLLECT);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
