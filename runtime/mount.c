@@ -1,7 +1,6 @@
 /* Which files may be opened or mounted on which, and finding their volumes. */
 #include "kea_private.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static int kea_is_file(const kea_pack *file, const unsigned char *fingerprint)
@@ -113,6 +112,17 @@ static kea_status kea_link_volume(kea_pack *pack, const kea_pack *owner, size_t 
     return kea_check_index(volume);
 }
 
+/* A dot, the number, then `rest`. By hand, so that a small target need not link printf. */
+static void kea_write_numbered(char *out, uint64_t number, const char *rest)
+{
+    uint64_t unit = 1;
+    while (number / unit >= 10)
+        unit *= 10;
+    for (*out++ = '.'; unit > 0; unit /= 10)
+        *out++ = (char)('0' + number / unit % 10);
+    memcpy(out, rest, strlen(rest) + 1);
+}
+
 /* `path` is the owner's. After a failure, some may be linked. */
 static kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path)
 {
@@ -127,7 +137,7 @@ static kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const 
         return KEA_OUT_OF_MEMORY;
     memcpy(name, path, stem);
     for (i = 0; status == KEA_OK && i < count; i++) {
-        snprintf(name + stem, room - stem, ".%lu%s", (unsigned long)i + 2, path + stem);
+        kea_write_numbered(name + stem, (uint64_t)i + 2, path + stem);
         status = kea_link_volume(pack, owner, i, name);
     }
     kea_release(pack, name);
