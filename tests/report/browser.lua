@@ -37,8 +37,10 @@ function Browser.start()
   end
   self.url = "http://127.0.0.1:" .. assert(self.url, "chromedriver did not start")
   -- Chromium has no sandbox for root, as which containers run. No name resolves.
+  -- The pipe spares the driver from looking up "localhost", which a bare system cannot.
   local arguments = { "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-                      "--window-size=1280,900", "--host-resolver-rules=MAP * ~NOTFOUND" }
+                      "--window-size=1280,900", "--host-resolver-rules=MAP * ~NOTFOUND",
+                      "--remote-debugging-pipe" }
   local started, session = pcall(self.request, self, "POST", "/session", { capabilities = {
     alwaysMatch = { ["goog:chromeOptions"] = { args = arguments },
                     timeouts = { implicit = 20000 } },
