@@ -53,12 +53,6 @@ static json_t *with(json_t *object, const char *key, json_t *value)
     return object;
 }
 
-static json_t *with_place(json_t *object, kp_place place)
-{
-    with(object, "file", kp_json_text(place.file));
-    return with(object, "line", place.line ? json_integer(place.line) : json_null());
-}
-
 static json_t *with_skus(json_t *object, const kp_findings *f, const kp_indices *skus)
 {
     json_t *names = json_array();
@@ -103,7 +97,8 @@ static json_t *folder_json(const kp_folder_sum *folder)
 
 static json_t *line_json(const char *field, const char *text, kp_place place)
 {
-    return with_place(json_pack("{so ss}", "name", kp_json_text(text), "field", field), place);
+    return kp_json_with_place(json_pack("{so ss}", "name", kp_json_text(text), "field", field),
+                              place);
 }
 
 static json_t *stranded_json(const kp_stranded *line)
@@ -120,7 +115,7 @@ static json_t *end_json(const kp_findings *f, const kp_loose_end *end)
 {
     json_t *item = json_pack("{so so so}", "name", kp_json_text(end->name), "written",
                              kp_json_text(end->written), "from", name_json(f, end->from));
-    return with_skus(with_place(item, end->place), f, &end->skus);
+    return with_skus(kp_json_with_place(item, end->place), f, &end->skus);
 }
 
 static json_t *group_json(const kp_findings *f, const kp_asset_group *group)

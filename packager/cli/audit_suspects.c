@@ -12,8 +12,8 @@ static json_t *suspect_json(const kp_plan *plan, const kp_suspect *suspect)
                      "sku", kp_json_text(plan->sku->name), "from",
                      kp_json_text(suspect->from == KP_NONE ? NULL : assets[suspect->from].name),
                      "file", kp_json_text(suspect->place.file), "line",
-                     suspect->place.line ? json_integer(suspect->place.line) : json_null(), "match",
-                     matches[suspect->match], "comment", suspect->is_comment);
+                     kp_json_line(suspect->place), "match", matches[suspect->match], "comment",
+                     suspect->is_comment);
 }
 
 static void print_suspect(kp_cli *cli, const kp_plan *plan, const kp_suspect *suspect,

@@ -2,13 +2,6 @@
 #include "packager/cli/console.h"
 #include "packager/cli/verdict.h"
 
-static json_t *with_place(json_t *object, kp_place place)
-{
-    json_object_set_new(object, "file", kp_json_text(place.file));
-    json_object_set_new(object, "line", place.line ? json_integer(place.line) : json_null());
-    return object;
-}
-
 static json_t *name_of(const kp_verdict *v, uint32_t asset)
 {
     return kp_json_text(asset == KP_NONE ? NULL : v->plan->catalog->assets.items[asset].name);
@@ -46,7 +39,7 @@ static json_t *chain_json(const kp_trail *trail)
     KP_EACH (step, &trail->steps) {
         json_t *item =
             json_pack("{ss so}", "kind", kinds[step->kind], "name", kp_json_text(step->name));
-        json_array_append_new(steps, with_place(item, step->place));
+        json_array_append_new(steps, kp_json_with_place(item, step->place));
     }
     return steps;
 }
@@ -65,14 +58,16 @@ static json_t *lever_json(const kp_verdict *v, const kp_lever *lever)
     json_t *places = json_array(), *name = name_of(v, lever->to);
     const char *kind = "reference";
     KP_EACH (place, &lever->places)
-        json_array_append_new(places, with_place(json_object(), v->plan->places.items[*place]));
+        json_array_append_new(places,
+                              kp_json_with_place(json_object(), v->plan->places.items[*place]));
     if (lever->holder && lever->holder->live) {
         kind = "id";
         name = kp_json_text(kp_name_holder(v->plan, lever->holder));
     } else if (lever->holder) {
         kind = "keep";
         name = kp_json_text(lever->holder->keep->text);
-        json_array_append_new(places, with_place(json_object(), lever->holder->keep->place));
+        json_array_append_new(places,
+                              kp_json_with_place(json_object(), lever->holder->keep->place));
     }
     return json_pack("{ss so so so so}", "kind", kind, "name", name, "from",
                      name_of(v, lever->from), "places", places, "frees", share_json(lever->frees));
@@ -86,7 +81,7 @@ static json_t *references_json(const kp_mentions *mentions)
     KP_EACH (mention, &mentions->references) {
         json_t *item =
             json_pack("{ss so}", "kind", kinds[mention->kind], "from", kp_json_text(mention->from));
-        json_array_append_new(list, with_place(item, mention->place));
+        json_array_append_new(list, kp_json_with_place(item, mention->place));
     }
     return list;
 }

@@ -43,3 +43,15 @@ json_t *kp_json_guid(uint64_t guid)
 {
     return json_sprintf("%016" PRIx64, guid);
 }
+
+json_t *kp_json_line(kp_place place)
+{
+    return place.line ? json_integer(place.line) : json_null();
+}
+
+json_t *kp_json_with_place(json_t *object, kp_place place)
+{
+    json_object_set_new(object, "file", kp_json_text(place.file));
+    json_object_set_new(object, "line", kp_json_line(place));
+    return object;
+}

@@ -15,6 +15,12 @@ json_t *kp_json_text(const char *text);
 /* Sixteen hexadecimal digits, since many JSON readers round large numbers. */
 json_t *kp_json_guid(uint64_t guid);
 
+/* Null where the place has no line. */
+json_t *kp_json_line(kp_place place);
+
+/* Adds "file" and "line" to the object, and returns it. */
+json_t *kp_json_with_place(json_t *object, kp_place place);
+
 /* A field of an object that was built here. NULL or 0 where it is absent or null. */
 static inline const char *kp_json_text_at(const json_t *object, const char *key)
 {

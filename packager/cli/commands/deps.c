@@ -115,9 +115,8 @@ static json_t *finding_json(const inquiry *q, const finding *f)
         json_array_append_new(assets, kp_json_text(q->catalog->assets.items[*asset].name));
     return json_pack("{ss so so so ss so so so}", "kind", f->kind, "written",
                      kp_json_text(f->written), "file", kp_json_text(f->place.file), "line",
-                     f->place.line ? json_integer(f->place.line) : json_null(), "status", f->status,
-                     "assets", assets, "cause", kp_json_text(f->absence.cause), "fix",
-                     kp_json_text(f->absence.cure));
+                     kp_json_line(f->place), "status", f->status, "assets", assets, "cause",
+                     kp_json_text(f->absence.cause), "fix", kp_json_text(f->absence.cure));
 }
 
 static void print_finding(inquiry *q, const finding *f)

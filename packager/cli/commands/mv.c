@@ -6,7 +6,7 @@ static void print_as_json(const kp_edit *edit, const kp_move *move)
 {
     json_t *report = kp_edit_as_json(edit), *breaks = json_array();
     KP_EACH (broken, &move->breaks) {
-        json_t *line = broken->place.line ? json_integer(broken->place.line) : json_null();
+        json_t *line = kp_json_line(broken->place);
         json_array_append_new(breaks, json_pack("{ss so so so so}", "kind", broken->kind, "text",
                                                 kp_json_text(broken->text), "now",
                                                 kp_json_text(broken->now), "file",
