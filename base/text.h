@@ -30,6 +30,12 @@ static inline bool kp_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
+/* Either may be NULL, which equals only NULL. */
+static inline bool kp_equal_or_null(const char *a, const char *b)
+{
+    return a && b ? kp_equal(a, b) : a == b;
+}
+
 static inline bool kp_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -37,7 +37,7 @@ static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
         [KP_IN_FOOTER] = !same_guids(&was->needs, &is->needs) || !same_guids(&was->weak, &is->weak),
         [KP_IN_NAME] =
             was->guid == is->guid && a->has_name && b->has_name && !kp_equal(was->name, is->name),
-        [KP_IN_PART] = a->part && !kp_same_part(a->part, b->part),
+        [KP_IN_PART] = a->part && !kp_equal_or_null(a->part, b->part),
     };
     unsigned aspects = 0;
     for (unsigned aspect = 0; aspect < KP_ASPECT_COUNT; aspect++)

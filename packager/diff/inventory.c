@@ -1,8 +1,7 @@
 #include "packager/diff/inventory.h"
 
-#include "base/text.h"
-
 #include <inttypes.h>
+#include <string.h>
 
 static kp_stock stock_of(const kp_reader *reader, const kea_asset *asset)
 {
@@ -79,9 +78,4 @@ bool kp_take_inventory(kp_inventory *inventory, const kp_reader *reader, kp_diag
 void kp_free_inventory(kp_inventory *inventory)
 {
     kp_arena_free(&inventory->arena);
-}
-
-bool kp_same_part(const char *a, const char *b)
-{
-    return a && b ? kp_equal(a, b) : a == b;
 }

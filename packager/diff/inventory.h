@@ -25,6 +25,3 @@ static inline const kp_stock *kp_stock_of(const kp_inventory *inventory, const k
 {
     return &inventory->stock[entry->asset];
 }
-
-/* Either may be NULL, for the main pack. */
-bool kp_same_part(const char *a, const char *b);

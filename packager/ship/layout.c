@@ -136,7 +136,7 @@ static bool add_part(const divider *d, kp_laid_file file)
     file.contents.entries.items = NULL;
     file.contents.entries.count = file.contents.entries.capacity = 0;
     KP_EACH (entry, &all->entries)
-        if (kp_same_part(kp_stock_of(d->inventory, entry)->part, file.part))
+        if (kp_equal_or_null(kp_stock_of(d->inventory, entry)->part, file.part))
             KP_PUSH(&file.contents.entries, *entry);
     KP_SETTLE(&d->inventory->arena, &file.contents.entries);
     return add_with_volumes(d, file);

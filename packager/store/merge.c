@@ -12,17 +12,13 @@ typedef struct merger {
     kp_diag *diag;
 } merger;
 
-static bool is_same(const char *a, const char *b)
-{
-    return a && b ? kp_equal(a, b) : a == b;
-}
-
 /* The side whose text stands, or SIDES if each has changed it in its own way. NULL is none. */
 static int winner_of(const char *const texts[SIDES])
 {
-    if (is_same(texts[OURS], texts[THEIRS]) || is_same(texts[BASE], texts[THEIRS]))
+    if (kp_equal_or_null(texts[OURS], texts[THEIRS]) ||
+        kp_equal_or_null(texts[BASE], texts[THEIRS]))
         return OURS;
-    return is_same(texts[BASE], texts[OURS]) ? THEIRS : SIDES;
+    return kp_equal_or_null(texts[BASE], texts[OURS]) ? THEIRS : SIDES;
 }
 
 /* Where both sides changed a comment, both versions stay. */
