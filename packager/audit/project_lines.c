@@ -1,16 +1,14 @@
 /* Findings about the project's own lines: those that only unused files match, and the tags and
  * waivers that nothing uses. */
-#include "base/path.h"
 #include "packager/audit/steps.h"
 #include "packager/catalog/select.h"
+#include "packager/scan/resolve.h"
 
 #include <string.h>
 
 static void use_waivers(kp_findings *f, const char *written)
 {
-    kp_buffer tidy = {0};
-    kp_append_string(&tidy, written + strspn(written, "/"));
-    kp_path_tidy(tidy.data);
+    kp_buffer tidy = kp_tidy_reference(written);
     for (size_t i = 0; i < f->project->allow_missing.count; i++) {
         const kp_glob *glob = f->project->allow_missing.items[i].glob;
         f->waiver_is_used[i] = f->waiver_is_used[i] || kp_glob_matches(glob, written, NULL) ||

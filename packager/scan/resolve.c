@@ -69,12 +69,18 @@ kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_referenc
     return KP_AT(catalog->assets.items[from].path, reference->place.line);
 }
 
-bool kp_allows_missing(const kp_project *project, const char *written)
+kp_buffer kp_tidy_reference(const char *written)
 {
-    const kp_selection *waivers = &project->allow_missing;
     kp_buffer tidy = {0};
     kp_append_string(&tidy, written + strspn(written, "/"));
     kp_path_tidy(tidy.data);
+    return tidy;
+}
+
+bool kp_allows_missing(const kp_project *project, const char *written)
+{
+    const kp_selection *waivers = &project->allow_missing;
+    kp_buffer tidy = kp_tidy_reference(written);
     bool waived = kp_globs_select(waivers, written) || kp_globs_select(waivers, tidy.data);
     kp_buffer_free(&tidy);
     return waived;

@@ -18,6 +18,9 @@ kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_refe
 /* Where the reference is written: in a Lua file, or in the asset `from` or one that it includes. */
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);
 
+/* The second form in which `allow_missing` may match a reference. Free it. */
+kp_buffer kp_tidy_reference(const char *written);
+
 /* Whether `allow_missing` covers a reference written so. */
 bool kp_allows_missing(const kp_project *project, const char *written);
 
