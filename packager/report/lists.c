@@ -59,8 +59,7 @@ static void write_loose_ends(lister *out, const kp_loose_ends *ends)
     KP_EACH (end, ends) {
         note_place(out, end->place);
         note_skus(out, &end->skus);
-        const char *name = end->name ? end->name : end->written;
-        write_row(out, kp_find_asset(out->catalog, name), name, NO_SIZE);
+        write_row(out, kp_find_asset(out->catalog, end->name), end->name, NO_SIZE);
     }
 }
 
