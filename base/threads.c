@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 enum { SLOTS_PER_JOB = 8 };
 
@@ -125,4 +126,73 @@ void kp_run_both(unsigned jobs, kp_task *first, kp_task *second, void *context)
         pthread_join(thread, NULL);
     else
         second(context);
+}
+
+typedef struct loop {
+    size_t count;
+    kp_item_visitor *visit;
+    void *context;
+    atomic_size_t next;
+    atomic_uint workers;
+    atomic_bool stopped;
+} loop;
+
+static void visit_items(loop *shared, unsigned worker)
+{
+    while (!shared->stopped) {
+        size_t item = shared->next++;
+        if (item >= shared->count)
+            return;
+        if (!shared->visit(shared->context, item, worker))
+            shared->stopped = true;
+    }
+}
+
+static void *join_loop(void *argument)
+{
+    loop *shared = argument;
+    visit_items(shared, ++shared->workers);
+    return NULL;
+}
+
+bool kp_for_each(size_t count, unsigned jobs, kp_item_visitor *visit, void *context)
+{
+    loop shared = {.count = count, .visit = visit, .context = context};
+    size_t wanted = jobs < count ? jobs : count, started = 0;
+    pthread_t *threads = wanted > 1 ? kp_alloc(wanted, sizeof *threads) : NULL;
+    while (started + 1 < wanted && pthread_create(&threads[started], NULL, join_loop, &shared) == 0)
+        started++;
+    visit_items(&shared, 0);
+    for (size_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    free(threads);
+    return !shared.stopped;
+}
+
+struct kp_mutex {
+    pthread_mutex_t lock;
+};
+
+kp_mutex *kp_new_mutex(void)
+{
+    kp_mutex *mutex = kp_alloc(1, sizeof *mutex);
+    pthread_mutex_init(&mutex->lock, NULL);
+    return mutex;
+}
+
+void kp_free_mutex(kp_mutex *mutex)
+{
+    if (mutex)
+        pthread_mutex_destroy(&mutex->lock);
+    free(mutex);
+}
+
+void kp_enter(kp_mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->lock);
+}
+
+void kp_leave(kp_mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->lock);
 }

@@ -25,3 +25,15 @@ bool kp_run_pipeline(const kp_pipeline *pipeline);
 /* Calls both, at the same time if `jobs` and the system allow. */
 typedef void kp_task(void *context);
 void kp_run_both(unsigned jobs, kp_task *first, kp_task *second, void *context);
+
+/* Calls `visit` for each item from 0 to `count`, on up to `jobs` threads, of which the caller's is
+ * worker 0. Items start in order, and a slow one holds up no other. Once a call returns false, no
+ * more items start and the result is false. */
+typedef bool kp_item_visitor(void *context, size_t item, unsigned worker);
+bool kp_for_each(size_t count, unsigned jobs, kp_item_visitor *visit, void *context);
+
+typedef struct kp_mutex kp_mutex;
+kp_mutex *kp_new_mutex(void);
+void kp_free_mutex(kp_mutex *mutex);
+void kp_enter(kp_mutex *mutex);
+void kp_leave(kp_mutex *mutex);

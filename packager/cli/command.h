@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "packager/project/project.h"
 
 #define KP_VERSION "1.0.0"
 
@@ -29,6 +30,7 @@ typedef struct kp_given_option {
 
 typedef struct kp_cli {
     const struct kp_command *command;
+    kp_location location;
     kp_strings operands;
     KP_ARRAY(kp_given_option) given;
     kp_strings vars; /* -D, as NAME=VALUE */

@@ -82,7 +82,7 @@ static void print_skus(typed *line)
     kp_diag unheard = {0};
     kp_project *project = NULL;
     if (kp_change_folder(line->folder, &unheard))
-        project = kp_load_project(&line->vars, &unheard);
+        project = kp_load_project(KP_HERE, &line->vars, &unheard);
     if (project) {
         KP_EACH (sku, &project->skus)
             printf("%s\t\n", sku->name);

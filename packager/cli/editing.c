@@ -10,7 +10,7 @@ static void say_waiting(void)
 
 bool kp_open_edit(kp_cli *cli, kp_edit *edit)
 {
-    kp_project *project = kp_load_project(&cli->vars, &cli->diag);
+    kp_project *project = kp_load_project(cli->location, &cli->vars, &cli->diag);
     *edit = (kp_edit){0};
     bool ok = project && kp_begin_edit(edit, project, say_waiting, &cli->diag);
     edit->is_strict = cli->strict;

@@ -52,7 +52,7 @@ int main(int count, char **arguments)
     kp_on_out_of_memory(exit_out_of_memory);
     kp_on_runaway(exit_on_runaway);
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
-    kp_cli cli = {0};
+    kp_cli cli = {.location = KP_HERE};
     int status = run(&cli, count, arguments);
     kp_print_diag(&cli.diag);
     free(cli.operands.items);

@@ -25,8 +25,8 @@ static bool add_records(kp_workspace *workspace, kp_diag *diag)
 
 bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace)
 {
-    *workspace =
-        (kp_workspace){.project = kp_load_project(&cli->vars, &cli->diag), .jobs = cli->jobs};
+    *workspace = (kp_workspace){.project = kp_load_project(cli->location, &cli->vars, &cli->diag),
+                                .jobs = cli->jobs};
     if (!workspace->project || !add_records(workspace, &cli->diag) ||
         !kp_list_assets(&workspace->catalog, workspace->project, cli->jobs, &cli->diag))
         return false;

@@ -181,7 +181,7 @@ static bool rehearse(rehearsal *r, kp_diag *diag)
     if (!write_project(r->survey, diag))
         return false;
     kp_catalog catalog = {0};
-    kp_project *project = kp_load_project(NULL, &r->problems);
+    kp_project *project = kp_load_project(KP_HERE, NULL, &r->problems);
     if (project && kp_build_catalog(&catalog, project, &r->problems))
         scan_all(r, project, &catalog);
     kp_free_catalog(&catalog);

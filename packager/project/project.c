@@ -1,6 +1,7 @@
 #include "packager/project/project.h"
 
 #include "base/files.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/project/copy.h"
 
@@ -21,20 +22,25 @@ static void load(kp_lua *lua, void *context)
         kp_copy_project(lua, &lua->project->arena, lua->project);
 }
 
-bool kp_check_project_folder(kp_diag *diag)
+bool kp_check_project_folder(const char *root, kp_diag *diag)
 {
-    if (kp_look(KP_PROJECT_FILE, NULL) != KP_ABSENT)
+    kp_arena scratch = {0};
+    bool exists = kp_look(kp_path_join(&scratch, root, KP_PROJECT_FILE), NULL) != KP_ABSENT;
+    kp_arena_free(&scratch);
+    if (exists)
         return true;
     kp_fail(diag, KP_NOWHERE, "there is no " KP_PROJECT_FILE " in this folder");
     return kp_cure(diag, "name the project's folder with -C, or start one with 'keapack init'");
 }
 
-kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag)
+kp_project *kp_load_project(kp_location location, const kp_strings *vars, kp_diag *diag)
 {
-    if (!kp_check_project_folder(diag))
+    if (!kp_check_project_folder(location.root, diag))
         return NULL;
     kp_strings given = vars ? *vars : (kp_strings){0};
     kp_project *project = kp_alloc(1, sizeof *project);
+    project->location = (kp_location){kp_arena_string(&project->arena, location.root),
+                                      kp_arena_string(&project->arena, location.state)};
     project->lua = kp_open_lua(project, diag);
     if (project->lua && kp_with_lua(project->lua, whole_project, load, &given, diag)) {
         project->lua_digest = project->digest;

@@ -123,7 +123,16 @@ typedef struct kp_asset_folder {
     kp_place place;
 } kp_asset_folder;
 
+/* Where a project lies. Both paths are absolute, or start at the process's current folder. */
+typedef struct kp_location {
+    const char *root;  /* the folder of keapack.lua */
+    const char *state; /* the folder for all that keapack writes by itself */
+} kp_location;
+
+#define KP_HERE ((kp_location){".", KP_BUILD_FOLDER})
+
 typedef struct kp_project {
+    kp_location location;
     const char *name;
     kp_place place;
     KP_ARRAY(kp_asset_folder) folders;
@@ -146,11 +155,11 @@ typedef struct kp_project {
     struct kp_lua *lua;
 } kp_project;
 
-/* Fails unless the current folder has a keapack.lua. */
-bool kp_check_project_folder(kp_diag *diag);
+/* Fails unless `root` has a keapack.lua. */
+bool kp_check_project_folder(const char *root, kp_diag *diag);
 
-/* Runs keapack.lua in the current folder. `vars` holds NAME=VALUE strings. NULL on failure. */
-kp_project *kp_load_project(const kp_strings *vars, kp_diag *diag);
+/* Runs keapack.lua. `vars` holds NAME=VALUE strings. NULL on failure. */
+kp_project *kp_load_project(kp_location location, const kp_strings *vars, kp_diag *diag);
 void kp_free_project(kp_project *project);
 
 /* NULL, with an error that suggests the near spelling, if there is none. */

@@ -9,7 +9,7 @@
 
 static void load_and_scan(const char *setting, kp_diag *diag)
 {
-    kp_project *project = kp_load_project(&(kp_strings){&setting, setting != NULL}, diag);
+    kp_project *project = kp_load_project(KP_HERE, &(kp_strings){&setting, setting != NULL}, diag);
     kp_script_input input = {"a.level", "assets/a.level", "mesh b\r\n", 8};
     kp_arena arena = {0};
     kp_references references = {0};

@@ -12,7 +12,7 @@ static kp_project *project;
 static void reload(const char *setting)
 {
     kp_free_project(project);
-    project = kp_load_project(&(kp_strings){&setting, setting != NULL}, &diag);
+    project = kp_load_project(KP_HERE, &(kp_strings){&setting, setting != NULL}, &diag);
     if (!project)
         fail_msg("%u: %s", diag.messages.items[0].place.line, diag.messages.items[0].cause);
 }

@@ -36,7 +36,7 @@ static int run(kp_cli *cli)
     if (!kp_chosen_cache_limit(&limit, &cli->diag))
         return KP_EXIT_FAILED;
     const char *named = getenv(KP_CACHE_VARIABLE);
-    if (!(named && named[0]) && !kp_check_project_folder(&cli->diag))
+    if (!(named && named[0]) && !kp_check_project_folder(cli->location.root, &cli->diag))
         return KP_EXIT_FAILED;
     kp_cache *cache = kp_open_chosen_cache();
     uint64_t before = kp_measure_cache(cache).bytes;

@@ -69,7 +69,7 @@ static int run(kp_cli *cli)
                 kp_has_option(cli, "--defines");
     if (asked > 1 || (asked == 0 && !cli->json))
         return kp_wrong_use(cli, "give one of --cflags, --ldflags and --defines");
-    kp_project *project = kp_load_project(&cli->vars, &cli->diag);
+    kp_project *project = kp_load_project(cli->location, &cli->vars, &cli->diag);
     if (!project)
         return KP_EXIT_FAILED;
     const kp_sku *sku = kp_find_sku(project, cli->operands.items[0], &cli->diag);

@@ -22,7 +22,7 @@ static kp_project *project(void)
     if (!loaded) {
         kp_diag diag = {0};
         fuzz_write(KP_PROJECT_FILE, lua, strlen(lua));
-        loaded = kp_load_project(NULL, &diag);
+        loaded = kp_load_project(KP_HERE, NULL, &diag);
         REQUIRE(fuzz_verdict(loaded, &diag));
         lua_sethook(loaded->lua->state, count_line, LUA_MASKLINE, 0);
     }
