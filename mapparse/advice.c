@@ -1,6 +1,6 @@
 #include "mapparse/advice.h"
 
-#include "mapparse/testimony.h"
+#include "mapparse/cross_check.h"
 #include "mapparse/window.h"
 
 #define SECTIONS "-ffunction-sections -fdata-sections"

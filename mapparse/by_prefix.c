@@ -1,11 +1,11 @@
 /* The live symbols of a program that has no project. Its IDs need not be records, so the second
  * witness is the executable's symbol table. */
 #include "base/text.h"
+#include "mapparse/cross_check.h"
 #include "mapparse/elf_tables.h"
 #include "mapparse/libraries.h"
 #include "mapparse/map.h"
 #include "mapparse/scan.h"
-#include "mapparse/testimony.h"
 
 typedef struct listing {
     kp_sieve sieve;
@@ -113,8 +113,8 @@ static bool cross_check(const listing *list, kp_diag *diag)
     return has_maps;
 }
 
-bool kp_witness_symbols(const kp_link *link, const char *prefix, kp_arena *arena,
-                        kp_strings *symbols, kp_diag *diag)
+bool kp_find_live_symbols(const kp_link *link, const char *prefix, kp_arena *arena,
+                          kp_strings *symbols, kp_diag *diag)
 {
     listing list = {.sieve = kp_sieve_for((kp_strings){.items = &prefix, .count = 1})};
     bool ok = true;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "mapparse/sieve.h"
+#include "mapparse/id_filter.h"
 
 typedef struct kp_map_reader {
     const struct kp_dialect *dialect;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 
 /* Where one of the executables can load libraries, warns of each library beside it, or in a
  * folder for plug-ins there, that would ship something which the `live` IDs do not. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mapparse/executable.h"
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 
 /* By kind, then GUID. */
 int kp_compare_ids(const void *a, const void *b);

@@ -1,36 +1,8 @@
-#include "packager/cache/content.h"
-
 #include "base/threads.h"
 #include "packager/cache/ledger.h"
-#include "packager/formats/bytes.h"
+#include "packager/kea/content_digest.h"
 
 enum { BATCH_FILES = 32 };
-
-void kp_append_block_digest(kp_buffer *digests, kp_digest digest)
-{
-    kp_store_digest(kp_append_zeros(digests, KEA_DIGEST_SIZE), digest);
-}
-
-kp_digest kp_content_digest(const kp_buffer *digests)
-{
-    return kp_digest_of(kp_buffer_text(digests), digests->size);
-}
-
-static size_t block_at(uint64_t offset, uint64_t size)
-{
-    return size - offset < KP_BLOCK_SIZE ? (size_t)(size - offset) : KP_BLOCK_SIZE;
-}
-
-kp_digest kp_digest_content(const void *bytes, size_t size)
-{
-    kp_buffer digests = {0};
-    for (size_t at = 0; at < size; at += KP_BLOCK_SIZE)
-        kp_append_block_digest(&digests,
-                               kp_digest_of((const char *)bytes + at, block_at(at, size)));
-    kp_digest content = kp_content_digest(&digests);
-    kp_buffer_free(&digests);
-    return content;
-}
 
 typedef struct batch_result {
     kp_digest contents[BATCH_FILES];
@@ -50,7 +22,7 @@ static bool hash_file(const kp_asset *asset, kp_buffer *block, kp_digest *conten
     kp_buffer digests = {0};
     bool ok = kp_input_open(&input, asset->path, diag);
     for (uint64_t at = 0; ok && at < asset->stamp.size; at += KP_BLOCK_SIZE) {
-        size_t size = block_at(at, asset->stamp.size);
+        size_t size = kp_block_size_at(at, asset->stamp.size);
         kp_truncate(block, 0);
         ok = kp_input_read_at(&input, at, kp_extend(block, size), size, diag);
         kp_append_block_digest(&digests, kp_digest_of(block->data, size));

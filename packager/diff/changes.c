@@ -1,5 +1,6 @@
 #include "packager/diff/changes.h"
 
+#include "base/table.h"
 #include "base/text.h"
 
 const char *const kp_aspect_names[KP_ASPECT_COUNT] = {

@@ -1,5 +1,8 @@
 #include "packager/diff/inventory.h"
 
+#include "base/table.h"
+#include "packager/kea/content_digest.h"
+
 #include <inttypes.h>
 #include <string.h>
 

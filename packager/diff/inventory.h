@@ -1,8 +1,8 @@
 /* All about a pack's assets but their bytes, in one form whether the pack is planned or read. */
 #pragma once
 
-#include "packager/pack/prepare.h"
-#include "packager/pack/reader.h"
+#include "packager/kea/payload.h"
+#include "packager/read/reader.h"
 
 typedef struct kp_stock {
     kp_prepared prepared;

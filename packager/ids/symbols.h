@@ -1,7 +1,7 @@
 /* The C name of every ID that a project has. */
 #pragma once
 
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 #include "packager/catalog/catalog.h"
 
 #define KP_WEAK_PREFIX "WEAK_"

@@ -1,7 +1,7 @@
 /* Lays out the file: the header, the sections of the index, then the data. */
 #include "packager/pack/draft.h"
 
-#include "packager/pack/fingerprint.h"
+#include "packager/kea/fingerprint.h"
 
 #include <libdeflate.h>
 

@@ -2,7 +2,8 @@
  * depends on where it lies or on where its bytes came from. */
 #pragma once
 
-#include "packager/cache/content.h"
+#include "packager/kea/content_digest.h"
+#include "packager/kea/payload.h"
 #include "packager/project/project.h"
 
 /* One thread's compressor. Set `compression` and zero the rest. */
@@ -23,13 +24,6 @@ typedef struct kp_block {
 bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buffer *out,
                      kp_block *block);
 void kp_encoder_free(kp_encoder *encoder);
-
-/* What the index says about a payload. */
-typedef struct kp_payload {
-    uint64_t size, stored; /* `stored` leaves out the table */
-    kp_digest digest;      /* the same for any codec */
-    uint8_t codec;
-} kp_payload;
 
 /* Gathers one payload's blocks, in order. A zeroed builder is ready. */
 typedef struct kp_payload_builder {

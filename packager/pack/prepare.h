@@ -4,7 +4,7 @@
 
 #include "base/progress.h"
 #include "packager/cache/ledger.h"
-#include "packager/pack/contents.h"
+#include "packager/kea/contents.h"
 #include "packager/pack/payload.h"
 #include "runtime/kea_format.h"
 
@@ -16,12 +16,5 @@ typedef struct kp_pack_options {
 /* Sets each entry's `payload`. Saves the ledger, also after a failure. */
 bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *options,
                          kp_ledger *ledger, kp_diag *diag);
-
-typedef struct kp_prepared {
-    kp_payload payload;
-    uint64_t room;                     /* that it takes in a pack, with its table and padding */
-    uint32_t type;                     /* never 0 */
-    unsigned char info[KEA_INFO_SIZE]; /* for the types that have some; no check word */
-} kp_prepared;
 
 kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry);

@@ -1,7 +1,7 @@
 /* A plan as the pack writer wants it. */
 #pragma once
 
-#include "packager/pack/contents.h"
+#include "packager/kea/contents.h"
 #include "packager/plan/plan.h"
 
 /* The result lives as long as the plan, and takes over its footers. */

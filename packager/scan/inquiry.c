@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "packager/cache/content.h"
 #include "packager/catalog/select.h"
+#include "packager/kea/content_digest.h"
 #include "packager/scan/resolve.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * changed, packing again could only repeat it, and need not begin. */
 #pragma once
 
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 #include "packager/pack/writer.h"
 
 #include <jansson.h>

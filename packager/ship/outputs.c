@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 bool kp_peek_kind(const char *path, kea_pack_kind *kind)
 {

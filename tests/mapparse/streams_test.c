@@ -4,8 +4,8 @@
 #include "base/output.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "mapparse/live_ids.h"
 #include "mapparse/map.h"
-#include "mapparse/witness.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 /* Every cut, flipped bit, failed allocation and failed read, on a pack and on its patch. */
-#include "packager/pack/verify.h"
+#include "packager/read/verify.h"
 #include "tests/runtime/ledger.h"
 #include "tests/runtime/tour.h"
 

@@ -1,5 +1,5 @@
 /* Random stacks of volumes, parts, add-ons and patches answer as one fresh pack of the result. */
-#include "packager/pack/verify.h"
+#include "packager/read/verify.h"
 #include "tests/runtime/ledger.h"
 #include "tests/support/test_pack.h"
 

@@ -1,5 +1,5 @@
 #include "packager/cli/command.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "packager/pack/extract.h"
+#include "packager/read/extract.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"

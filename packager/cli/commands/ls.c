@@ -2,7 +2,7 @@
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
 #include "packager/formats/bytes.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 #include <inttypes.h>
 

@@ -12,7 +12,8 @@ static bool find_live_ids(kp_cli *cli, kp_workspace *workspace, const kp_link *l
 {
     if (plan->sku->code) {
         plan->symbols = kp_workspace_symbols(workspace, &cli->diag);
-        return plan->symbols && kp_witness(link, &plan->symbols->names, &plan->live, &cli->diag);
+        return plan->symbols &&
+               kp_find_live_ids(link, &plan->symbols->names, &plan->live, &cli->diag);
     }
     if (!link->maps.count && !link->executables.count)
         return true;

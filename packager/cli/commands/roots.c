@@ -1,4 +1,4 @@
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
@@ -10,7 +10,7 @@ static bool project_symbols(kp_cli *cli, const kp_link *link, kp_strings *symbol
     kp_live_ids live = {0};
     bool ok = kp_open_workspace(cli, &workspace) &&
               kp_workspace_id_names(&workspace, &names, &cli->diag) &&
-              kp_witness(link, &names, &live, &cli->diag);
+              kp_find_live_ids(link, &names, &live, &cli->diag);
     for (size_t i = 0; ok && i < live.count; i++) {
         const char *symbol = names.symbol_of(names.context, live.items[i].id, &cli->arena);
         KP_PUSH(symbols, kp_arena_string(&cli->arena, symbol));
@@ -45,7 +45,7 @@ static int run(kp_cli *cli)
         return kp_wrong_use(cli, "roots needs --map or --exe");
     const char *prefix = kp_option_value(cli, "--prefix");
     kp_strings symbols = {0};
-    bool ok = prefix ? kp_witness_symbols(&link, prefix, &cli->arena, &symbols, &cli->diag)
+    bool ok = prefix ? kp_find_live_symbols(&link, prefix, &cli->arena, &symbols, &cli->diag)
                      : project_symbols(cli, &link, &symbols);
     ok = ok && kp_all_clear(cli);
     if (ok)

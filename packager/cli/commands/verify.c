@@ -1,4 +1,4 @@
-#include "packager/pack/verify.h"
+#include "packager/read/verify.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"

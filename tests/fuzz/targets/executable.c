@@ -40,7 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     kp_strings symbols = {0};
     read_records(path, &ids);
     kp_link link = {.executables = {&path, 1}};
-    fuzz_verdict(kp_witness_symbols(&link, "FILE_", &arena, &symbols, &diag), &diag);
+    fuzz_verdict(kp_find_live_symbols(&link, "FILE_", &arena, &symbols, &diag), &diag);
     if (ids.count > 0)
         trace(path, &ids, &arena);
     free(symbols.items);

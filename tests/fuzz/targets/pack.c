@@ -1,8 +1,8 @@
 /* KEA files end to end, the first opened and the rest mounted. Mutations get their checksums
  * repaired. If `verify` passes the files, the runtime finds no damage in them. */
 #include "packager/formats/bytes.h"
-#include "packager/pack/fingerprint.h"
-#include "packager/pack/verify.h"
+#include "packager/kea/fingerprint.h"
+#include "packager/read/verify.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 typedef struct kp_verify_options {
     kp_strings executables;

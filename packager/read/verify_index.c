@@ -1,8 +1,8 @@
 /* The invariants of the index. Its checksum has passed, so these catch a faulty writer. Each check
  * relies on those before it. */
 #include "packager/formats/bytes.h"
-#include "packager/pack/fingerprint.h"
-#include "packager/pack/verify.h"
+#include "packager/kea/fingerprint.h"
+#include "packager/read/verify.h"
 
 static size_t count_of(const kea_pack *pack, kea_section_id section)
 {

@@ -1,7 +1,7 @@
-#include "packager/pack/verify.h"
+#include "packager/read/verify.h"
 
 #include "base/text.h"
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 #include "runtime/kea_private.h"
 
 #include <inttypes.h>

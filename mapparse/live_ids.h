@@ -31,11 +31,12 @@ typedef struct kp_live_id {
 typedef KP_ARRAY(kp_live_id) kp_live_ids;
 
 /* Unites the live IDs of all modules, or refuses where there is any doubt about them. */
-bool kp_witness(const kp_link *link, const kp_id_names *names, kp_live_ids *live, kp_diag *diag);
+bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids *live,
+                      kp_diag *diag);
 
 /* Appends the live symbols that start with `prefix`, sorted, for a program with no project. */
-bool kp_witness_symbols(const kp_link *link, const char *prefix, kp_arena *arena,
-                        kp_strings *symbols, kp_diag *diag);
+bool kp_find_live_symbols(const kp_link *link, const char *prefix, kp_arena *arena,
+                          kp_strings *symbols, kp_diag *diag);
 
 /* Appends the record of every ID in an executable, canaries too, sorted by kind, then GUID. */
 typedef KP_ARRAY(kp_id) kp_ids;

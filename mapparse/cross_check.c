@@ -1,4 +1,4 @@
-#include "mapparse/testimony.h"
+#include "mapparse/cross_check.h"
 
 #include "mapparse/scan.h"
 

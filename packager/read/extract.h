@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 /* Each asset goes to `folder`/its label. A name that would lead elsewhere, by itself or through a
  * symbolic link below `folder`, is refused before anything is written. */

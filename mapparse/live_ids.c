@@ -1,6 +1,6 @@
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 
-#include "mapparse/hearing.h"
+#include "mapparse/evidence.h"
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "mapparse/scan.h"
@@ -83,7 +83,8 @@ static uint32_t first_holder(const kp_testimonies *executables, kp_id id)
     return KP_NONE;
 }
 
-bool kp_witness(const kp_link *link, const kp_id_names *names, kp_live_ids *live, kp_diag *diag)
+bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids *live,
+                      kp_diag *diag)
 {
     kp_testimonies maps = {0}, executables = {0};
     /* Agreement leaves nothing in the maps that the executables lack. */

@@ -1,8 +1,8 @@
 /* The data area: the payloads fill it, their padding is zero, and each decodes to its digest. */
 #include "base/threads.h"
 #include "packager/formats/bytes.h"
-#include "packager/pack/payload.h"
-#include "packager/pack/verify.h"
+#include "packager/kea/content_digest.h"
+#include "packager/read/verify.h"
 #include "runtime/kea_private.h"
 
 /* Payloads go to the threads in about this many runs. Past MOST_ERRORS, checking stops. */

@@ -1,4 +1,4 @@
-#include "packager/pack/fingerprint.h"
+#include "packager/kea/fingerprint.h"
 
 #include "packager/formats/bytes.h"
 

@@ -1,4 +1,4 @@
-#include "packager/pack/extract.h"
+#include "packager/read/extract.h"
 
 #include "base/output.h"
 #include "base/path.h"

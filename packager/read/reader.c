@@ -1,4 +1,4 @@
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 
 #include "base/encoding.h"
 #include "base/text.h"

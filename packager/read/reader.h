@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/files.h"
-#include "packager/pack/contents.h"
+#include "packager/kea/contents.h"
+#include "packager/kea/member_path.h"
 #include "runtime/kea_format.h"
 
 /* Threads may share it. */
@@ -32,9 +33,6 @@ bool kp_is_mounted(const kp_reader *reader, kp_digest fingerprint);
 
 /* What a patch or an add-on over this stack records as its bases. Free the items. */
 kp_fingerprints kp_stack_bases(const kp_reader *reader);
-
-/* Where a volume or a part lies: "a/game.kea" with "2" or "de" gives "a/game.de.kea". */
-const char *kp_member_path(kp_arena *arena, const char *path, const char *member);
 
 /* With kea_asset.type and kp_read_lists, all that tells one version of an asset from another. */
 typedef struct kp_packed {

@@ -2,8 +2,8 @@
  * ID that the project no longer has, unless it is weak, and that they leave out. */
 #pragma once
 
+#include "mapparse/cross_check.h"
 #include "mapparse/map.h"
-#include "mapparse/testimony.h"
 
 bool kp_hear_map(const char *path, kp_map_use use, const kp_id_names *names,
                  kp_testimony *testimony, kp_diag *diag);

@@ -3,7 +3,7 @@
 
 #include "mapparse/advice.h"
 #include "mapparse/dialect.h"
-#include "mapparse/witness.h"
+#include "mapparse/live_ids.h"
 
 typedef struct kp_testimony {
     const char *path;

@@ -1,7 +1,7 @@
 /* Opening a pack's files and stacking them, with a message that names the file at fault. */
 #include "base/text.h"
 #include "packager/formats/bytes.h"
-#include "packager/pack/reader.h"
+#include "packager/read/reader.h"
 #include "runtime/kea_private.h"
 
 #include <inttypes.h>
@@ -17,12 +17,6 @@ const char *kp_fingerprint_text(kp_arena *arena, kp_digest fingerprint)
 {
     return kp_arena_format(arena, "%016" PRIx64 "%016" PRIx64, __builtin_bswap64(fingerprint.low),
                            __builtin_bswap64(fingerprint.high));
-}
-
-const char *kp_member_path(kp_arena *arena, const char *path, const char *member)
-{
-    size_t stem = kea_stem_length(path);
-    return kp_arena_format(arena, "%.*s.%s%s", (int)stem, path, member, path + stem);
 }
 
 static kp_digest fingerprint_of(const kea_pack *file)

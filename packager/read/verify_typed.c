@@ -1,6 +1,6 @@
 /* Typed information: each image, sheet and sound has its own, which agrees with its size, and its
  * footer accounts for every asset that it names. */
-#include "packager/pack/verify.h"
+#include "packager/read/verify.h"
 #include "runtime/kea_private.h"
 
 static bool lists(const kea_pack *pack, kea_section_id section, size_t first, size_t count,

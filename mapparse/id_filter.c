@@ -1,4 +1,4 @@
-#include "mapparse/sieve.h"
+#include "mapparse/id_filter.h"
 
 #include "base/text.h"
 

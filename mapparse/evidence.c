@@ -1,4 +1,4 @@
-#include "mapparse/hearing.h"
+#include "mapparse/evidence.h"
 
 #include "base/text.h"
 #include "mapparse/elf_tables.h"

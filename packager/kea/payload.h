@@ -1,0 +1,19 @@
+/* What a pack records about an asset's stored bytes. */
+#pragma once
+
+#include "base/hash.h"
+#include "runtime/kea_format.h"
+
+/* What the index says about a payload. */
+typedef struct kp_payload {
+    uint64_t size, stored; /* `stored` leaves out the table */
+    kp_digest digest;      /* the same for any codec */
+    uint8_t codec;
+} kp_payload;
+
+typedef struct kp_prepared {
+    kp_payload payload;
+    uint64_t room;                     /* that it takes in a pack, with its table and padding */
+    uint32_t type;                     /* never 0 */
+    unsigned char info[KEA_INFO_SIZE]; /* for the types that have some; no check word */
+} kp_prepared;
