@@ -82,3 +82,13 @@ void kp_free_inventory(kp_inventory *inventory)
 {
     kp_arena_free(&inventory->arena);
 }
+
+static kp_prepared describe_payload(const void *inventory, const kp_pack_entry *entry)
+{
+    return kp_stock_of(inventory, entry)->prepared;
+}
+
+kp_payload_source kp_inventory_payloads(const kp_inventory *inventory)
+{
+    return (kp_payload_source){inventory, describe_payload};
+}

@@ -21,6 +21,9 @@ typedef struct kp_inventory {
 bool kp_take_inventory(kp_inventory *inventory, const kp_reader *reader, kp_diag *diag);
 void kp_free_inventory(kp_inventory *inventory);
 
+/* Describes payloads from `stock`, which must not be NULL. */
+kp_payload_source kp_inventory_payloads(const kp_inventory *inventory);
+
 static inline const kp_stock *kp_stock_of(const kp_inventory *inventory, const kp_pack_entry *entry)
 {
     return &inventory->stock[entry->asset];

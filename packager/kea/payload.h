@@ -1,7 +1,7 @@
 /* What a pack records about an asset's stored bytes. */
 #pragma once
 
-#include "base/hash.h"
+#include "packager/kea/contents.h"
 #include "runtime/kea_format.h"
 
 /* What the index says about a payload. */
@@ -17,3 +17,9 @@ typedef struct kp_prepared {
     uint32_t type;                     /* never 0 */
     unsigned char info[KEA_INFO_SIZE]; /* for the types that have some; no check word */
 } kp_prepared;
+
+/* Tells about each entry's payload when asked, so that no list of them all need be kept. */
+typedef struct kp_payload_source {
+    const void *context;
+    kp_prepared (*describe)(const void *context, const kp_pack_entry *entry);
+} kp_payload_source;

@@ -1,6 +1,8 @@
 /* Lays out the file: the header, the sections of the index, then the data. */
 #include "packager/pack/draft.h"
 
+#include "base/table.h"
+#include "packager/kea/content_digest.h"
 #include "packager/kea/fingerprint.h"
 
 #include <libdeflate.h>
@@ -26,62 +28,66 @@ static kp_digest fingerprint_of(const unsigned char *header, const kp_index *ind
 }
 
 /* The first entry with the same bytes, which is `number` itself if they are new. */
-static uint32_t first_alike(kp_table *by_digest, const kp_pack_contents *contents,
-                            const kp_cache *cache, uint32_t number, kp_digest digest)
+static uint32_t first_alike(kp_table *by_digest, const kp_pack_entry *entries,
+                            kp_payload_source source, uint32_t number, kp_digest digest)
 {
     for (uint64_t key = digest.low;; key++) {
         uint32_t first = kp_table_add(by_digest, key, number);
         if (first == number ||
-            kp_same_digest(kp_prepared_of(cache, &contents->entries.items[first]).payload.digest,
-                           digest))
+            kp_same_digest(source.describe(source.context, &entries[first]).payload.digest, digest))
             return first;
     }
 }
 
-/* Returns the size of the data. */
+/* Sets each entry's offset in the data, and returns the size of the data. */
 static uint64_t place_payloads(kp_draft *draft, const kp_pack_contents *contents,
-                               const kp_cache *cache)
+                               kp_payload_source source, uint64_t *offsets)
 {
-    uint64_t size = 0, *offsets = kp_alloc(contents->entries.count, sizeof *offsets);
+    const kp_pack_entry *entries = contents->entries.items;
+    uint64_t size = 0;
     kp_table by_digest = {0};
     kp_table_reserve(&by_digest, contents->entries.count);
     for (uint32_t i = 0; i < contents->entries.count; i++) {
-        kp_prepared prepared = kp_prepared_of(cache, &contents->entries.items[i]);
+        kp_prepared prepared = source.describe(source.context, &entries[i]);
         if (!prepared.room)
             continue;
-        uint32_t first = first_alike(&by_digest, contents, cache, i, prepared.payload.digest);
+        uint32_t first = first_alike(&by_digest, entries, source, i, prepared.payload.digest);
         offsets[i] = first == i ? size : offsets[first];
         if (first == i) {
-            KP_PUSH(&draft->payloads, contents->entries.items[i].payload);
+            KP_PUSH(&draft->payloads, entries[i].payload);
             size += prepared.room;
         }
     }
     kp_table_free(&by_digest);
-    kp_complete_index(&draft->index, contents, cache, offsets);
-    free(offsets);
     return size;
 }
 
-/* The gaps between them are zeros. */
-static void place_sections(kp_draft *draft)
+/* Returns where the data starts. */
+static uint64_t place_sections(kp_draft *draft)
+{
+    uint64_t offset = KEA_HEADER_SIZE;
+    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++) {
+        size_t size = draft->index.sections[id].size;
+        unsigned char *slot = draft->header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
+        kp_store64(slot + KEA_SLOT_OFFSET, size ? offset : 0);
+        kp_store64(slot + KEA_SLOT_LENGTH, size);
+        offset += kea_align(size, KEA_SECTION_ALIGNMENT);
+    }
+    return offset;
+}
+
+/* The gaps between the sections are zeros. */
+static uint32_t index_checksum(const kp_index *index)
 {
     static const char padding[KEA_SECTION_ALIGNMENT];
-    uint64_t offset = KEA_HEADER_SIZE;
     uint32_t check = 0;
     for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++) {
-        const kp_buffer *section = &draft->index.sections[id];
-        if (section->size == 0)
-            continue;
-        uint64_t padded = kea_align(section->size, KEA_SECTION_ALIGNMENT);
-        unsigned char *slot = draft->header + KEA_HEADER_SECTIONS + id * KEA_SLOT_SIZE;
-        kp_store64(slot + KEA_SLOT_OFFSET, offset);
-        kp_store64(slot + KEA_SLOT_LENGTH, section->size);
-        check = libdeflate_crc32(check, section->data, section->size);
-        check = libdeflate_crc32(check, padding, (size_t)(padded - section->size));
-        offset += padded;
+        const kp_buffer *section = &index->sections[id];
+        size_t gap = (size_t)kea_align(section->size, KEA_SECTION_ALIGNMENT) - section->size;
+        check = libdeflate_crc32(check, kp_buffer_text(section), section->size);
+        check = libdeflate_crc32(check, padding, gap);
     }
-    kp_store32(draft->header + KEA_HEADER_INDEX_CHECK, check);
-    draft->data_offset = offset;
+    return check;
 }
 
 static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
@@ -103,21 +109,47 @@ static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
     kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(header, &draft->index));
     kp_store32(header + KEA_HEADER_BLOCK_SIZE, KP_BLOCK_SIZE);
     kp_store32(header + KEA_HEADER_BUCKET_BITS, draft->index.bucket_bits);
+    kp_store32(header + KEA_HEADER_INDEX_CHECK, index_checksum(&draft->index));
     kp_store32(header + KEA_HEADER_CHECK, libdeflate_crc32(0, header + KEA_HEADER_VERSION,
                                                            KEA_HEADER_SIZE - KEA_HEADER_VERSION));
 }
 
-bool kp_draft_pack(kp_draft *draft, const kp_pack_contents *contents, const kp_cache *cache,
-                   kp_diag *diag)
+/* Settles where everything lies, and so the size. Returns each entry's offset in the data, to be
+ * freed, or NULL on failure. */
+static uint64_t *place_all(kp_draft *draft, const kp_pack_contents *contents,
+                           kp_payload_source source, kp_diag *diag)
 {
     *draft = (kp_draft){.header = KEA_MAGIC};
     if (!kp_plan_index(&draft->index, contents, diag))
+        return NULL;
+    uint64_t *offsets = kp_alloc(contents->entries.count, sizeof *offsets);
+    draft->data_offset = place_sections(draft);
+    draft->size = draft->data_offset + place_payloads(draft, contents, source, offsets);
+    return offsets;
+}
+
+bool kp_draft_pack(kp_draft *draft, const kp_pack_contents *contents, kp_payload_source source,
+                   kp_diag *diag)
+{
+    uint64_t *offsets = place_all(draft, contents, source, diag);
+    if (!offsets)
         return false;
-    uint64_t data_size = place_payloads(draft, contents, cache);
-    place_sections(draft);
-    draft->size = draft->data_offset + data_size;
+    kp_complete_index(&draft->index, contents, source, offsets);
+    free(offsets);
     fill_header(draft, contents);
     return true;
+}
+
+bool kp_measure_pack(const kp_pack_contents *contents, kp_payload_source source, uint64_t *size,
+                     kp_diag *diag)
+{
+    kp_draft draft;
+    uint64_t *offsets = place_all(&draft, contents, source, diag);
+    bool ok = offsets != NULL;
+    *size = draft.size;
+    free(offsets);
+    kp_free_draft(&draft);
+    return ok;
 }
 
 kp_digest kp_draft_fingerprint(const kp_draft *draft)

@@ -1,5 +1,6 @@
 #include "packager/pack/index.h"
 
+#include "packager/catalog/catalog.h"
 #include "runtime/kea.h"
 
 enum { TYPE_COUNT = KEA_TYPE_SSWM + 1 };
@@ -153,7 +154,7 @@ static void fill_info(kp_index *index, const unsigned char *record, const kp_pre
     kp_store32(info + KEA_INFO_CHECK, kea_info_check(info, kea_load64(record + KEA_ASSET_GUID)));
 }
 
-void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const kp_cache *cache,
+void kp_complete_index(kp_index *index, const kp_pack_contents *contents, kp_payload_source source,
                        const uint64_t *offsets)
 {
     uint32_t *ranks = kp_alloc(index->count, sizeof *ranks);
@@ -161,7 +162,7 @@ void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const 
         ranks[index->entries[i]] = i;
     for (size_t entry = 0; entry < index->count; entry++) {
         size_t i = ranks[entry];
-        kp_prepared placed = kp_prepared_of(cache, &contents->entries.items[entry]);
+        kp_prepared placed = source.describe(source.context, &contents->entries.items[entry]);
         unsigned char *record = kp_index_item(index, KEA_ASSETS, i);
         kp_store64(record + KEA_ASSET_OFFSET, offsets[entry]);
         kp_store64(record + KEA_ASSET_LENGTH, placed.payload.size);

@@ -1,8 +1,9 @@
 /* The index of a pack: all that comes between the header and the data. */
 #pragma once
 
+#include "base/diag.h"
 #include "packager/formats/bytes.h"
-#include "packager/pack/prepare.h"
+#include "packager/kea/payload.h"
 
 typedef struct kp_index {
     kp_buffer sections[KEA_KNOWN_SECTIONS];
@@ -15,7 +16,7 @@ typedef struct kp_index {
 bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *diag);
 
 /* `offsets` has, for each entry, where in the data its payload lies. */
-void kp_complete_index(kp_index *index, const kp_pack_contents *contents, const kp_cache *cache,
+void kp_complete_index(kp_index *index, const kp_pack_contents *contents, kp_payload_source source,
                        const uint64_t *offsets);
 void kp_index_free(kp_index *index);
 

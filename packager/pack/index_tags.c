@@ -1,4 +1,5 @@
 /* The tag sections. Only pairs that a shipped asset has get in, so no other value can leak. */
+#include "base/table.h"
 #include "base/text.h"
 #include "packager/pack/index.h"
 #include "runtime/kea.h"

@@ -173,3 +173,13 @@ bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *opti
     kp_diag_free(&ignored);
     return ok;
 }
+
+static kp_prepared describe_cached(const void *cache, const kp_pack_entry *entry)
+{
+    return kp_prepared_of(cache, entry);
+}
+
+kp_payload_source kp_cached_payloads(const kp_cache *cache)
+{
+    return (kp_payload_source){cache, describe_cached};
+}

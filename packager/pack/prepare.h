@@ -18,3 +18,6 @@ bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *opti
                          kp_ledger *ledger, kp_diag *diag);
 
 kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry);
+
+/* kp_prepared_of, for drafting. */
+kp_payload_source kp_cached_payloads(const kp_cache *cache);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "packager/pack/draft.h"
+#include "packager/pack/prepare.h"
 
 typedef struct kp_pack_file {
     const char *path;

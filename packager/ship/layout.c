@@ -1,7 +1,7 @@
 #include "packager/ship/layout.h"
 
 #include "base/text.h"
-#include "packager/pack/index.h"
+#include "packager/pack/draft.h"
 
 #include <inttypes.h>
 
@@ -13,23 +13,10 @@ typedef struct divider {
     kp_diag *diag;
 } divider;
 
-bool kp_measure_file(kp_laid_file *file, const kp_inventory *inventory, kp_diag *diag)
+static bool measure(const divider *d, kp_laid_file *file)
 {
-    kp_index index = {0};
-    bool ok = kp_plan_index(&index, &file->contents, diag);
-    file->size = KEA_HEADER_SIZE;
-    for (size_t id = 0; id < KEA_KNOWN_SECTIONS; id++)
-        file->size += kea_align(index.sections[id].size, KEA_SECTION_ALIGNMENT);
-    kp_index_free(&index);
-    kp_table seen = {0};
-    for (uint32_t i = 0; i < file->contents.entries.count; i++) {
-        const kp_stock *stock = kp_stock_of(inventory, &file->contents.entries.items[i]);
-        const kp_digest *digest = &stock->prepared.payload.digest;
-        if (kp_table_add(&seen, kp_hash(digest, sizeof *digest), i) == i)
-            file->size += stock->prepared.room;
-    }
-    kp_table_free(&seen);
-    return ok;
+    return kp_measure_pack(&file->contents, kp_inventory_payloads(d->inventory), &file->size,
+                           d->diag);
 }
 
 /* Cuts the file down to as many of its first entries as fit, which may be none. */
@@ -39,18 +26,18 @@ static bool fill(const divider *d, kp_laid_file *file)
     while (fitting + 1 < too_many) {
         size_t doubled = 2 * fitting + 1, halfway = fitting + (too_many - fitting) / 2;
         *count = doubled < too_many ? doubled : halfway;
-        if (!kp_measure_file(file, d->inventory, d->diag))
+        if (!measure(d, file))
             return false;
         *(file->size <= d->limit ? &fitting : &too_many) = *count;
     }
     *count = fitting;
-    return kp_measure_file(file, d->inventory, d->diag);
+    return measure(d, file);
 }
 
 static bool fail_too_large(const divider *d, kp_laid_file *volume)
 {
     volume->contents.entries.count = 1;
-    if (!kp_measure_file(volume, d->inventory, d->diag))
+    if (!measure(d, volume))
         return false;
     kp_fail(d->diag, d->place,
             "'%s' needs a file of %" PRIu64 " bytes, and `split` allows %" PRIu64,

@@ -9,7 +9,7 @@ enum { KP_MOST_PACK_FILES = 500 };
 typedef struct kp_laid_file {
     kp_pack_contents contents;
     const char *part;     /* NULL for the main pack and its volumes */
-    uint64_t size;        /* set where there is a limit, and by kp_measure_file */
+    uint64_t size;        /* set where there is a limit */
     kp_digest *listed_at; /* where an earlier file awaits its fingerprint; NULL for the first */
 } kp_laid_file;
 
@@ -20,6 +20,3 @@ typedef KP_ARRAY(kp_laid_file) kp_layout;
  * point to is in the inventory's arena. Free the items whatever happens. */
 bool kp_lay_out(kp_layout *layout, kp_inventory *inventory, uint64_t limit, kp_place place,
                 kp_diag *diag);
-
-/* Finds the size that kp_draft_pack will give the file, but needs no cache. */
-bool kp_measure_file(kp_laid_file *file, const kp_inventory *inventory, kp_diag *diag);

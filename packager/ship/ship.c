@@ -53,7 +53,7 @@ static bool draft_files(kp_shipment *shipment, kp_diag *diag)
     for (size_t i = shipment->files.count; i-- > 0;) {
         const kp_laid_file *laid = &shipment->layout.items[i];
         kp_draft *draft = &shipment->files.items[i].draft;
-        if (!kp_draft_pack(draft, &laid->contents, plan->ledger->cache, diag))
+        if (!kp_draft_pack(draft, &laid->contents, kp_cached_payloads(plan->ledger->cache), diag))
             return false;
         if (laid->listed_at)
             *laid->listed_at = kp_draft_fingerprint(draft);

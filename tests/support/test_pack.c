@@ -82,7 +82,7 @@ static void write_file(test_pack *made, kp_compression compression)
     kp_pack_file file = {.path = made->path};
     assert_done(
         kp_prepare_payloads(&made->contents, &(kp_pack_options){compression}, &ledger, &diag) &&
-            kp_draft_pack(&file.draft, &made->contents, cache, &diag) &&
+            kp_draft_pack(&file.draft, &made->contents, kp_cached_payloads(cache), &diag) &&
             kp_write_packs(&(kp_pack_files){&file, 1}, &ledger, &diag),
         &diag);
     made->size = file.draft.size;

@@ -2,6 +2,7 @@
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
 #include "packager/diff/changes.h"
+#include "packager/pack/draft.h"
 #include "packager/ship/layout.h"
 #include "packager/ship/outputs.h"
 #include "packager/ship/patch.h"
@@ -110,7 +111,8 @@ static bool weigh_patch(json_t *result, const side *before, side *after, kp_diag
         read_holes(after, diag) && kp_lay_out(&layout, &after->inventory, 0, KP_NOWHERE, diag);
     uint64_t size = 0;
     KP_EACH (file, &layout) {
-        ok = ok && kp_measure_file(file, &after->inventory, diag);
+        ok = ok && kp_measure_pack(&file->contents, kp_inventory_payloads(&after->inventory),
+                                   &file->size, diag);
         size += file->size;
     }
     json_object_set_new(result, "patch_bytes", json_integer((json_int_t)size));
