@@ -124,6 +124,16 @@ int kea_lists(const kea_pack *file, kea_section_id section, const kea_pack *list
  * Call kea_restack before the pack is used again. */
 kea_status kea_link(kea_pack *pack, kea_pack *file);
 
+/* Opens the volume at `path`, checks its index, and refuses it unless it has the `fingerprint` that
+ * `owner` lists. `path` is valid during the call. A failure leaves nothing open. */
+typedef kea_status kea_volume_loader(void *context, const char *path, const kea_pack *owner,
+                                     const unsigned char *fingerprint, kea_pack **out);
+
+/* Finds the volumes of `owner`, which lies at `path`, and makes them the last of the pack's files.
+ * After a failure, some may be linked. Call kea_restack before the pack is used again. */
+kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path,
+                            kea_volume_loader *load, void *context);
+
 /* Makes `pack->stack` anew. A failure leaves the old one. */
 kea_status kea_restack(kea_pack *pack);
 

@@ -99,17 +99,18 @@ size_t kea_stem_length(const char *path)
     return at > 0 && path[at - 1] == '.' ? at - 1 : length;
 }
 
-static kea_status kea_link_volume(kea_pack *pack, const kea_pack *owner, size_t index,
-                                  const char *path)
+/* What a game uses as its kea_volume_loader. `pack` is the context. */
+static kea_status kea_load_volume(void *pack, const char *path, const kea_pack *owner,
+                                  const unsigned char *fingerprint, kea_pack **out)
 {
-    kea_pack *volume;
-    kea_status status = kea_load_path(path, &pack->options, &volume);
+    kea_status status = kea_load_path(path, &((kea_pack *)pack)->options, out);
+    (void)owner;
     if (status != KEA_OK)
         return status == KEA_IO_ERROR || status == KEA_NOT_A_PACK ? KEA_MISSING_VOLUME : status;
-    kea_append_file(pack, volume, owner);
-    if (!kea_is_file(volume, kea_item(owner, KEA_VOLUMES, index)))
-        return KEA_MISSING_VOLUME;
-    return kea_check_index(volume);
+    status = kea_is_file(*out, fingerprint) ? kea_check_index(*out) : KEA_MISSING_VOLUME;
+    if (status != KEA_OK)
+        kea_close(*out);
+    return status;
 }
 
 /* A dot, the number, then `rest`. By hand, so that a small target need not link printf. */
@@ -123,8 +124,8 @@ static void kea_write_numbered(char *out, uint64_t number, const char *rest)
     memcpy(out, rest, strlen(rest) + 1);
 }
 
-/* `path` is the owner's. After a failure, some may be linked. */
-static kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path)
+kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path,
+                            kea_volume_loader *load, void *context)
 {
     size_t count = owner->sections[KEA_VOLUMES].count, stem = kea_stem_length(path), i;
     size_t room = strlen(path) + sizeof ".4294967296";
@@ -137,15 +138,18 @@ static kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const 
         return KEA_OUT_OF_MEMORY;
     memcpy(name, path, stem);
     for (i = 0; status == KEA_OK && i < count; i++) {
+        kea_pack *volume;
         kea_write_numbered(name + stem, (uint64_t)i + 2, path + stem);
-        status = kea_link_volume(pack, owner, i, name);
+        status = load(context, name, owner, kea_item(owner, KEA_VOLUMES, i), &volume);
+        if (status == KEA_OK)
+            kea_append_file(pack, volume, owner);
     }
     kea_release(pack, name);
     return status;
 }
 
 /* Closes a file that was not taken, and those after it. A caller's stream is still the caller's. */
-static void kea_turn_away(kea_pack *file, const char *path)
+static void kea_discard(kea_pack *file, const char *path)
 {
     if (!path)
         file->io.close = NULL;
@@ -160,11 +164,11 @@ static kea_status kea_finish_open(kea_pack **pack, const char *path)
     if (status == KEA_OK && ((*pack)->io.read || (*pack)->sections[KEA_VOLUMES].count))
         status = kea_check_index(*pack);
     if (status == KEA_OK && path)
-        status = kea_link_volumes(*pack, *pack, path);
+        status = kea_link_volumes(*pack, *pack, path, kea_load_volume, *pack);
     if (status == KEA_OK)
         status = kea_restack(*pack);
     if (status != KEA_OK) {
-        kea_turn_away(*pack, path);
+        kea_discard(*pack, path);
         *pack = NULL;
     }
     return status;
@@ -183,12 +187,12 @@ static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *p
         return KEA_OK;
     }
     if (status == KEA_OK && path)
-        status = kea_link_volumes(pack, file, path);
+        status = kea_link_volumes(pack, file, path, kea_load_volume, pack);
     if (status == KEA_OK)
         status = kea_restack(pack);
     if (status != KEA_OK) {
         last->next = NULL;
-        kea_turn_away(file, path);
+        kea_discard(file, path);
     }
     return status;
 }

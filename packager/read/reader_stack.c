@@ -1,4 +1,5 @@
-/* Opening a pack's files and stacking them, with a message that names the file at fault. */
+/* Opening a pack's files. The runtime finds volumes and decides what fits on what; this file adds
+ * messages that name the file at fault. */
 #include "base/text.h"
 #include "packager/formats/bytes.h"
 #include "packager/read/reader.h"
@@ -168,84 +169,96 @@ static bool refuse(kp_reader *reader, const kea_pack *file, kp_diag *diag)
     return kp_cure(diag, "give only the newer of the two");
 }
 
-/* `*added` is NULL for a file that is there already. `listed` is what its owner expects, or NULL.
- */
-static bool add_file(kp_reader *reader, const char *path, const kp_digest *listed,
-                     const kea_pack **added, kp_diag *diag)
+/* Loads a volume or a part that `owner` lists. NULL on failure. */
+static kea_pack *load_member(kp_reader *reader, const char *path, const kea_pack *owner,
+                             kea_pack_kind kind, kp_digest listed, kp_diag *diag)
 {
-    kea_pack *file = load_file(reader, path, diag);
-    *added = NULL;
-    if (!file)
-        return false;
-    if (listed && !kp_same_digest(*listed, fingerprint_of(file))) {
+    if (kp_look(path, NULL) == KP_ABSENT) {
+        kp_add_message(diag, true, KP_IN(path), "this %s of %s is missing", kp_kind_name(kind),
+                       path_of(owner));
+    } else {
+        kea_pack *file = load_file(reader, path, diag);
+        if (!file || kp_same_digest(listed, fingerprint_of(file)))
+            return file;
         kea_close(file);
-        kp_fail(diag, KP_IN(path), "this file and its main file are from different builds");
-        return kp_cure(diag, "copy all the files of one build together");
+        kp_add_message(diag, true, KP_IN(path),
+                       "this file and its main file are from different builds");
     }
-    kea_status status = reader->pack ? kea_link(reader->pack, file) : KEA_OK;
+    kp_set_cure(diag, "copy all the files of one build together");
+    return NULL;
+}
+
+typedef struct loading {
+    kp_reader *reader;
+    kp_diag *diag;
+} loading;
+
+static kea_status load_volume(void *context, const char *path, const kea_pack *owner,
+                              const unsigned char *fingerprint, kea_pack **out)
+{
+    const loading *l = context;
+    *out = load_member(l->reader, kp_arena_string(&l->reader->arena, path), owner, KEA_PACK_VOLUME,
+                       kp_load_digest(fingerprint), l->diag);
+    return *out ? KEA_OK : KEA_MISSING_VOLUME;
+}
+
+static bool check_status(const kp_reader *reader, kea_status status, kp_diag *diag)
+{
+    return status == KEA_OK || kp_fail(diag, KP_IN(reader->path), "%s", kea_status_text(status));
+}
+
+/* Takes `*file`, which is NULL if it failed to load, and mounts it with its volumes. It becomes
+ * NULL if it was mounted already. */
+static bool mount(kp_reader *reader, kea_pack **file, kp_diag *diag)
+{
+    if (!*file)
+        return false;
+    kea_status status = reader->pack ? kea_link(reader->pack, *file) : KEA_OK;
     if (status != KEA_OK) {
-        bool ok = status == KEA_NOT_FOUND || refuse(reader, file, diag);
-        kea_close(file);
+        bool ok = status == KEA_NOT_FOUND || refuse(reader, *file, diag);
+        kea_close(*file);
+        *file = NULL;
         return ok;
     }
     if (!reader->pack)
-        reader->pack = file;
-    KP_PUSH(&reader->inputs, file->io.context);
-    *added = file;
-    return true;
-}
-
-static bool add_member(kp_reader *reader, const kea_pack *owner, kea_pack_kind kind,
-                       const char *member, kp_digest listed, const kea_pack **added, kp_diag *diag)
-{
-    const char *path = kp_member_path(&reader->arena, path_of(owner), member);
-    if (kp_look(path, NULL) != KP_ABSENT)
-        return add_file(reader, path, &listed, added, diag);
-    kp_fail(diag, KP_IN(path), "this %s of %s is missing", kp_kind_name(kind), path_of(owner));
-    return kp_cure(diag, "copy all the files of one build together");
-}
-
-/* `owner` may be NULL. */
-static bool add_volumes(kp_reader *reader, const kea_pack *owner, kp_diag *diag)
-{
-    const kea_pack *added;
-    for (size_t i = 0; owner && i < owner->sections[KEA_VOLUMES].count; i++)
-        if (!add_member(reader, owner, KEA_PACK_VOLUME,
-                        kp_arena_format(&reader->arena, "%zu", i + 2),
-                        kp_load_digest(kea_item(owner, KEA_VOLUMES, i)), &added, diag))
-            return false;
-    return true;
+        reader->pack = *file;
+    status = kea_link_volumes(reader->pack, *file, path_of(*file), load_volume,
+                              &(loading){reader, diag});
+    return status != KEA_MISSING_VOLUME && check_status(reader, status, diag);
 }
 
 static bool add_pack(kp_reader *reader, const char *path, bool all_parts, kp_diag *diag)
 {
-    const kea_pack *head, *added;
-    if (!add_file(reader, path, NULL, &head, diag) || !add_volumes(reader, head, diag))
+    kea_pack *head = load_file(reader, path, diag);
+    if (!mount(reader, &head, diag))
         return false;
     if (!head || !all_parts)
         return true;
     kp_stacking stacking = read_stacking(&reader->arena, head);
-    KP_EACH (part, &stacking.parts)
-        if (!add_member(reader, head, KEA_PACK_PART, part->name, part->fingerprint, &added, diag) ||
-            !add_volumes(reader, added, diag))
+    KP_EACH (part, &stacking.parts) {
+        kea_pack *file = load_member(reader, kp_member_path(&reader->arena, path, part->name), head,
+                                     KEA_PACK_PART, part->fingerprint, diag);
+        if (!mount(reader, &file, diag))
             return false;
+    }
     return true;
 }
 
 static bool finish(kp_reader *reader, kp_diag *diag)
 {
-    kea_status status = kea_restack(reader->pack);
-    if (status != KEA_OK)
-        return kp_fail(diag, KP_IN(reader->path), "%s", kea_status_text(status));
+    if (!check_status(reader, kea_restack(reader->pack), diag))
+        return false;
+    for (const kea_pack *file = reader->pack; file; file = file->next)
+        KP_PUSH(&reader->inputs, file->io.context);
     kea_get_pack_info(reader->pack, &reader->info);
     return true;
 }
 
 bool kp_reader_open_file(kp_reader *reader, const char *path, kp_diag *diag)
 {
-    const kea_pack *added;
     *reader = (kp_reader){.path = path};
-    return add_file(reader, path, NULL, &added, diag) && finish(reader, diag);
+    reader->pack = load_file(reader, path, diag);
+    return reader->pack && finish(reader, diag);
 }
 
 bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag)
