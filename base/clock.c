@@ -29,7 +29,7 @@ int64_t kp_wait_past(int64_t time)
     return wait_past(time, FINE_TICK);
 }
 
-/* A round time betrays a file system that keeps no finer ones. */
+/* A round time indicates a file system that keeps no finer ones. */
 static int64_t tick_of(int64_t time)
 {
     return time % (10 * millisecond) == 0 ? COARSE_TICK * millisecond : 0;

@@ -2,7 +2,7 @@
  * one whole.
  *
  * The bytes go to a hidden file beside the target, whose name depends only on the target's. It is
- * locked, so two runs take turns, and the next to write in that folder removes what a killed one
+ * locked, so one run waits for another, and the next to write in that folder removes what a killed one
  * left behind. */
 #pragma once
 

@@ -53,12 +53,12 @@ static kp_toolchain toolchain_of(const kp_executable *executable, const kp_slice
     }
 }
 
-kp_clues kp_gather_clues(const kp_executable *executable, const kp_slice *slice)
+kp_build_traits kp_read_build_traits(const kp_executable *executable, const kp_slice *slice)
 {
     const kp_input *input = &executable->input;
     /* Of kea_canary_, since Mach-O splits names where they part from others, such as kea_close. */
     const char *dead_code = "anary_";
-    return (kp_clues){
+    return (kp_build_traits){
         .toolchain = toolchain_of(executable, slice),
         .is_library = executable->is_library,
         .exports_ids = kp_extent_mentions(input, slice->exports, KP_CANARY_PREFIX),
@@ -68,32 +68,32 @@ kp_clues kp_gather_clues(const kp_executable *executable, const kp_slice *slice)
     };
 }
 
-static const char *export_cure(const kp_clues *clues)
+static const char *export_cure(const kp_build_traits *traits)
 {
-    const struct cures *cure = &cures[clues->toolchain];
-    return clues->is_library ? cure->library_exports : cure->program_exports;
+    const struct cures *cure = &cures[traits->toolchain];
+    return traits->is_library ? cure->library_exports : cure->program_exports;
 }
 
-static void name_slice(const kp_testimony *module, kp_diag *diag)
+static void name_slice(const kp_id_source *module, kp_diag *diag)
 {
     if (module->processor)
         kp_detail(diag, "in the %s slice", module->processor);
 }
 
-bool kp_refuse_unstripped(const kp_testimony *module, const kp_dialect *dialect, kp_diag *diag)
+bool kp_refuse_unstripped(const kp_id_source *module, const kp_dialect *dialect, kp_diag *diag)
 {
     static const char allow[] = "or set allow_unstripped = true in the SKU";
-    const kp_clues *clues = &module->clues;
+    const kp_build_traits *traits = &module->traits;
     kp_fail(diag, KP_IN(module->path),
             "%s did not strip unused data, so every asset looks live and would ship",
             dialect ? dialect->linker : "the linker");
     name_slice(module, diag);
-    if (clues->exports_ids) {
+    if (traits->exports_ids) {
         kp_detail(diag, "every ID is exported, and a linker keeps what is exported");
-        return kp_cure(diag, "%s; %s", export_cure(clues), allow);
+        return kp_cure(diag, "%s; %s", export_cure(traits), allow);
     }
-    bool map_only = dialect && clues->toolchain == KP_TOOLCHAIN_UNKNOWN;
-    const struct cures *cure = &cures[clues->toolchain];
+    bool map_only = dialect && traits->toolchain == KP_TOOLCHAIN_UNKNOWN;
+    const struct cures *cure = &cures[traits->toolchain];
     const char *compile = map_only ? dialect->compile_flags : cure->compile;
     return kp_cure(diag, "%s%s%slink with %s; %s", compile ? "compile with " : "",
                    compile ? compile : "", compile ? " and " : "",
@@ -106,28 +106,28 @@ static void add_cause(const char *cause, const char *cure, kp_buffer *all_cures,
     kp_append_format(all_cures, "%s%s", all_cures->size > 0 ? "; " : "", cure);
 }
 
-static void explain_waste(const kp_clues *clues, bool functions, bool tables, kp_diag *diag)
+static void explain_waste(const kp_build_traits *traits, bool functions, bool tables, kp_diag *diag)
 {
     kp_buffer cure = {0};
-    if (clues->exports_everything) {
+    if (traits->exports_everything) {
         add_cause("every global symbol is exported, and a linker keeps what is exported",
-                  export_cure(clues), &cure, diag);
+                  export_cure(traits), &cure, diag);
         functions = tables = false;
     }
-    if (clues->has_asan) {
+    if (traits->has_asan) {
         add_cause("AddressSanitizer lists every variable, which keeps it alive",
                   "pack from a build without -fsanitize=address", &cure, diag);
         functions = tables = false;
     }
-    if (functions && clues->toolchain == KP_TOOLCHAIN_MINGW && clues->has_unwind_tables) {
+    if (functions && traits->toolchain == KP_TOOLCHAIN_MINGW && traits->has_unwind_tables) {
         add_cause("MinGW's unwind tables (.pdata) refer to every function",
                   "compile the game with -flto, and the definitions of the IDs with -fno-lto "
                   "-fno-asynchronous-unwind-tables",
                   &cure, diag);
         functions = false;
     }
-    const char *compile = cures[clues->toolchain].compile;
-    if (clues->toolchain == KP_TOOLCHAIN_UNKNOWN) {
+    const char *compile = cures[traits->toolchain].compile;
+    if (traits->toolchain == KP_TOOLCHAIN_UNKNOWN) {
         add_cause("only an ELF, PE, Mach-O or WebAssembly executable shows the cause",
                   "give each function and variable its own section, export only what is needed "
                   "(no -rdynamic), and leave out -fsanitize=address",
@@ -141,7 +141,7 @@ static void explain_waste(const kp_clues *clues, bool functions, bool tables, kp
     kp_buffer_free(&cure);
 }
 
-void kp_warn_wasteful(const kp_testimony *module, kp_diag *diag)
+void kp_warn_wasteful(const kp_id_source *module, kp_diag *diag)
 {
     bool functions = module->canaries[KP_CANARY_FUNCTION];
     bool tables = module->canaries[KP_CANARY_TABLE];
@@ -153,5 +153,5 @@ void kp_warn_wasteful(const kp_testimony *module, kp_diag *diag)
             functions ? "functions" : "", functions && tables ? " and " : "",
             tables ? "tables" : "");
     name_slice(module, diag);
-    explain_waste(&module->clues, functions, tables, diag);
+    explain_waste(&module->traits, functions, tables, diag);
 }

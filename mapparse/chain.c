@@ -13,7 +13,7 @@ struct kp_code_graph {
     kp_arena arena;
     const char *module;
     const char *obstacle; /* why there can be no whole chain, or NULL */
-    kp_executable file;   /* the module, or its twin with debug information */
+    kp_executable file;   /* the module, or its copy with debug information */
     bool is_open;
     kp_code_ways ways;
     kp_code_lines *lines;
@@ -40,7 +40,7 @@ static bool same_build(Elf *a, Elf *b)
            memcmp(left, right, (size_t)size) == 0;
 }
 
-/* Turns to MODULE.debug if that is from the same link. Returns what is still missing. */
+/* Switches to MODULE.debug if that is from the same link. Returns what is still missing. */
 static const char *try_twin(kp_code_graph *graph, kp_diag *diag)
 {
     const char *advice = "to see what uses it, compile with -g and link with -Wl,--emit-relocs, "
@@ -80,10 +80,10 @@ static const char *read_module(kp_code_graph *graph, kp_diag *diag)
 kp_code_graph *kp_open_code_graph(const char *executable)
 {
     kp_code_graph *graph = kp_alloc(1, sizeof *graph);
-    kp_diag unheard = {0};
+    kp_diag ignored = {0};
     graph->module = kp_arena_string(&graph->arena, executable);
-    graph->obstacle = read_module(graph, &unheard);
-    kp_diag_free(&unheard);
+    graph->obstacle = read_module(graph, &ignored);
+    kp_diag_free(&ignored);
     return graph;
 }
 

@@ -2,24 +2,6 @@
 
 #include "mapparse/scan.h"
 
-enum { MOST_SYMBOLS_SHOWN = 20 };
-
-void kp_free_testimonies(kp_testimonies *testimonies)
-{
-    KP_EACH (testimony, testimonies)
-        free(testimony->ids.items);
-    free(testimonies->items);
-    *testimonies = (kp_testimonies){0};
-}
-
-void kp_unite_testimonies(const kp_testimonies *testimonies, kp_ids *all)
-{
-    KP_EACH (testimony, testimonies)
-        KP_EACH (id, &testimony->ids)
-            KP_PUSH(all, *id);
-    KP_SORT_UNIQUE(all, kp_compare_ids);
-}
-
 bool kp_same_ids(const kp_ids *a, const kp_ids *b)
 {
     if (a->count != b->count)
@@ -28,15 +10,6 @@ bool kp_same_ids(const kp_ids *a, const kp_ids *b)
         if (kp_compare_ids(&a->items[i], &b->items[i]) != 0)
             return false;
     return true;
-}
-
-void kp_detail_symbols(kp_diag *diag, const char *label, kp_strings *symbols)
-{
-    KP_SORT(symbols, kp_compare_strings);
-    for (size_t i = 0; i < symbols->count && i < MOST_SYMBOLS_SHOWN; i++)
-        kp_detail(diag, "%s%s", label, symbols->items[i]);
-    if (symbols->count > MOST_SYMBOLS_SHOWN)
-        kp_detail(diag, "%s%zu more", label, symbols->count - MOST_SYMBOLS_SHOWN);
 }
 
 static void detail_difference(const char *label, const kp_ids *these, const kp_ids *those,
@@ -72,11 +45,11 @@ static size_t distance(const kp_ids *a, const kp_ids *b)
     return a->count + b->count - 2 * shared;
 }
 
-/* Nothing says which executable a map belongs to, so it is held against the most similar one. */
-static bool check_against_nearest(const kp_testimony *map, const kp_testimonies *executables,
+/* Nothing says which executable a map belongs to, so it is compared with the most similar one. */
+static bool check_against_nearest(const kp_id_source *map, const kp_id_sources *executables,
                                   const kp_id_names *names, kp_diag *diag)
 {
-    const kp_testimony *nearest = NULL;
+    const kp_id_source *nearest = NULL;
     size_t least = SIZE_MAX;
     KP_EACH (executable, executables) {
         size_t apart = distance(&map->ids, &executable->ids);
@@ -94,14 +67,14 @@ static bool check_against_nearest(const kp_testimony *map, const kp_testimonies 
     return explain(&map->ids, &nearest->ids, names, diag);
 }
 
-bool kp_check_agreement(const kp_testimonies *maps, const kp_testimonies *executables,
+bool kp_check_agreement(const kp_id_sources *maps, const kp_id_sources *executables,
                         const kp_id_names *names, kp_diag *diag)
 {
     if (maps->count == 0 || executables->count == 0)
         return true;
     kp_ids mapped = {0}, linked = {0};
-    kp_unite_testimonies(maps, &mapped);
-    kp_unite_testimonies(executables, &linked);
+    kp_unite_ids(maps, &mapped);
+    kp_unite_ids(executables, &linked);
     bool ok = true;
     if (!kp_same_ids(&mapped, &linked)) {
         KP_EACH (map, maps)

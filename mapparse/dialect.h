@@ -7,7 +7,7 @@
 
 typedef struct kp_map_reader {
     const struct kp_dialect *dialect;
-    kp_sieve sieve;
+    kp_id_filter filter;
     kp_pool *live;
     kp_underscore underscore;
     bool ended;            /* the end marker has gone by */
@@ -38,7 +38,7 @@ typedef struct kp_dialect {
     /* Whether this line comes after every live ID. NULL without an end marker. */
     bool (*ends)(kp_span line);
 
-    /* Called for each later line, so it should turn most away cheaply. */
+    /* Called for each later line, so it should reject most cheaply. */
     void (*read_row)(kp_map_reader *reader, kp_span line);
     void (*finish)(kp_map_reader *reader); /* may be NULL */
 } kp_dialect;

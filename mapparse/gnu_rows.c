@@ -20,7 +20,7 @@ static bool is_placed(const kp_map_reader *reader, kp_span rest)
 static void read_section(kp_map_reader *reader, kp_span rest)
 {
     kp_span name = kp_take_field(&rest);
-    if (!kp_sift_section(&reader->sieve, &name))
+    if (!kp_match_section(&reader->filter, &name))
         return;
     if (rest.start == rest.end)
         kp_append(&reader->held, name.start, kp_span_size(name));
@@ -31,7 +31,7 @@ static void read_section(kp_map_reader *reader, kp_span rest)
 static void read_symbol(kp_map_reader *reader, kp_span line)
 {
     kp_span name = kp_span_after_last(line, ' '), before = {line.start, name.start};
-    if (kp_sift_decorated(&reader->sieve, reader->underscore, &name) &&
+    if (kp_match_decorated(&reader->filter, reader->underscore, &name) &&
         kp_is_gnu_address(kp_take_field(&before)) && kp_span_size(kp_take_field(&before)) == 0)
         kp_found_live(reader, name);
 }

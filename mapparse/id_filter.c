@@ -2,31 +2,31 @@
 
 #include "base/text.h"
 
-kp_sieve kp_sieve_for(kp_strings prefixes)
+kp_id_filter kp_id_filter_for(kp_strings prefixes)
 {
-    kp_sieve sieve = {.prefixes = prefixes};
+    kp_id_filter filter = {.prefixes = prefixes};
     KP_EACH (prefix, &prefixes) {
         if (**prefix)
-            sieve.may_start[(unsigned char)**prefix] = true;
+            filter.may_start[(unsigned char)**prefix] = true;
         else
-            memset(sieve.may_start, true, sizeof sieve.may_start);
+            memset(filter.may_start, true, sizeof filter.may_start);
     }
-    return sieve;
+    return filter;
 }
 
-static bool has_prefix(const kp_sieve *sieve, kp_span name)
+static bool has_prefix(const kp_id_filter *filter, kp_span name)
 {
-    if (name.start == name.end || !sieve->may_start[(unsigned char)*name.start])
+    if (name.start == name.end || !filter->may_start[(unsigned char)*name.start])
         return false;
-    KP_EACH (prefix, &sieve->prefixes)
+    KP_EACH (prefix, &filter->prefixes)
         if (kp_span_starts(name, *prefix))
             return true;
     return false;
 }
 
-bool kp_sift_symbol(const kp_sieve *sieve, kp_span *name)
+bool kp_match_symbol(const kp_id_filter *filter, kp_span *name)
 {
-    if (!has_prefix(sieve, *name))
+    if (!has_prefix(filter, *name))
         return false;
     const char *suffix = name->end;
     for (const char *c = name->end; c-- > name->start;) {
@@ -67,7 +67,7 @@ static bool skip_section_kind(kp_span *name)
            kp_span_skip(name, "bss.");
 }
 
-bool kp_sift_section(const kp_sieve *sieve, kp_span *name)
+bool kp_match_section(const kp_id_filter *filter, kp_span *name)
 {
-    return skip_section_kind(name) && kp_sift_symbol(sieve, name);
+    return skip_section_kind(name) && kp_match_symbol(filter, name);
 }

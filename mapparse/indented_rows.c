@@ -11,14 +11,14 @@ bool kp_take_numbers(kp_span *rest, int numbers)
 static void read_section(kp_map_reader *reader, kp_span line, int numbers)
 {
     kp_span name = kp_span_after_last((kp_span){line.start, line.end - 1}, '(');
-    if (kp_sift_section(&reader->sieve, &name) && kp_take_numbers(&line, numbers))
+    if (kp_match_section(&reader->filter, &name) && kp_take_numbers(&line, numbers))
         kp_found_live(reader, name);
 }
 
 static void read_symbol(kp_map_reader *reader, kp_span line, int numbers)
 {
     kp_span name = kp_span_after_last(line, ' ');
-    if (kp_sift_symbol(&reader->sieve, &name) && kp_take_numbers(&line, numbers) &&
+    if (kp_match_symbol(&reader->filter, &name) && kp_take_numbers(&line, numbers) &&
         kp_span_starts(line, "                ") && kp_take_field(&line).start == name.start)
         kp_found_live(reader, name);
 }

@@ -32,7 +32,7 @@ static void read_row(kp_map_reader *reader, kp_span line)
     if (!bracket)
         return;
     kp_span name = {bracket, line.end};
-    if (kp_span_skip(&name, "] _") && kp_sift_symbol(&reader->sieve, &name) &&
+    if (kp_span_skip(&name, "] _") && kp_match_symbol(&reader->filter, &name) &&
         !is_indirection(line))
         kp_found_live(reader, name);
 }

@@ -32,13 +32,13 @@ static void read_section(kp_map_reader *reader, kp_span line)
 }
 
 /* A global variable of C++ is "?NAME@@3TYPE". */
-static bool sift_mangled(const kp_sieve *sieve, kp_span *name)
+static bool match_mangled(const kp_id_filter *filter, kp_span *name)
 {
     const char *at = memchr(name->start, '@', kp_span_size(*name));
     if (!at || !kp_span_starts((kp_span){at, name->end}, "@@3"))
         return false;
     name->end = at;
-    return kp_sift_symbol(sieve, name);
+    return kp_match_symbol(filter, name);
 }
 
 static bool fits_32_bits(kp_span address)
@@ -49,10 +49,10 @@ static bool fits_32_bits(kp_span address)
 static void read_symbol(kp_map_reader *reader, kp_span line)
 {
     kp_span rest = {line.start + PLACE_WIDTH, line.end}, name = kp_take_field(&rest);
-    const kp_sieve *sieve = &reader->sieve;
-    bool underscored = !reader->has_unwind_table && kp_sift_decorated(sieve, KP_UNDERSCORE, &name);
+    const kp_id_filter *filter = &reader->filter;
+    bool underscored = !reader->has_unwind_table && kp_match_decorated(filter, KP_UNDERSCORE, &name);
     if (!underscored &&
-        !(kp_span_skip(&name, "?") ? sift_mangled(sieve, &name) : kp_sift_symbol(sieve, &name)))
+        !(kp_span_skip(&name, "?") ? match_mangled(filter, &name) : kp_match_symbol(filter, &name)))
         return;
     kp_span address = kp_take_field(&rest);
     bool is_absolute = kp_span_starts(line, " 0000:"), is_function = kp_span_starts(rest, " f ");

@@ -1,11 +1,12 @@
 #include "mapparse/live_ids.h"
 
-#include "mapparse/evidence.h"
+#include "mapparse/id_source.h"
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "mapparse/scan.h"
+#include "mapparse/cross_check.h"
 
-static bool has_witnesses(const kp_link *link, kp_diag *diag)
+static bool has_inputs(const kp_link *link, kp_diag *diag)
 {
     if (link->executables.count > 0 || (link->trust_map && link->maps.count > 0))
         return true;
@@ -17,31 +18,31 @@ static bool has_witnesses(const kp_link *link, kp_diag *diag)
     return kp_cure(diag, "add --exe FILE, or --trust-map if the map is surely from the last link");
 }
 
-static bool hear_maps(const kp_link *link, const kp_id_names *names, kp_testimonies *heard,
+static bool read_maps(const kp_link *link, const kp_id_names *names, kp_id_sources *sources,
                       kp_diag *diag)
 {
     kp_map_use alone = link->allow_no_ids ? KP_MAP_LISTED : KP_MAP_TRUSTED;
     kp_map_use use = link->executables.count > 0 ? KP_MAP_CHECKED : alone;
     bool ok = true;
     KP_EACH (path, &link->maps) {
-        kp_testimony testimony;
-        ok = kp_hear_map(*path, use, names, &testimony, diag) && ok;
-        KP_PUSH(heard, testimony);
+        kp_id_source source;
+        ok = kp_read_map_ids(*path, use, names, &source, diag) && ok;
+        KP_PUSH(sources, source);
     }
     return ok;
 }
 
-static bool hear_executables(const kp_strings *paths, const kp_id_names *names,
-                             kp_testimonies *heard, kp_diag *diag)
+static bool read_executables(const kp_strings *paths, const kp_id_names *names,
+                             kp_id_sources *sources, kp_diag *diag)
 {
     bool ok = true;
     for (uint32_t i = 0; i < paths->count; i++)
-        ok = kp_hear_executable(paths->items[i], i, names, heard, diag) && ok;
+        ok = kp_read_executable_ids(paths->items[i], i, names, sources, diag) && ok;
     return ok;
 }
 
 /* NULL when no map tells. */
-static const kp_dialect *linker_of(const kp_testimony *module, const kp_testimonies *maps)
+static const kp_dialect *linker_of(const kp_id_source *module, const kp_id_sources *maps)
 {
     KP_EACH (map, maps)
         if (map == module || (!module->dialect && kp_same_ids(&map->ids, &module->ids)))
@@ -49,8 +50,8 @@ static const kp_dialect *linker_of(const kp_testimony *module, const kp_testimon
     return NULL;
 }
 
-static bool check_stripping(const kp_link *link, const kp_testimonies *modules,
-                            const kp_testimonies *maps, kp_diag *diag)
+static bool check_stripping(const kp_link *link, const kp_id_sources *modules,
+                            const kp_id_sources *maps, kp_diag *diag)
 {
     bool ok = true;
     KP_EACH (module, modules) {
@@ -62,7 +63,7 @@ static bool check_stripping(const kp_link *link, const kp_testimonies *modules,
     return ok;
 }
 
-static bool check_some_id(const kp_testimonies *modules, kp_diag *diag)
+static bool check_some_id(const kp_id_sources *modules, kp_diag *diag)
 {
     const char *path = NULL;
     KP_EACH (module, modules) {
@@ -75,7 +76,7 @@ static bool check_some_id(const kp_testimonies *modules, kp_diag *diag)
                          "it (not compressed or encrypted); or set code = false in the SKU");
 }
 
-static uint32_t first_holder(const kp_testimonies *executables, kp_id id)
+static uint32_t first_holder(const kp_id_sources *executables, kp_id id)
 {
     KP_EACH (executable, executables)
         if (kp_ids_have(&executable->ids, id))
@@ -86,24 +87,24 @@ static uint32_t first_holder(const kp_testimonies *executables, kp_id id)
 bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids *live,
                       kp_diag *diag)
 {
-    kp_testimonies maps = {0}, executables = {0};
+    kp_id_sources maps = {0}, executables = {0};
     /* Agreement leaves nothing in the maps that the executables lack. */
-    const kp_testimonies *modules = link->executables.count > 0 ? &executables : &maps;
-    bool ok = has_witnesses(link, diag) &&
-              hear_executables(&link->executables, names, &executables, diag) &&
-              hear_maps(link, names, &maps, diag) && kp_check_libraries(&link->executables, diag) &&
+    const kp_id_sources *modules = link->executables.count > 0 ? &executables : &maps;
+    bool ok = has_inputs(link, diag) &&
+              read_executables(&link->executables, names, &executables, diag) &&
+              read_maps(link, names, &maps, diag) && kp_check_libraries(&link->executables, diag) &&
               kp_check_agreement(&maps, &executables, names, diag) &&
               check_stripping(link, modules, &maps, diag) &&
               (link->allow_no_ids || check_some_id(modules, diag));
     if (ok) {
         kp_ids all = {0};
-        kp_unite_testimonies(modules, &all);
+        kp_unite_ids(modules, &all);
         KP_EACH (id, &all)
             KP_PUSH(live, (kp_live_id){.id = *id, .module = first_holder(&executables, *id)});
         kp_warn_of_plugins(&link->executables, &all, diag);
         free(all.items);
     }
-    kp_free_testimonies(&maps);
-    kp_free_testimonies(&executables);
+    kp_free_id_sources(&maps);
+    kp_free_id_sources(&executables);
     return ok;
 }

@@ -1,4 +1,4 @@
-/* Which IDs a link kept, on the word of two witnesses: the linker's map and the executable. */
+/* Which IDs a link kept. They are read from the executable, and checked against the linker's map. */
 #pragma once
 
 #include "base/diag.h"

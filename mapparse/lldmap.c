@@ -23,10 +23,10 @@ static void read_row(kp_map_reader *reader, kp_span line)
     kp_span word = kp_span_after_last(line, ' '), name = word;
     while (kp_span_skip(&name, "*") || kp_span_skip(&name, "&"))
         continue;
-    if (kp_sift_symbol(&reader->sieve, &name)) {
+    if (kp_match_symbol(&reader->filter, &name)) {
         if (is_symbol_row(line))
             kp_found_live(reader, name);
-    } else if (kp_sift_decorated(&reader->sieve, KP_UNDERSCORE, &name)) {
+    } else if (kp_match_decorated(&reader->filter, KP_UNDERSCORE, &name)) {
         if (is_symbol_row(line)) {
             kp_append(&reader->held, name.start, kp_span_size(name));
             kp_append(&reader->held, " ", 1);

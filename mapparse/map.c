@@ -116,7 +116,7 @@ const kp_dialect *kp_read_map(const char *path, kp_map_use use, kp_strings prefi
     kp_lines lines;
     if (!kp_lines_open(&lines, path, diag))
         return NULL;
-    kp_map_reader reader = {.sieve = kp_sieve_for(prefixes), .live = live};
+    kp_map_reader reader = {.filter = kp_id_filter_for(prefixes), .live = live};
     bool ok = read_lines(&lines, &reader, diag) &&
               (reader.ended || use == KP_MAP_CHECKED ||
                may_stand_alone(reader.dialect, kp_map_label(path), use, diag));

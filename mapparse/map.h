@@ -5,7 +5,7 @@
 
 /* What rests on the map, which decides what to do when nothing shows that it is whole. */
 typedef enum kp_map_use {
-    KP_MAP_CHECKED, /* nothing: it is held against an executable */
+    KP_MAP_CHECKED, /* nothing: it is compared with an executable */
     KP_MAP_LISTED,  /* a list for a person to read */
     KP_MAP_TRUSTED, /* a pack */
 } kp_map_use;

@@ -16,7 +16,7 @@ static bool opens(kp_span line)
 static bool shows_bare_names(const kp_map_reader *reader, kp_span line)
 {
     kp_span name = kp_span_after_last(line, ' ');
-    return (kp_span_is(name, "mainCRTStartup") || kp_sift_symbol(&reader->sieve, &name)) &&
+    return (kp_span_is(name, "mainCRTStartup") || kp_match_symbol(&reader->filter, &name)) &&
            kp_is_gnu_address(kp_take_field(&line)) && kp_take_field(&line).start == name.start;
 }
 

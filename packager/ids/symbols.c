@@ -127,17 +127,17 @@ static void avoid_windows_names(kp_symbols *symbols, kp_indices *clashing)
     kp_pool_free(&taken);
 }
 
-static bool find_for_witness(const void *symbols, const char *text, kp_id *id)
+static bool find_id(const void *symbols, const char *text, kp_id *id)
 {
     return kp_find_symbol(symbols, text, id);
 }
 
-static const char *name_for_witness(const void *symbols, kp_id id, kp_arena *arena)
+static const char *symbol_of_id(const void *symbols, kp_id id, kp_arena *arena)
 {
     return kp_symbol_of(symbols, id, arena);
 }
 
-static void describe_for_witness(kp_symbols *symbols, const kp_project *project)
+static void describe_names(kp_symbols *symbols, const kp_project *project)
 {
     const char *prefixes[] = {
         project->prefix,
@@ -151,8 +151,8 @@ static void describe_for_witness(kp_symbols *symbols, const kp_project *project)
                      KP_COUNT(prefixes)},
         .ignored = project->ignore_symbols,
         .context = symbols,
-        .find = find_for_witness,
-        .symbol_of = name_for_witness,
+        .find = find_id,
+        .symbol_of = symbol_of_id,
     };
 }
 
@@ -161,7 +161,7 @@ bool kp_name_symbols(kp_symbols *symbols, const kp_project *project, const kp_ca
 {
     *symbols = (kp_symbols){0};
     list_symbols(symbols, catalog);
-    describe_for_witness(symbols, project);
+    describe_names(symbols, project);
     kp_indices clashing = {0};
     bool ok = true;
     spell_all(symbols, project, &clashing);

@@ -36,7 +36,7 @@ static void add_dangling_of_tag(kp_plan *plan, const kp_live_id *live, uint32_t 
                          (kp_gap){.from = KP_NONE, .root = {KP_NONE, live}});
 }
 
-/* The witness has made sure that the catalog has each of these. */
+/* kp_find_live_ids has made sure that the catalog has each of these. */
 static void add_live(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
 {
     const kp_catalog *catalog = plan->catalog;

@@ -1,4 +1,4 @@
-#include "mapparse/evidence.h"
+#include "mapparse/id_source.h"
 
 #include "base/text.h"
 #include "mapparse/elf_tables.h"
@@ -9,13 +9,40 @@
 
 #define REGENERATE "generate the IDs again (keapack ids), then compile and link"
 
-static bool note_canary(const char *symbol, kp_testimony *testimony)
+enum { MOST_SYMBOLS_SHOWN = 20 };
+
+void kp_free_id_sources(kp_id_sources *sources)
+{
+    KP_EACH (source, sources)
+        free(source->ids.items);
+    free(sources->items);
+    *sources = (kp_id_sources){0};
+}
+
+void kp_unite_ids(const kp_id_sources *sources, kp_ids *all)
+{
+    KP_EACH (source, sources)
+        KP_EACH (id, &source->ids)
+            KP_PUSH(all, *id);
+    KP_SORT_UNIQUE(all, kp_compare_ids);
+}
+
+void kp_detail_symbols(kp_diag *diag, const char *label, kp_strings *symbols)
+{
+    KP_SORT(symbols, kp_compare_strings);
+    for (size_t i = 0; i < symbols->count && i < MOST_SYMBOLS_SHOWN; i++)
+        kp_detail(diag, "%s%s", label, symbols->items[i]);
+    if (symbols->count > MOST_SYMBOLS_SHOWN)
+        kp_detail(diag, "%s%zu more", label, symbols->count - MOST_SYMBOLS_SHOWN);
+}
+
+static bool note_canary(const char *symbol, kp_id_source *source)
 {
     if (!kp_starts_with(symbol, KP_CANARY_PREFIX))
         return false;
     for (kp_canary canary = 0; canary < KP_CANARY_KINDS; canary++) {
         if (kp_starts_with(symbol + strlen(KP_CANARY_PREFIX), kp_canary_word(canary))) {
-            testimony->canaries[canary] = true;
+            source->canaries[canary] = true;
             return true;
         }
     }
@@ -32,24 +59,24 @@ static bool is_weak_symbol(const char *symbol, const kp_id_names *names)
 }
 
 static bool look_up_symbols(const kp_strings *symbols, const kp_id_names *names,
-                            kp_testimony *testimony, kp_diag *diag)
+                            kp_id_source *source, kp_diag *diag)
 {
     kp_strings unknown = {0};
     KP_EACH (symbol, symbols) {
         kp_id id;
-        if (note_canary(*symbol, testimony))
+        if (note_canary(*symbol, source))
             continue;
         if (names->find(names->context, *symbol, &id))
-            KP_PUSH(&testimony->ids, id);
+            KP_PUSH(&source->ids, id);
         else if (is_weak_symbol(*symbol, names))
-            testimony->had_stale_weak = true;
+            source->had_stale_weak = true;
         else if (!kp_strings_have(&names->ignored, *symbol))
             KP_PUSH(&unknown, *symbol);
     }
-    KP_SORT_UNIQUE(&testimony->ids, kp_compare_ids);
+    KP_SORT_UNIQUE(&source->ids, kp_compare_ids);
     if (unknown.count == 0)
         return true;
-    kp_fail(diag, KP_IN(testimony->path),
+    kp_fail(diag, KP_IN(source->path),
             "the link kept %zu symbol%s named like an ID that the project does not have",
             unknown.count, kp_plural(unknown.count));
     kp_detail_symbols(diag, "", &unknown);
@@ -61,33 +88,33 @@ static bool look_up_symbols(const kp_strings *symbols, const kp_id_names *names,
     return false;
 }
 
-bool kp_hear_map(const char *path, kp_map_use use, const kp_id_names *names,
-                 kp_testimony *testimony, kp_diag *diag)
+bool kp_read_map_ids(const char *path, kp_map_use use, const kp_id_names *names,
+                 kp_id_source *source, kp_diag *diag)
 {
     kp_strings prefixes = {0};
     KP_PUSH(&prefixes, KP_CANARY_PREFIX);
     KP_EACH (prefix, &names->prefixes)
         KP_PUSH(&prefixes, *prefix);
     kp_pool live = {0};
-    *testimony = (kp_testimony){.path = kp_map_label(path),
+    *source = (kp_id_source){.path = kp_map_label(path),
                                 .dialect = kp_read_map(path, use, prefixes, &live, diag)};
-    bool ok = testimony->dialect && look_up_symbols(&live.strings, names, testimony, diag);
+    bool ok = source->dialect && look_up_symbols(&live.strings, names, source, diag);
     kp_pool_free(&live);
     free(prefixes.items);
     return ok;
 }
 
 /* IDs that the project does not have. Only the executable's symbol table can still name them. */
-typedef struct strangers {
+typedef struct stale_ids {
     const kp_executable *executable;
     const kp_ids *ids;
     kp_strings names; /* one for each ID */
     kp_arena arena;
-} strangers;
+} stale_ids;
 
-static void name_stranger(void *context, const kp_elf_symbol *symbol)
+static void name_stale_id(void *context, const kp_elf_symbol *symbol)
 {
-    strangers *s = context;
+    stale_ids *s = context;
     unsigned char record[KP_RECORD_SIZE];
     kp_id id;
     kp_diag ignored = {0};
@@ -112,11 +139,11 @@ static const char *kind_noun(kp_id_kind kind)
 
 static bool refuse_stale(const kp_executable *executable, const kp_ids *stale, kp_diag *diag)
 {
-    strangers s = {.executable = executable, .ids = stale};
+    stale_ids s = {.executable = executable, .ids = stale};
     KP_EACH (id, stale)
         KP_PUSH(&s.names, kp_arena_format(&s.arena, "the %s with GUID %016" PRIx64,
                                           kind_noun(id->kind), id->guid));
-    kp_each_elf_symbol(executable, name_stranger, &s);
+    kp_each_elf_symbol(executable, name_stale_id, &s);
     kp_fail(diag, KP_IN(executable->input.path),
             "live code uses %zu ID%s that the project no longer has", stale->count,
             kp_plural(stale->count));
@@ -126,7 +153,7 @@ static bool refuse_stale(const kp_executable *executable, const kp_ids *stale, k
     return kp_cure(diag, "put back what was removed or renamed, or " REGENERATE);
 }
 
-static void classify(const kp_ids *records, const kp_id_names *names, kp_testimony *testimony,
+static void classify(const kp_ids *records, const kp_id_names *names, kp_id_source *source,
                      kp_ids *stale)
 {
     kp_arena arena = {0};
@@ -134,20 +161,20 @@ static void classify(const kp_ids *records, const kp_id_names *names, kp_testimo
         if (id->kind == KP_ID_CANARY) {
             uint8_t canary = (uint8_t)id->guid;
             if (canary < KP_CANARY_KINDS)
-                testimony->canaries[canary] = true;
+                source->canaries[canary] = true;
         } else if (names->symbol_of(names->context, *id, &arena)) {
-            KP_PUSH(&testimony->ids, *id);
+            KP_PUSH(&source->ids, *id);
         } else if (id->kind != KP_ID_WEAK) {
             KP_PUSH(stale, *id);
         } else {
-            testimony->had_stale_weak = true;
+            source->had_stale_weak = true;
         }
     }
     kp_arena_free(&arena);
 }
 
-bool kp_hear_executable(const char *path, uint32_t module, const kp_id_names *names,
-                        kp_testimonies *heard, kp_diag *diag)
+bool kp_read_executable_ids(const char *path, uint32_t module, const kp_id_names *names,
+                        kp_id_sources *sources, kp_diag *diag)
 {
     kp_executable executable;
     if (!kp_executable_open(&executable, path, diag))
@@ -155,14 +182,14 @@ bool kp_hear_executable(const char *path, uint32_t module, const kp_id_names *na
     kp_ids stale = {0};
     bool ok = true;
     KP_EACH (slice, &executable.slices) {
-        kp_testimony testimony = {.path = path, .module = module, .processor = slice->processor};
+        kp_id_source source = {.path = path, .module = module, .processor = slice->processor};
         kp_ids records = {0};
         ok = ok && kp_scan_slice(&executable, slice, &records, diag);
         if (ok)
-            classify(&records, names, &testimony, &stale);
-        if (memchr(testimony.canaries, true, sizeof testimony.canaries))
-            testimony.clues = kp_gather_clues(&executable, slice);
-        KP_PUSH(heard, testimony);
+            classify(&records, names, &source, &stale);
+        if (memchr(source.canaries, true, sizeof source.canaries))
+            source.traits = kp_read_build_traits(&executable, slice);
+        KP_PUSH(sources, source);
         free(records.items);
     }
     KP_SORT_UNIQUE(&stale, kp_compare_ids);
