@@ -55,3 +55,14 @@ size_t kp_path_tidy(char *path)
     path[kept] = '\0';
     return kept;
 }
+
+const char *kp_path_below(const char *folder, const char *path)
+{
+    size_t length = strlen(folder);
+    if (strncmp(path, folder, length) != 0 || (length == 0 && path[0] == '/'))
+        return NULL;
+    const char *rest = path + length;
+    if (length > 0 && folder[length - 1] != '/' && *rest && *rest++ != '/')
+        return NULL;
+    return kp_equal(rest, "..") || kp_starts_with(rest, "../") ? NULL : rest;
+}

@@ -18,3 +18,11 @@ const char *kp_path_extension(const char *path);
 /* Removes ".", "x/.." and doubled or final slashes in place, without asking the disk. What
  * climbs above the start keeps its leading "..". Returns the new length. */
 size_t kp_path_tidy(char *path);
+
+/* "c/d" for "a/b" and "a/b/c/d": a pointer into `path`. "" when the two are equal, and NULL when
+ * `path` lies outside. Both must be tidy, so the current folder is "". */
+const char *kp_path_below(const char *folder, const char *path);
+
+/* `path` joined to the current folder, and tidied. Links are not followed, and the file need not
+ * exist. If the current folder has been removed, a relative path stays relative. */
+const char *kp_absolute_path(kp_arena *arena, const char *path);

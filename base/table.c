@@ -9,10 +9,15 @@ struct kp_table_slot {
     uint32_t successor; /* of the value, so that a free slot has 0 and gives KP_NONE */
 } __attribute__((packed, aligned(4)));
 
+/* Where the search for a key starts. */
+static size_t first_probe(const kp_table *table, uint64_t key)
+{
+    return (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & (table->capacity - 1);
+}
+
 static struct kp_table_slot *slot_for(const kp_table *table, uint64_t key)
 {
-    size_t mask = table->capacity - 1;
-    size_t at = (size_t)(((key ^ key >> 32) * 0x9e3779b97f4a7c15U) >> 32) & mask;
+    size_t mask = table->capacity - 1, at = first_probe(table, key);
     while (table->slots[at].successor && table->slots[at].key != key)
         at = (at + 1) & mask;
     return &table->slots[at];
@@ -59,6 +64,22 @@ uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value)
 void kp_table_set(kp_table *table, uint64_t key, uint32_t value)
 {
     take_slot(table, key, value)->successor = value + 1;
+}
+
+/* A search stops at a free slot, so each later key whose search passes the gap moves into it. */
+void kp_table_remove(kp_table *table, uint64_t key)
+{
+    if (kp_table_get(table, key) == KP_NONE)
+        return;
+    size_t mask = table->capacity - 1, gap = (size_t)(slot_for(table, key) - table->slots);
+    for (size_t at = (gap + 1) & mask; table->slots[at].successor; at = (at + 1) & mask) {
+        if (((at - first_probe(table, table->slots[at].key)) & mask) >= ((at - gap) & mask)) {
+            table->slots[gap] = table->slots[at];
+            gap = at;
+        }
+    }
+    table->slots[gap] = (struct kp_table_slot){0};
+    table->count--;
 }
 
 void kp_table_free(kp_table *table)

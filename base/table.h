@@ -18,6 +18,9 @@ uint32_t kp_table_add(kp_table *table, uint64_t key, uint32_t value);
 /* Stores `value` in place of any that the key has. */
 void kp_table_set(kp_table *table, uint64_t key, uint32_t value);
 
+/* Does nothing when the key is absent. The slot is free for the next key at once. */
+void kp_table_remove(kp_table *table, uint64_t key);
+
 /* Makes room for that many keys in all. */
 void kp_table_reserve(kp_table *table, size_t count);
 void kp_table_free(kp_table *table);

@@ -1,4 +1,5 @@
 #include "base/encoding.h"
+#include "base/files.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "tests/support/unit.h"
@@ -26,6 +27,27 @@ static void expect_decoded(const char *bytes, size_t size, const char *expected)
     kp_buffer_free(&text);
 }
 #define EXPECT_DECODED(bytes, expected) expect_decoded(bytes, sizeof(bytes) - 1, expected)
+
+static void finds_the_part_below_a_folder(void **state)
+{
+    static const char *const cases[][3] = {
+        {"a/b", "a/b/c/d", "c/d"}, {"a/b", "a/b", ""},    {"a/b", "a/bc", NULL}, {"a/b", "a", NULL},
+        {"/", "/a", "a"},          {"/", "/", ""},        {"", "a", "a"},        {"", "/a", NULL},
+        {"", "../a", NULL},        {"..", "../..", NULL}, {"..", "../a", "a"},   {"", "..a", "..a"},
+    };
+    for (size_t i = 0; i < KP_COUNT(cases); i++)
+        assert_true(kp_equal_or_null(kp_path_below(cases[i][0], cases[i][1]), cases[i][2]));
+}
+
+static void makes_paths_absolute(void **state)
+{
+    kp_arena arena = {0};
+    const char *here = kp_real_path(&arena, ".");
+    assert_string_equal(kp_absolute_path(&arena, "."), here);
+    assert_string_equal(kp_absolute_path(&arena, "absent/../b/"), kp_path_join(&arena, here, "b"));
+    assert_string_equal(kp_absolute_path(&arena, "/a//b/.."), "/a");
+    kp_arena_free(&arena);
+}
 
 static void decodes_text_as_saved(void **state)
 {
@@ -86,5 +108,6 @@ static void reads_sizes_as_written(void **state)
         assert_non_null(strstr(kp_parse_size(slips[i][0], &bytes), slips[i][1]));
 }
 
-RUN_TESTS(TEST(tidies_paths), TEST(decodes_text_as_saved), TEST(suggests_near_spellings),
+RUN_TESTS(TEST(tidies_paths), TEST(finds_the_part_below_a_folder), TEST(makes_paths_absolute),
+          TEST(decodes_text_as_saved), TEST(suggests_near_spellings),
           TEST(shows_sizes_and_odd_bytes), TEST(reads_sizes_as_written))
