@@ -2,8 +2,8 @@
  * one whole.
  *
  * The bytes go to a hidden file beside the target, whose name depends only on the target's. It is
- * locked, so one run waits for another, and the next to write in that folder removes what a killed one
- * left behind. */
+ * locked, so one run waits for another, and the next to write in that folder removes what a killed
+ * one left behind. */
 #pragma once
 
 #include "base/files.h"

@@ -13,7 +13,7 @@ typedef struct listing {
     kp_pool functions; /* a map does not tell these from variables */
     kp_id_sources maps, executables;
     kp_strings nameless; /* the executables that have no symbol table */
-    kp_ids current;        /* of the file being read */
+    kp_ids current;      /* of the file being read */
 } listing;
 
 static void add_name(listing *list, const char *name, size_t length)

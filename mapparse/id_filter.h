@@ -18,10 +18,12 @@ bool kp_match_symbol(const kp_id_filter *filter, kp_span *name);
 typedef enum kp_underscore { KP_NO_UNDERSCORE, KP_UNDERSCORE } kp_underscore;
 
 /* The same for a name as such a target spells it. It loses the underscore too. */
-static inline bool kp_match_decorated(const kp_id_filter *filter, kp_underscore underscore, kp_span *name)
+static inline bool kp_match_decorated(const kp_id_filter *filter, kp_underscore underscore,
+                                      kp_span *name)
 {
     kp_span bare = *name;
-    if ((underscore == KP_UNDERSCORE && !kp_span_skip(&bare, "_")) || !kp_match_symbol(filter, &bare))
+    if ((underscore == KP_UNDERSCORE && !kp_span_skip(&bare, "_")) ||
+        !kp_match_symbol(filter, &bare))
         return false;
     *name = bare;
     return true;

@@ -89,7 +89,7 @@ static bool look_up_symbols(const kp_strings *symbols, const kp_id_names *names,
 }
 
 bool kp_read_map_ids(const char *path, kp_map_use use, const kp_id_names *names,
-                 kp_id_source *source, kp_diag *diag)
+                     kp_id_source *source, kp_diag *diag)
 {
     kp_strings prefixes = {0};
     KP_PUSH(&prefixes, KP_CANARY_PREFIX);
@@ -97,7 +97,7 @@ bool kp_read_map_ids(const char *path, kp_map_use use, const kp_id_names *names,
         KP_PUSH(&prefixes, *prefix);
     kp_pool live = {0};
     *source = (kp_id_source){.path = kp_map_label(path),
-                                .dialect = kp_read_map(path, use, prefixes, &live, diag)};
+                             .dialect = kp_read_map(path, use, prefixes, &live, diag)};
     bool ok = source->dialect && look_up_symbols(&live.strings, names, source, diag);
     kp_pool_free(&live);
     free(prefixes.items);
@@ -174,7 +174,7 @@ static void classify(const kp_ids *records, const kp_id_names *names, kp_id_sour
 }
 
 bool kp_read_executable_ids(const char *path, uint32_t module, const kp_id_names *names,
-                        kp_id_sources *sources, kp_diag *diag)
+                            kp_id_sources *sources, kp_diag *diag)
 {
     kp_executable executable;
     if (!kp_executable_open(&executable, path, diag))

@@ -26,11 +26,11 @@ void kp_unite_ids(const kp_id_sources *sources, kp_ids *all);
 
 /* Both refuse an ID that the project no longer has. If it is weak, they leave it out instead. */
 bool kp_read_map_ids(const char *path, kp_map_use use, const kp_id_names *names,
-                 kp_id_source *source, kp_diag *diag);
+                     kp_id_source *source, kp_diag *diag);
 
 /* Appends a source for each slice. */
 bool kp_read_executable_ids(const char *path, uint32_t module, const kp_id_names *names,
-                        kp_id_sources *sources, kp_diag *diag);
+                            kp_id_sources *sources, kp_diag *diag);
 
 /* Adds the names to the newest message, sorted, leaving out the end of a long list. */
 void kp_detail_symbols(kp_diag *diag, const char *label, kp_strings *symbols);

@@ -50,7 +50,8 @@ static void read_symbol(kp_map_reader *reader, kp_span line)
 {
     kp_span rest = {line.start + PLACE_WIDTH, line.end}, name = kp_take_field(&rest);
     const kp_id_filter *filter = &reader->filter;
-    bool underscored = !reader->has_unwind_table && kp_match_decorated(filter, KP_UNDERSCORE, &name);
+    bool underscored =
+        !reader->has_unwind_table && kp_match_decorated(filter, KP_UNDERSCORE, &name);
     if (!underscored &&
         !(kp_span_skip(&name, "?") ? match_mangled(filter, &name) : kp_match_symbol(filter, &name)))
         return;

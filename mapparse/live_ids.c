@@ -1,10 +1,10 @@
 #include "mapparse/live_ids.h"
 
+#include "mapparse/cross_check.h"
 #include "mapparse/id_source.h"
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "mapparse/scan.h"
-#include "mapparse/cross_check.h"
 
 static bool has_inputs(const kp_link *link, kp_diag *diag)
 {

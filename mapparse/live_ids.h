@@ -1,4 +1,5 @@
-/* Which IDs a link kept. They are read from the executable, and checked against the linker's map. */
+/* Which IDs a link kept. They are read from the executable, and checked against the linker's map.
+ */
 #pragma once
 
 #include "base/diag.h"
