@@ -8,22 +8,21 @@ static void say_waiting(void)
     kp_print_remark("waiting for another edit to end");
 }
 
-bool kp_open_edit(kp_cli *cli, kp_edit *edit)
+bool kp_open_edit(kp_cli *cli, kp_editing *editing)
 {
-    kp_project *project = kp_load_project(cli->location, &cli->vars, &cli->diag);
-    *edit = (kp_edit){0};
-    bool ok = project && kp_begin_edit(edit, project, say_waiting, &cli->diag);
-    edit->is_strict = cli->strict;
+    *editing = (kp_editing){.project = kp_load_project(cli->location, &cli->vars, &cli->diag)};
+    bool ok = editing->project &&
+              kp_begin_edit(&editing->edit, editing->project, say_waiting, &cli->diag);
+    editing->edit.is_strict = cli->strict;
     return ok;
 }
 
-void kp_close_edit(kp_edit *edit)
+void kp_close_edit(kp_editing *editing)
 {
-    kp_project *project = edit->project;
-    if (project) {
-        kp_end_edit(edit);
-        kp_free_project(project);
-    }
+    if (!editing->project)
+        return;
+    kp_end_edit(&editing->edit);
+    kp_free_project(editing->project);
 }
 
 void kp_print_edit(const kp_edit *edit)
@@ -46,12 +45,13 @@ json_t *kp_edit_as_json(const kp_edit *edit)
 {
     return json_pack("{so so so so}", "removed", lines_as_json(&edit->removed), "added",
                      lines_as_json(&edit->added), "kesa_version",
-                     kp_json_guid(edit->project->kesa_version), "ket_version",
-                     kp_json_guid(edit->project->ket_version));
+                     kp_json_guid(kp_records_version(&edit->store.assets)), "ket_version",
+                     kp_json_guid(kp_records_version(&edit->store.tags)));
 }
 
-int kp_finish_edit(kp_cli *cli, kp_edit *edit, bool ok)
+int kp_finish_edit(kp_cli *cli, kp_editing *editing, bool ok)
 {
+    kp_edit *edit = &editing->edit;
     ok = ok && kp_all_clear(cli) && kp_write_edit(edit, &cli->diag);
     if (ok && cli->json)
         kp_print_json(kp_edit_as_json(edit));
@@ -59,7 +59,7 @@ int kp_finish_edit(kp_cli *cli, kp_edit *edit, bool ok)
         kp_print_remark("the records are so already");
     else if (ok)
         kp_print_edit(edit);
-    kp_close_edit(edit);
+    kp_close_edit(editing);
     return kp_exit_status(ok);
 }
 

@@ -6,12 +6,18 @@
 
 #include <jansson.h>
 
+/* An edit, with the project that was loaded for it. */
+typedef struct kp_editing {
+    kp_project *project;
+    kp_edit edit;
+} kp_editing;
+
 /* Loads the project and begins an edit, which must be closed whether or not this succeeds. */
-bool kp_open_edit(kp_cli *cli, kp_edit *edit);
-void kp_close_edit(kp_edit *edit);
+bool kp_open_edit(kp_cli *cli, kp_editing *editing);
+void kp_close_edit(kp_editing *editing);
 
 /* If `ok`, writes the edit and prints it. Closes it, and returns the exit status. */
-int kp_finish_edit(kp_cli *cli, kp_edit *edit, bool ok);
+int kp_finish_edit(kp_cli *cli, kp_editing *editing, bool ok);
 
 /* The records that a written edit removed and added. */
 void kp_print_edit(const kp_edit *edit);

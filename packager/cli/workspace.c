@@ -17,17 +17,17 @@ static void drop_repeated_warnings(kp_diag *diag, size_t first)
 
 static bool add_records(kp_workspace *workspace, kp_diag *diag)
 {
-    if (!kp_read_store(&workspace->store, diag))
+    if (!kp_read_store(workspace->loaded->location.root, &workspace->store, diag))
         return false;
-    kp_apply_store(&workspace->store, workspace->project);
+    workspace->project = kp_project_with_records(workspace->loaded, &workspace->store);
     return true;
 }
 
 bool kp_begin_workspace(kp_cli *cli, kp_workspace *workspace)
 {
-    *workspace = (kp_workspace){.project = kp_load_project(cli->location, &cli->vars, &cli->diag),
+    *workspace = (kp_workspace){.loaded = kp_load_project(cli->location, &cli->vars, &cli->diag),
                                 .jobs = cli->jobs};
-    if (!workspace->project || !add_records(workspace, &cli->diag) ||
+    if (!workspace->loaded || !add_records(workspace, &cli->diag) ||
         !kp_list_assets(&workspace->catalog, workspace->project, cli->jobs, &cli->diag))
         return false;
     drop_repeated_warnings(&cli->diag, 0);
@@ -78,9 +78,9 @@ void kp_close_workspace(kp_workspace *workspace)
     kp_close_ledger(&workspace->ledger);
     kp_free_symbols(&workspace->symbols);
     kp_free_catalog(&workspace->catalog);
-    if (workspace->project)
-        kp_free_project(workspace->project);
-    workspace->project = NULL;
+    kp_free_project_with_records(workspace->project);
+    kp_free_project(workspace->loaded);
+    workspace->project = workspace->loaded = NULL;
     kp_free_store(&workspace->store);
 }
 

@@ -6,6 +6,7 @@
 #include "packager/store/store.h"
 
 typedef struct kp_workspace {
+    kp_project *loaded; /* without the records */
     kp_project *project;
     kp_store store;
     kp_catalog catalog;

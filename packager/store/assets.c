@@ -5,7 +5,7 @@
 #include "packager/cook/cook.h"
 #include "packager/scan/built.h"
 
-static void make_way(kp_fields *fields, const kp_field *field)
+static void drop_replaced_fields(kp_fields *fields, const kp_field *field)
 {
     if (field->kind <= KP_FIELD_TAG)
         kp_drop_fields(fields, (kp_field){field->kind, field->key, NULL});
@@ -24,12 +24,12 @@ static bool check_targets(const kp_edit *edit, const kp_fields *set, kp_diag *di
     KP_EACH (field, set)
         if ((field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_NEXT) &&
             kp_find_asset(&edit->after, field->value) == KP_NONE &&
-            !kp_globs_select(&edit->project->allow_missing, field->value))
+            !kp_globs_select(&edit->loaded->allow_missing, field->value))
             return kp_refuse_unknown_asset(edit, field->value, diag);
     return true;
 }
 
-static bool bears_on_cooking(const kp_fields *fields)
+static bool affects_cooking(const kp_fields *fields)
 {
     KP_EACH (field, fields)
         if (field->kind < KP_FIELD_IDS)
@@ -53,7 +53,7 @@ static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen
     return ok;
 }
 
-/* So that a file of the wrong kind is refused now, and not in someone else's build. */
+/* Cooks each source, so that a file of the wrong kind fails this edit and not a later build. */
 static bool check_sources(kp_edit *edit, const kp_indices *picked, kp_diag *diag)
 {
     kp_kitchen kitchen = {0};
@@ -78,13 +78,13 @@ bool kp_amend_assets(kp_edit *edit, const kp_strings *typed, kp_fields *set, con
         KP_EACH (field, unset)
             kp_drop_fields(fields, *field);
         KP_EACH (field, set)
-            make_way(fields, field);
+            drop_replaced_fields(fields, field);
         KP_EACH (field, set)
             KP_PUSH(fields, *field);
         ok = kp_settle_fields(fields, KP_NOWHERE, diag);
     }
     ok = ok && kp_check_edit(edit, diag) && check_targets(edit, set, diag);
-    if (ok && edit->is_whole && (bears_on_cooking(set) || bears_on_cooking(unset)))
+    if (ok && edit->after_is_valid && (affects_cooking(set) || affects_cooking(unset)))
         ok = check_sources(edit, &picked, diag);
     free(picked.items);
     return ok;
@@ -113,7 +113,7 @@ static bool find_records(kp_edit *edit, const char *typed, kp_indices *found, kp
     kp_spelling near = {.word = name};
     KP_EACH (record, &records->all)
         kp_consider(&near, record->name);
-    kp_fail(diag, KP_IN(records->path), "no record matches '%s'", name);
+    kp_fail(diag, KP_IN(records->name), "no record matches '%s'", name);
     return near.best && kp_cure(diag, "did you mean '%s'?", near.best);
 }
 

@@ -8,7 +8,7 @@
 #include "packager/catalog/stages.h"
 #include "packager/store/values.h"
 
-#define LOCK_FILE KP_BUILD_FOLDER "/.store.lock"
+#define LOCK_FILE ".store.lock"
 #define GIT_ATTRIBUTES ".gitattributes"
 
 static kp_digest digest_of(const kp_records *records)
@@ -35,20 +35,23 @@ static void add_lines(kp_pool *lines, const kp_records *records)
     kp_buffer_free(&line);
 }
 
-bool kp_begin_edit(kp_edit *edit, kp_project *project, void (*before_waiting)(void), kp_diag *diag)
+bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
+                   kp_diag *diag)
 {
-    *edit = (kp_edit){.project = project, .lock.descriptor = -1};
-    if (!kp_make_folders(KP_BUILD_FOLDER, diag) ||
-        !kp_take_lock(&edit->lock, LOCK_FILE, before_waiting, diag) ||
-        !kp_read_store(&edit->store, diag))
+    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1};
+    const char *lock_path = kp_path_join(&edit->arena, loaded->location.state, LOCK_FILE);
+    if (!kp_make_folders(loaded->location.state, diag) ||
+        !kp_take_lock(&edit->lock, lock_path, before_waiting, diag) ||
+        !kp_read_store(loaded->location.root, &edit->store, diag))
         return false;
     add_lines(&edit->old_lines, &edit->store.assets);
     add_lines(&edit->old_lines, &edit->store.tags);
     edit->old_assets = digest_of(&edit->store.assets);
     edit->old_tags = digest_of(&edit->store.tags);
-    kp_apply_store(&edit->store, project);
+    kp_project *project = edit->project_before = kp_project_with_records(loaded, &edit->store);
     /* A selector that matches nothing yet is often mended by tagging a piece, so keep those. */
-    if (kp_build_catalog(&edit->before, project, &edit->faults) || edit->before.tags_are_indexed)
+    if (kp_build_catalog(&edit->before, project, &edit->old_errors) ||
+        edit->before.tags_are_indexed)
         return true;
     kp_free_catalog(&edit->before);
     return kp_list_assets(&edit->before, project, 1, diag) &&
@@ -61,8 +64,10 @@ void kp_end_edit(kp_edit *edit)
         kp_release_lock(&edit->lock);
     kp_free_catalog(&edit->before);
     kp_free_catalog(&edit->after);
+    kp_free_project_with_records(edit->project_before);
+    kp_free_project_with_records(edit->project_after);
     kp_free_store(&edit->store);
-    kp_diag_free(&edit->faults);
+    kp_diag_free(&edit->old_errors);
     kp_pool_free(&edit->old_lines);
     free(edit->removed.items);
     free(edit->added.items);
@@ -72,9 +77,10 @@ void kp_end_edit(kp_edit *edit)
 bool kp_try_edit(kp_edit *edit, kp_diag *diag)
 {
     kp_free_catalog(&edit->after);
-    kp_apply_store(&edit->store, edit->project);
-    edit->is_whole = kp_build_catalog(&edit->after, edit->project, diag);
-    return edit->is_whole;
+    kp_free_project_with_records(edit->project_after);
+    edit->project_after = kp_project_with_records(edit->loaded, &edit->store);
+    edit->after_is_valid = kp_build_catalog(&edit->after, edit->project_after, diag);
+    return edit->after_is_valid;
 }
 
 static bool has_only_older_errors(const kp_diag *now, const kp_diag *before)
@@ -94,7 +100,8 @@ bool kp_check_edit(kp_edit *edit, kp_diag *diag)
 {
     kp_diag found = {0};
     bool ok = kp_try_edit(edit, &found);
-    if (!ok && found.errors < edit->faults.errors && has_only_older_errors(&found, &edit->faults)) {
+    if (!ok && found.errors < edit->old_errors.errors &&
+        has_only_older_errors(&found, &edit->old_errors)) {
         KP_EACH (message, &found.messages)
             message->is_error = false;
         found.warnings += found.errors;
@@ -124,8 +131,8 @@ static bool prepare(kp_edit *edit, const char *path, const kp_buffer *text, kp_o
 static bool ask_for_union_merges(kp_edit *edit, kp_diag *diag)
 {
     kp_buffer text = {0};
-    bool ok = kp_look(GIT_ATTRIBUTES, NULL) == KP_ABSENT ||
-              kp_read_file(GIT_ATTRIBUTES, NULL, &text, diag);
+    const char *path = kp_path_join(&edit->arena, edit->loaded->location.root, GIT_ATTRIBUTES);
+    bool ok = kp_look(path, NULL) == KP_ABSENT || kp_read_file(path, NULL, &text, diag);
     size_t size = text.size;
     const char *const files[] = {KP_KESA_FILE, KP_KET_FILE};
     for (size_t i = 0; ok && i < KP_COUNT(files); i++) {
@@ -137,7 +144,7 @@ static bool ask_for_union_merges(kp_edit *edit, kp_diag *diag)
     }
     kp_output output;
     if (ok && text.size > size)
-        ok = prepare(edit, GIT_ATTRIBUTES, &text, &output, diag) && kp_output_commit(&output, diag);
+        ok = prepare(edit, path, &text, &output, diag) && kp_output_commit(&output, diag);
     kp_buffer_free(&text);
     return ok;
 }
@@ -148,7 +155,7 @@ static bool prepare_records(kp_edit *edit, const kp_records *records, kp_output 
     kp_stamp stamp = {0};
     bool is_new = kp_look(records->path, &stamp) == KP_ABSENT;
     if (!kp_same_stamp(stamp, records->stamp)) {
-        kp_fail(diag, KP_IN(records->path), "another program changed the file meanwhile");
+        kp_fail(diag, KP_IN(records->name), "another program changed the file meanwhile");
         return kp_cure(diag, "run the command again");
     }
     kp_buffer text = {0};
@@ -202,7 +209,7 @@ const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
         return name;
     char *path = kp_arena_string(&edit->arena, name && typed[0] != '/' ? name : typed);
     kp_path_tidy(path);
-    KP_EACH (folder, &edit->project->folders) {
+    KP_EACH (folder, &edit->loaded->folders) {
         char *dir = kp_arena_string(&edit->arena, folder->dir);
         size_t length = kp_path_tidy(dir);
         if (!kp_starts_with(path, dir) || (path[length] && path[length] != '/'))

@@ -1,4 +1,4 @@
-/* One change to the stored assets and tags: begun, made in memory, checked and then written. */
+/* One change to the records. It is made in memory, then checked, and then written. */
 #pragma once
 
 #include "base/lock.h"
@@ -6,12 +6,14 @@
 #include "packager/store/store.h"
 
 typedef struct kp_edit {
-    kp_project *project; /* borrowed, and left with rules that die with the edit */
-    kp_store store;      /* change its records, between kp_begin_edit and kp_check_edit */
-    kp_catalog before;   /* may be only the files, if `faults` has errors */
+    const kp_project *loaded;   /* borrowed; it has no records */
+    kp_store store;             /* change its records, between kp_begin_edit and kp_check_edit */
+    kp_project *project_before; /* with the records as they were read */
+    kp_project *project_after;  /* with the records as they were last tried; NULL until then */
+    kp_catalog before;          /* may be only the files, if `old_errors` has any */
     kp_catalog after;
-    bool is_whole;             /* `after` was built without errors */
-    kp_diag faults;            /* what was wrong with the project already */
+    bool after_is_valid;       /* `after` was built without errors */
+    kp_diag old_errors;        /* what was wrong with the project before the edit */
     kp_strings removed, added; /* records, as lines; filled by kp_write_edit */
     kp_pool old_lines;
     kp_digest old_assets, old_tags; /* of the files as they would have been written */
@@ -21,8 +23,10 @@ typedef struct kp_edit {
     kp_arena arena;
 } kp_edit;
 
-/* Waits for any other edit to end. This one must be ended whether or not it begins. */
-bool kp_begin_edit(kp_edit *edit, kp_project *project, void (*before_waiting)(void), kp_diag *diag);
+/* Waits for any other edit to end, and then reads the records at the project's root. `loaded`
+ * comes from kp_load_project. Call kp_end_edit whether or not this succeeds. */
+bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
+                   kp_diag *diag);
 void kp_end_edit(kp_edit *edit);
 
 /* Builds `after` from the records as they now are. */
@@ -34,7 +38,8 @@ bool kp_check_edit(kp_edit *edit, kp_diag *diag);
 /* Replaces the files whose records have changed. */
 bool kp_write_edit(kp_edit *edit, kp_diag *diag);
 
-/* `typed` as an asset's name; it may also be a path through an asset folder. NULL with an error. */
+/* Returns the asset name that `typed` means. It is a name, or a path from the project's folder
+ * through an asset folder. Returns NULL, with an error, if it can be neither. */
 const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag);
 
 /* The indices in `before` of the assets that names, paths or globs mean. Free them either way. */

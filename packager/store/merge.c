@@ -107,9 +107,10 @@ static bool read_side(kp_records *records, kp_diag *diag)
 
 bool kp_merge_records(kp_merge_paths paths, bool holds_tags, kp_diag *diag)
 {
-    merger m = {
-        .sides = {{paths.base, holds_tags}, {paths.ours, holds_tags}, {paths.theirs, holds_tags}},
-        .diag = diag};
+    merger m = {.sides = {{paths.base, paths.base, holds_tags},
+                          {paths.ours, paths.ours, holds_tags},
+                          {paths.theirs, paths.theirs, holds_tags}},
+                .diag = diag};
     bool ok = true;
     for (int side = 0; ok && side < SIDES; side++)
         ok = read_side(&m.sides[side], diag);

@@ -49,12 +49,12 @@ static bool rename_records(kp_edit *edit, const kp_move *move, kp_diag *diag)
             const char *target = names_asset(field) ? moved_name(edit, move, field->value) : NULL;
             field->value = target ? target : field->value;
         }
-        if (!kp_settle_fields(&record->fields, KP_AT(records->path, record->line), diag))
+        if (!kp_settle_fields(&record->fields, KP_AT(records->name, record->line), diag))
             return false;
         const char *name = moved_name(edit, move, record->name);
         const kp_stored *other = name ? kp_find_record(records, kp_asset_record(name)) : NULL;
         if (other && other != record) {
-            kp_fail(diag, KP_AT(records->path, other->line), "'%s' has a record already", name);
+            kp_fail(diag, KP_AT(records->name, other->line), "'%s' has a record already", name);
             return kp_cure(diag, "'keapack rm' it first, if it is to be replaced");
         }
         if (name)
@@ -63,21 +63,23 @@ static bool rename_records(kp_edit *edit, const kp_move *move, kp_diag *diag)
     return true;
 }
 
-/* In the folder whose `at` says most about the name; of equals, the one that holds the file now. */
+/* The file goes to the asset folder with the longest `at` that starts its new name. In a tie, it
+ * stays in the folder that holds it now. */
 static const char *path_for(kp_edit *edit, const kp_move *move)
 {
-    const kp_asset_folder *best = NULL;
+    const char *path = NULL;
     size_t best_rank = 0;
-    KP_EACH (folder, &edit->project->folders) {
-        const char *inside = kp_path_join(&edit->arena, folder->dir, "x");
+    KP_EACH (folder, &edit->loaded->folders) {
+        const char *dir = kp_path_join(&edit->arena, edit->loaded->location.root, folder->dir);
+        const char *inside = kp_path_join(&edit->arena, dir, "x");
         bool holds_it = strncmp(move->from_path, inside, strlen(inside) - 1) == 0;
         size_t rank = 1 + 2 * strlen(folder->at) + holds_it;
         if (kp_starts_with(move->to, folder->at) && rank > best_rank) {
-            best = folder;
+            path = kp_path_join(&edit->arena, dir, move->to + strlen(folder->at));
             best_rank = rank;
         }
     }
-    return best ? kp_path_join(&edit->arena, best->dir, move->to + strlen(best->at)) : NULL;
+    return path;
 }
 
 static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
@@ -112,16 +114,16 @@ static void check_maps(kp_catalog *catalog, kp_diag *diag)
             kp_try_scanning_cooked(catalog, asset, diag);
 }
 
-/* What goes wrong in the records refuses the move. The rest is for the user to mend afterwards. */
+/* An error in the records refuses the move. Other errors are listed for the user to fix. */
 static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
 {
     kp_diag found = {0};
-    bool is_whole = kp_try_edit(edit, &found), ok = true;
+    bool is_valid = kp_try_edit(edit, &found), ok = true;
     if (kp_find_asset(&edit->after, move->to) == KP_NONE) {
         kp_fail(diag, KP_NOWHERE, "as '%s' the file would be no asset", move->to);
         ok = kp_cure(diag, "choose a name that is neither hidden nor ignored");
     }
-    if (is_whole)
+    if (is_valid)
         check_maps(&edit->after, &found);
     KP_EACH (message, &found.messages) {
         if (!message->is_error)
@@ -134,7 +136,7 @@ static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
                 (kp_break){"error", kp_arena_string(&edit->arena, message->cause), NULL, place});
     }
     kp_diag_free(&found);
-    kp_find_broken_symbols(edit, move, is_whole);
+    kp_find_broken_symbols(edit, move, is_valid);
     return ok;
 }
 
@@ -148,7 +150,7 @@ bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *mov
     move->to = kp_name_typed(edit, to, diag);
     if (!move->to || !find_paths(edit, move, diag))
         return false;
-    if (edit->faults.errors)
+    if (edit->old_errors.errors)
         kp_warn(diag, KP_NOWHERE, "the project has errors, so more may break than is listed");
     kp_find_broken_references(edit, move, diag);
     if ((edit->is_strict && diag->warnings) || !rename_records(edit, move, diag) ||

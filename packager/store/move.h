@@ -24,6 +24,7 @@ bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *mov
 /* What follows `whole` in the name of it ("") or of one of its pieces ("#3"); or NULL. */
 const char *kp_part_of(const kp_edit *edit, const char *name, const char *whole);
 
-/* The first is for before the records change, the second for once `after` is built. */
+/* These add to `move->breaks`. Call the first before the records change, and the second after
+ * kp_try_edit. */
 void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag);
 void kp_find_broken_symbols(kp_edit *edit, kp_move *move, bool has_after);

@@ -212,7 +212,7 @@ bool kp_read_records(kp_records *records, kp_diag *diag)
 {
     if (kp_look(records->path, &records->stamp) == KP_ABSENT)
         return true;
-    reader r = {.records = records, .diag = diag, .place = KP_IN(records->path)};
+    reader r = {.records = records, .diag = diag, .place = KP_IN(records->name)};
     if (records->stamp.size > LARGEST_FILE)
         return kp_fail(diag, r.place, "the file is past the limit of %s",
                        kp_format_size(LARGEST_FILE).text);

@@ -18,7 +18,8 @@ typedef struct kp_stored {
 } kp_stored;
 
 typedef struct kp_records {
-    const char *path;
+    const char *path; /* of the file */
+    const char *name; /* of the file in messages, which is the same at any root */
     bool holds_tags;
     kp_stamp stamp;                /* of the file as read; zero if there was none */
     const char *opening, *closing; /* comment lines that belong to no record; or NULL */
@@ -27,7 +28,7 @@ typedef struct kp_records {
     kp_arena arena;
 } kp_records;
 
-/* Zero all but `path` and `holds_tags` first. No file means no records. */
+/* Zero all but `path`, `name` and `holds_tags` first. No file means no records. */
 bool kp_read_records(kp_records *records, kp_diag *diag);
 void kp_free_records(kp_records *records);
 

@@ -1,5 +1,6 @@
 #include "packager/store/search.h"
 
+#include "base/text.h"
 #include "packager/catalog/select.h"
 
 static bool is_candidate(kp_catalog *catalog, const kp_query *query, uint32_t asset, kp_diag *diag)
@@ -50,4 +51,27 @@ bool kp_search_best(kp_catalog *catalog, const kp_query *query, kp_indices *foun
         KP_PUSH(found, kp_table_get(&catalog->asset_by_guid, *guid));
     free(winners.items);
     return diag->errors == errors;
+}
+
+static int compare_uses(const void *left, const void *right)
+{
+    const kp_tag_use *a = left, *b = right;
+    int order = kp_compare_folded(a->key, b->key, SIZE_MAX);
+    return order || !a->value || !b->value ? order : strcmp(a->value, b->value);
+}
+
+kp_tag_uses kp_list_tags(const kp_catalog *catalog)
+{
+    kp_tag_uses uses = {0};
+    KP_EACH (key, &catalog->keys) {
+        bool is_declared = kp_table_get(&catalog->declared_keys, key->guid) != KP_NONE;
+        if (is_declared && !key->tags.count)
+            KP_PUSH(&uses, (kp_tag_use){key->name, NULL, 0, true});
+        KP_EACH (index, &key->tags) {
+            const kp_tag *tag = &catalog->tags.items[*index];
+            KP_PUSH(&uses, (kp_tag_use){key->name, tag->value, tag->assets.count, is_declared});
+        }
+    }
+    KP_SORT(&uses, compare_uses);
+    return uses;
 }

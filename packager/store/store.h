@@ -1,4 +1,4 @@
-/* The stored assets and tags of the project in the current folder. */
+/* A project's records: assets.kesa and tags.ket. */
 #pragma once
 
 #include "packager/store/records.h"
@@ -7,10 +7,14 @@ typedef struct kp_store {
     kp_records assets, tags;
 } kp_store;
 
-/* The store must be freed whether or not this succeeds. */
-bool kp_read_store(kp_store *store, kp_diag *diag);
+/* Reads both files in the folder `root`. The store must be freed whether or not this succeeds. */
+bool kp_read_store(const char *root, kp_store *store, kp_diag *diag);
 void kp_free_store(kp_store *store);
 
-/* Gives the project these records in place of any that it has: its rules, declared tags and
- * versions. It borrows their text, so the store must outlive that use. */
-void kp_apply_store(const kp_store *store, kp_project *project);
+/* Returns a copy of `loaded` that also has the records' rules, declared tags, versions and digest.
+ * `loaded` comes from kp_load_project and is not changed. The copy shares its Lua and borrows text
+ * from it and from the store, so both must outlive the copy's use. */
+kp_project *kp_project_with_records(const kp_project *loaded, const kp_store *store);
+
+/* Frees such a copy, which must not go to kp_free_project. Accepts NULL. */
+void kp_free_project_with_records(kp_project *project);

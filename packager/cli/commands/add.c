@@ -24,10 +24,10 @@ static int run(kp_cli *cli)
     kp_fields set = {0}, unset = {0};
     int status = KP_EXIT_USAGE;
     if (take_options(cli, &set, &unset)) {
-        kp_edit edit;
-        bool ok = kp_open_edit(cli, &edit) &&
-                  kp_amend_assets(&edit, &cli->operands, &set, &unset, &cli->diag);
-        status = kp_finish_edit(cli, &edit, ok);
+        kp_editing editing;
+        bool ok = kp_open_edit(cli, &editing) &&
+                  kp_amend_assets(&editing.edit, &cli->operands, &set, &unset, &cli->diag);
+        status = kp_finish_edit(cli, &editing, ok);
     }
     free(set.items);
     free(unset.items);

@@ -40,16 +40,17 @@ static void print_as_text(const kp_edit *edit, const kp_move *move)
 
 static int run(kp_cli *cli)
 {
-    kp_edit edit;
+    kp_editing editing;
     kp_move move = {0};
-    bool ok = kp_open_edit(cli, &edit) && kp_move_asset(&edit, cli->operands.items[0],
-                                                        cli->operands.items[1], &move, &cli->diag);
+    bool ok =
+        kp_open_edit(cli, &editing) && kp_move_asset(&editing.edit, cli->operands.items[0],
+                                                     cli->operands.items[1], &move, &cli->diag);
     if (ok && cli->json)
-        print_as_json(&edit, &move);
+        print_as_json(&editing.edit, &move);
     else if (ok)
-        print_as_text(&edit, &move);
+        print_as_text(&editing.edit, &move);
     free(move.breaks.items);
-    kp_close_edit(&edit);
+    kp_close_edit(&editing);
     return kp_exit_status(kp_all_clear(cli) && ok);
 }
 

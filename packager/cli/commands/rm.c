@@ -3,9 +3,10 @@
 
 static int run(kp_cli *cli)
 {
-    kp_edit edit;
-    bool ok = kp_open_edit(cli, &edit) && kp_forget_assets(&edit, &cli->operands, &cli->diag);
-    return kp_finish_edit(cli, &edit, ok);
+    kp_editing editing;
+    bool ok =
+        kp_open_edit(cli, &editing) && kp_forget_assets(&editing.edit, &cli->operands, &cli->diag);
+    return kp_finish_edit(cli, &editing, ok);
 }
 
 const kp_command kp_command_rm = {

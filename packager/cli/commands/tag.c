@@ -3,6 +3,7 @@
 #include "packager/cli/editing.h"
 #include "packager/cli/workspace.h"
 #include "packager/store/assets.h"
+#include "packager/store/search.h"
 #include "packager/store/tags.h"
 
 typedef enum action { ADD, RENAME, REMOVE, SET, UNSET, ACTIONS } action;
@@ -18,36 +19,12 @@ static const struct {
     [UNSET] = {"unset", "KEY[=VALUE] ASSET...", 2, SIZE_MAX},
 };
 
-typedef struct row {
-    const char *key, *value;
-    size_t assets;
-    bool is_declared;
-} row;
-
-static int compare_rows(const void *left, const void *right)
-{
-    const row *a = left, *b = right;
-    int order = kp_compare_folded(a->key, b->key, SIZE_MAX);
-    return order || !a->value || !b->value ? order : strcmp(a->value, b->value);
-}
-
 static int list(kp_cli *cli)
 {
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return KP_EXIT_FAILED;
-    const kp_catalog *catalog = &workspace.catalog;
-    KP_ARRAY(row) rows = {0};
-    KP_EACH (key, &catalog->keys) {
-        bool is_declared = kp_table_get(&catalog->declared_keys, key->guid) != KP_NONE;
-        if (is_declared && !key->tags.count)
-            KP_PUSH(&rows, (row){key->name, NULL, 0, true});
-        KP_EACH (index, &key->tags) {
-            const kp_tag *tag = &catalog->tags.items[*index];
-            KP_PUSH(&rows, (row){key->name, tag->value, tag->assets.count, is_declared});
-        }
-    }
-    KP_SORT(&rows, compare_rows);
+    kp_tag_uses rows = kp_list_tags(&workspace.catalog);
     kp_columns table = {.alignment = "llrl"};
     size_t printed = 0;
     if (!cli->json)
@@ -133,9 +110,10 @@ static int run(kp_cli *cli)
     kp_fields tags = {0};
     int status = KP_EXIT_USAGE;
     if (take_tags(cli, chosen, &words, &tags)) {
-        kp_edit edit;
-        bool ok = kp_open_edit(cli, &edit) && act(chosen, &edit, &tags, &words, &cli->diag);
-        status = kp_finish_edit(cli, &edit, ok);
+        kp_editing editing;
+        bool ok =
+            kp_open_edit(cli, &editing) && act(chosen, &editing.edit, &tags, &words, &cli->diag);
+        status = kp_finish_edit(cli, &editing, ok);
     }
     free(tags.items);
     return status;

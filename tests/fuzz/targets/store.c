@@ -7,15 +7,13 @@
 static bool rewrite(const void *bytes, size_t size, bool holds_tags, kp_buffer *out)
 {
     kp_diag diag = {0};
-    kp_store store = {{.path = KP_KESA_FILE}, {.path = KP_KET_FILE, .holds_tags = true}};
+    kp_store store = {{KP_KESA_FILE, KP_KESA_FILE}, {KP_KET_FILE, KP_KET_FILE, true}};
     kp_records *records = holds_tags ? &store.tags : &store.assets;
     fuzz_write(records->path, bytes, size);
     bool ok = fuzz_verdict(kp_read_records(records, &diag), &diag);
     if (ok) {
-        kp_project project = {0};
-        kp_apply_store(&store, &project);
+        kp_free_project_with_records(kp_project_with_records(&(kp_project){0}, &store));
         kp_append_records(out, records);
-        kp_arena_free(&project.arena);
     }
     kp_free_store(&store);
     return ok;

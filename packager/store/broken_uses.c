@@ -1,4 +1,4 @@
-/* Finds what a move breaks outside the records. */
+/* Finds the selectors, references and symbols that a move breaks outside the records. */
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/ids/symbols.h"
@@ -29,32 +29,30 @@ static void check_selection(kp_edit *edit, kp_move *move, const kp_selection *se
 
 static void check_selections(kp_edit *edit, kp_move *move)
 {
-    KP_EACH (rule, &edit->project->rules)
-        if (!rule->stored)
-            check_selection(edit, move, &rule->selection, "import", rule->place);
-    KP_EACH (scanner, &edit->project->scanners)
+    KP_EACH (rule, &edit->loaded->rules)
+        check_selection(edit, move, &rule->selection, "import", rule->place);
+    KP_EACH (scanner, &edit->loaded->scanners)
         check_selection(edit, move, &scanner->selection, "scanner", scanner->place);
-    KP_EACH (sku, &edit->project->skus) {
+    KP_EACH (sku, &edit->loaded->skus) {
         check_selection(edit, move, &sku->keep, "keep", sku->place);
         check_selection(edit, move, &sku->exclude, "exclude", sku->place);
         check_selection(edit, move, &sku->omit, "omit", sku->place);
     }
 }
 
-static uint32_t resolve_as(kp_catalog *catalog, uint32_t owner, const char *name,
-                           const kp_reference *reference, kp_arena *arena)
+/* Returns the asset that the reference would mean if its owner had the name `name`. */
+static uint32_t resolve_as(const kp_catalog *catalog, uint32_t owner, const char *name,
+                           kp_reference reference, kp_arena *arena)
 {
-    const char *own = catalog->assets.items[owner].name;
-    catalog->assets.items[owner].name = name;
-    uint32_t asset = kp_resolve(catalog, owner, reference, arena).asset;
-    catalog->assets.items[owner].name = own;
-    return asset;
+    if (!reference.within)
+        reference.within = name;
+    return kp_resolve(catalog, owner, &reference, arena).asset;
 }
 
 static void check_reference(kp_edit *edit, kp_move *move, uint32_t owner,
                             const kp_reference *reference, kp_arena *arena)
 {
-    kp_catalog *catalog = &edit->before;
+    const kp_catalog *catalog = &edit->before;
     const kp_asset *asset = &catalog->assets.items[owner];
     kp_place place = kp_place_of(catalog, owner, reference);
     bool is_moved = kp_equal_folded(asset->name, move->from);
@@ -70,7 +68,7 @@ static void check_reference(kp_edit *edit, kp_move *move, uint32_t owner,
     if (is_own_piece || kp_equal(place.file, KP_KESA_FILE))
         return;
     if (kp_part_of(edit, target.name, move->from) ||
-        (is_moved && resolve_as(catalog, owner, move->to, reference, arena) != target.asset))
+        (is_moved && resolve_as(catalog, owner, move->to, *reference, arena) != target.asset))
         add_break(edit, move, "reference", target.written, place);
 }
 
@@ -86,15 +84,16 @@ void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag)
 {
     check_selections(edit, move);
     kp_scan scan = {0};
-    for (uint32_t owner = 0; !edit->faults.errors && owner < edit->before.assets.count; owner++) {
-        kp_diag trouble = {0};
-        if (!kp_scan_asset(edit->project, &edit->before, owner, &scan, &trouble))
+    for (uint32_t owner = 0; !edit->old_errors.errors && owner < edit->before.assets.count;
+         owner++) {
+        kp_diag scan_errors = {0};
+        if (!kp_scan_asset(edit->project_before, &edit->before, owner, &scan, &scan_errors))
             kp_warn(diag, KP_IN(edit->before.assets.items[owner].path),
                     "this cannot be scanned, so its references may break unlisted");
         KP_EACH (reference, &scan.references)
             if (reference->kind != KP_URL)
                 check_reference(edit, move, owner, reference, &scan.arena);
-        kp_diag_free(&trouble);
+        kp_diag_free(&scan_errors);
     }
     kp_free_scan(&scan);
     KP_SORT_UNIQUE(&move->breaks, compare_breaks);
@@ -103,9 +102,9 @@ void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag)
 void kp_find_broken_symbols(kp_edit *edit, kp_move *move, bool has_after)
 {
     kp_symbols before = {0}, after = {0};
-    kp_diag unheard = {0};
-    kp_name_symbols(&before, edit->project, &edit->before, &unheard);
-    has_after = has_after && kp_name_symbols(&after, edit->project, &edit->after, &unheard);
+    kp_diag ignored = {0};
+    kp_name_symbols(&before, edit->project_before, &edit->before, &ignored);
+    has_after = has_after && kp_name_symbols(&after, edit->project_after, &edit->after, &ignored);
     KP_EACH (symbol, &before.all) {
         const char *part = kp_part_of(edit, symbol->meaning, move->from);
         kp_id id;
@@ -118,7 +117,7 @@ void kp_find_broken_symbols(kp_edit *edit, kp_move *move, bool has_after)
         KP_PUSH(&move->breaks, (kp_break){"symbol", kp_arena_string(&edit->arena, symbol->text),
                                           now ? kp_arena_string(&edit->arena, now) : NULL});
     }
-    kp_diag_free(&unheard);
+    kp_diag_free(&ignored);
     kp_free_symbols(&before);
     kp_free_symbols(&after);
 }
