@@ -1,24 +1,16 @@
 #include "base/clock.h"
 
-#include <time.h>
-
 static const int64_t millisecond = 1000000;
 
 /* The longest, in milliseconds: of the system's own clock, and of FAT's. */
 enum { FINE_TICK = 25, COARSE_TICK = 2000 };
 
-int64_t kp_file_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return (int64_t)now.tv_sec * 1000 * millisecond + now.tv_nsec;
-}
-
-static int64_t wait_past(int64_t time, int64_t most_naps)
+static int64_t wait_past(int64_t time, int64_t most_milliseconds)
 {
     int64_t now = kp_file_clock();
-    for (int64_t naps = most_naps; naps && now <= time && time - now < naps * millisecond; naps--) {
-        nanosleep(&(struct timespec){.tv_nsec = millisecond}, NULL);
+    for (int64_t left = most_milliseconds; left && now <= time && time - now < left * millisecond;
+         left--) {
+        kp_sleep(1);
         now = kp_file_clock();
     }
     return now;

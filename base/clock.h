@@ -7,6 +7,9 @@
 /* The time that a file written now would get, in nanoseconds. */
 int64_t kp_file_clock(void);
 
+/* A signal may end it early. */
+void kp_sleep(unsigned milliseconds);
+
 /* Waits out the tick of `time`, if that takes only a moment. Returns kp_file_clock. */
 int64_t kp_wait_past(int64_t time);
 

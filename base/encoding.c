@@ -1,6 +1,5 @@
 #include "base/encoding.h"
 
-#include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -12,7 +11,8 @@ bool kp_is_utf8(const char *bytes, size_t size)
         utf8proc_int32_t point;
         utf8proc_ssize_t length = 1;
         if ((unsigned char)bytes[at] >= 0x80)
-            length = utf8proc_iterate((const uint8_t *)bytes + at, (ssize_t)(size - at), &point);
+            length = utf8proc_iterate((const uint8_t *)bytes + at, (utf8proc_ssize_t)(size - at),
+                                      &point);
         if (length < 1)
             return false;
         at += (size_t)length;
@@ -33,6 +33,12 @@ static unit_layout guess_layout(const uint8_t *bytes, size_t size)
     return BYTES;
 }
 
+static unsigned unit_at(const uint8_t *bytes, unit_layout layout)
+{
+    size_t high = layout == UTF16_LITTLE;
+    return (unsigned)bytes[high] << 8 | bytes[!high];
+}
+
 /* Text may hold white space, an escape and the end-of-file mark of DOS editors. */
 static bool is_binary_unit(unsigned unit)
 {
@@ -47,9 +53,8 @@ static bool has_only_text(const uint8_t *bytes, size_t size, unit_layout layout)
                 return false;
         return true;
     }
-    size_t high = layout == UTF16_LITTLE;
     for (size_t at = 0; at + 1 < size; at += 2)
-        if (is_binary_unit((unsigned)bytes[at + high] << 8 | bytes[at + !high]))
+        if (is_binary_unit(unit_at(bytes + at, layout)))
             return false;
     return true;
 }
@@ -60,21 +65,47 @@ bool kp_looks_like_text(const void *bytes, size_t size)
     return has_only_text(bytes, size, guess_layout(bytes, size));
 }
 
-static bool convert(kp_buffer *out, const char *encoding, const char *bytes, size_t size)
+static void append_point(kp_buffer *out, unsigned point)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t start = out->size, room = size * 3;
-    char *to = kp_extend(out, room);
-    union {
-        const char *given;
-        char *for_iconv; /* which only reads it */
-    } from = {bytes};
-    bool converted = iconv(converter, &from.for_iconv, &size, &to, &room) != (size_t)-1;
-    iconv_close(converter);
-    kp_truncate(out, converted ? out->size - room : start);
-    return converted;
+    utf8proc_uint8_t bytes[4];
+    kp_append(out, bytes, (size_t)utf8proc_encode_char((utf8proc_int32_t)point, bytes));
+}
+
+/* False for half a unit or half a surrogate pair. */
+static bool append_utf16(kp_buffer *out, const uint8_t *bytes, size_t size, unit_layout layout)
+{
+    for (size_t at = 0; at + 1 < size; at += 2) {
+        unsigned point = unit_at(bytes + at, layout);
+        if (point >= 0xd800 && point < 0xe000) {
+            at += 2;
+            unsigned low = at + 1 < size ? unit_at(bytes + at, layout) : 0;
+            if (point >= 0xdc00 || low < 0xdc00 || low >= 0xe000)
+                return false;
+            point = 0x10000 + ((point - 0xd800) << 10) + (low - 0xdc00);
+        }
+        append_point(out, point);
+    }
+    return size % 2 == 0;
+}
+
+/* 0 for a byte that Windows-1252 leaves undefined. It differs from Latin-1 only in this range. */
+static unsigned windows_1252_point(uint8_t byte)
+{
+    static const uint16_t from_0x80[32] = {
+        0x20ac, 0,      0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0,      0x017d, 0,      0,      0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0,      0x017e, 0x0178};
+    return byte >= 0x80 && byte < 0xa0 ? from_0x80[byte - 0x80] : byte;
+}
+
+/* Reads the line as Windows-1252 if it can be that, and otherwise as Latin-1. */
+static void append_legacy_line(kp_buffer *out, const uint8_t *bytes, size_t size)
+{
+    bool is_windows = true;
+    for (size_t at = 0; is_windows && at < size; at++)
+        is_windows = windows_1252_point(bytes[at]) != 0;
+    for (size_t at = 0; at < size; at++)
+        append_point(out, is_windows ? windows_1252_point(bytes[at]) : bytes[at]);
 }
 
 /* Judged a line at a time, since files edited on several machines mix the two encodings. */
@@ -85,8 +116,8 @@ static void append_mixed_lines(kp_buffer *out, const char *bytes, size_t size)
         size_t length = newline ? (size_t)(newline - bytes) + 1 : size;
         if (kp_is_utf8(bytes, length))
             kp_append(out, bytes, length);
-        else if (!convert(out, "WINDOWS-1252", bytes, length))
-            convert(out, "ISO-8859-1", bytes, length);
+        else
+            append_legacy_line(out, (const uint8_t *)bytes, length);
         bytes += length;
         size -= length;
     }
@@ -119,9 +150,10 @@ bool kp_decode_text(kp_buffer *out, const char *bytes, size_t size)
             append_mixed_lines(out, bytes + mark, size - mark);
     } else {
         size_t mark = raw[0] >= 0xfe && raw[1] >= 0xfe ? 2 : 0;
-        const char *encoding = layout == UTF16_BIG ? "UTF-16BE" : "UTF-16LE";
-        if (!convert(out, encoding, bytes + mark, size - mark))
+        if (!append_utf16(out, raw + mark, size - mark, layout)) {
+            kp_truncate(out, start);
             return false;
+        }
     }
     unify_line_ends(out, start);
     return true;

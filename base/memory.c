@@ -1,10 +1,6 @@
 #include "base/memory.h"
 
-#include <malloc.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 static void (*out_of_memory_handler)(void);
 
@@ -27,18 +23,9 @@ static void *require(void *memory)
     return memory;
 }
 
-/* Large arrays are read all over, and on small pages a fifth of the time goes to finding them. */
-static void *on_huge_pages(char *memory, size_t size)
-{
-    size_t before = (uintptr_t)memory % PAGE;
-    if (size >= HUGE_PAGE)
-        madvise(memory - before, size + before, MADV_HUGEPAGE);
-    return memory;
-}
-
 void *kp_alloc(size_t count, size_t size)
 {
-    return on_huge_pages(require(calloc(count ? count : 1, size ? size : 1)), count * size);
+    return kp_prefer_huge_pages(require(calloc(count ? count : 1, size ? size : 1)), count * size);
 }
 
 void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
@@ -47,12 +34,9 @@ void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
         return items;
     size_t wanted = *capacity < 4 ? 4 : *capacity * 2;
     *capacity = wanted > needed ? wanted : needed;
-    return on_huge_pages(require(reallocarray(items, *capacity, size)), *capacity * size);
-}
-
-void kp_return_free_memory(void)
-{
-    malloc_trim(0);
+    if (*capacity > SIZE_MAX / size)
+        kp_run_out_of_memory();
+    return kp_prefer_huge_pages(require(realloc(items, *capacity * size)), *capacity * size);
 }
 
 void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))

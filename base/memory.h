@@ -24,6 +24,9 @@ void *kp_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
     __attribute__((returns_nonnull));
 
+/* Tells the system that `memory` will be read all over. Returns `memory`. */
+void *kp_prefer_huge_pages(void *memory, size_t size) __attribute__((returns_nonnull));
+
 /* Gives the system what the heap holds unused, ahead of a peak. */
 void kp_return_free_memory(void);
 

@@ -5,6 +5,9 @@
 
 #include <stdio.h>
 
+/* Call it first in main. A limit on file size then fails a write instead of ending the process. */
+void kp_set_up_process(void);
+
 /* Runs `arguments` (ending in NULL; the first is sought on PATH) with its standard output sent to
  * standard error, and waits. Fails only if it could not start; a signal gives a status of 128+.
  * A request to stop, such as Ctrl-C, is passed on, and ends this process after the program. */

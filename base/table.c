@@ -96,7 +96,7 @@ static uint32_t seek(const kp_pool *pool, const char *text, size_t length, uint6
         if (index == KP_NONE)
             return index;
         const char *held = pool->strings.items[index];
-        if (strnlen(held, length + 1) == length && memcmp(held, text, length) == 0)
+        if (memchr(held, '\0', length + 1) == held + length && memcmp(held, text, length) == 0)
             return index;
     }
 }

@@ -37,3 +37,6 @@ kp_mutex *kp_new_mutex(void);
 void kp_free_mutex(kp_mutex *mutex);
 void kp_enter(kp_mutex *mutex);
 void kp_leave(kp_mutex *mutex);
+
+/* The process's one mutex for calls into libraries that keep state in globals. Never free it. */
+kp_mutex *kp_library_mutex(void);

@@ -35,7 +35,7 @@ static const char *advice_for_format(const kp_input *input, kp_diag *diag)
 static bool same_build(Elf *a, Elf *b)
 {
     const void *left, *right;
-    ssize_t size = dwelf_elf_gnu_build_id(a, &left);
+    ptrdiff_t size = dwelf_elf_gnu_build_id(a, &left);
     return size > 0 && dwelf_elf_gnu_build_id(b, &right) == size &&
            memcmp(left, right, (size_t)size) == 0;
 }

@@ -1,5 +1,6 @@
 #include "mapparse/code_pieces.h"
 
+#include "base/search.h"
 #include "mapparse/scan.h"
 
 #include <string.h>
@@ -92,7 +93,7 @@ static void add_ids(Elf_Scn *section, uint64_t address, kp_pieces *known)
         return;
     const unsigned char *bytes = data->d_buf, *end = bytes + data->d_size;
     for (const unsigned char *at = bytes;
-         (at = memmem(at, (size_t)(end - at), &magic, sizeof magic)); at++) {
+         (at = kp_find_bytes(at, (size_t)(end - at), &magic, sizeof magic)); at++) {
         uint64_t start = address + (uint64_t)(at - bytes);
         kp_piece piece = {start, start + KP_RECORD_SIZE, .rank = RANK_ID, .is_id = true};
         if (end - at >= KP_RECORD_SIZE && kp_decode_record(at, &piece.id))

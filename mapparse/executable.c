@@ -1,6 +1,7 @@
 #include "mapparse/executable.h"
 
 #include "base/encoding.h"
+#include "base/search.h"
 #include "mapparse/formats.h"
 
 #include <string.h>
@@ -89,7 +90,7 @@ static bool check_not_packed(const kp_executable *executable, const char *head, 
 {
     enum { HEADERS = 1024 };
     if (executable->format == KP_FORMAT_WASM ||
-        !memmem(head, size < HEADERS ? size : HEADERS, BYTES("UPX!")))
+        !kp_find_bytes(head, size < HEADERS ? size : HEADERS, BYTES("UPX!")))
         return true;
     kp_fail(diag, KP_IN(executable->input.path), "UPX has compressed this, which hides its IDs");
     return kp_cure(diag, "give the file as the linker wrote it, or undo that with upx -d");

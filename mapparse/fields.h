@@ -1,6 +1,7 @@
 /* Taking a line of a map apart. */
 #pragma once
 
+#include "base/search.h"
 #include "mapparse/lines.h"
 
 #include <string.h>
@@ -39,7 +40,7 @@ static inline bool kp_span_skip(kp_span *span, const char *text)
 /* What follows the last `separator`, or all of it if there is none. */
 static inline kp_span kp_span_after_last(kp_span span, char separator)
 {
-    const char *found = memrchr(span.start, separator, kp_span_size(span));
+    const char *found = kp_find_last_byte(span.start, kp_span_size(span), separator);
     return (kp_span){found ? found + 1 : span.start, span.end};
 }
 

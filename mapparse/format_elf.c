@@ -92,8 +92,10 @@ static bool read_dynamic_table(kp_executable *executable, Elf_Data *table)
         if (!strings || entry.d_un.d_val >= strings->d_size)
             return false;
         const char *start = (const char *)strings->d_buf + entry.d_un.d_val;
-        const char *text = kp_arena_slice(&executable->arena, start,
-                                          strnlen(start, strings->d_size - entry.d_un.d_val));
+        size_t room = strings->d_size - entry.d_un.d_val;
+        const char *end = memchr(start, '\0', room);
+        const char *text =
+            kp_arena_slice(&executable->arena, start, end ? (size_t)(end - start) : room);
         if (entry.d_tag == DT_NEEDED)
             KP_PUSH(&executable->libraries, text);
         else if (entry.d_tag == DT_RUNPATH)

@@ -1,5 +1,6 @@
 #include "mapparse/scan.h"
 
+#include "base/search.h"
 #include "mapparse/formats.h"
 
 #include <string.h>
@@ -39,8 +40,8 @@ bool kp_decode_record(const unsigned char *bytes, kp_id *id)
 static void scan_block(const unsigned char *block, size_t size, uint64_t magic, kp_ids *ids)
 {
     const unsigned char *end = block + size;
-    for (const unsigned char *at = block; (at = memmem(at, (size_t)(end - at), &magic, WORD));
-         at++) {
+    for (const unsigned char *at = block;
+         (at = kp_find_bytes(at, (size_t)(end - at), &magic, WORD)); at++) {
         kp_id id;
         if (end - at >= KP_RECORD_SIZE && kp_decode_record(at, &id))
             KP_PUSH(ids, id);

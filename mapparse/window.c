@@ -1,4 +1,5 @@
 #include "mapparse/window.h"
+#include "base/search.h"
 
 #include <string.h>
 
@@ -62,7 +63,7 @@ bool kp_extent_mentions(const kp_input *input, kp_extent extent, const char *tex
         size_t size = extent.size - done < capacity ? (size_t)(extent.size - done) : capacity;
         if (!read_quietly(input, extent.offset + done, block, size))
             break;
-        found = memmem(block, size, text, length) != NULL;
+        found = kp_find_bytes(block, size, text, length) != NULL;
     }
     free(block);
     return found;

@@ -15,6 +15,11 @@
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t running_child, caught_signal;
 
+void kp_set_up_process(void)
+{
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 static void pass_on(int number)
 {
     int cause = errno;

@@ -180,6 +180,12 @@ kp_mutex *kp_new_mutex(void)
     return mutex;
 }
 
+kp_mutex *kp_library_mutex(void)
+{
+    static kp_mutex mutex = {PTHREAD_MUTEX_INITIALIZER};
+    return &mutex;
+}
+
 void kp_free_mutex(kp_mutex *mutex)
 {
     if (mutex)

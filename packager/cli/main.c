@@ -6,8 +6,6 @@
 #include "packager/cli/console.h"
 #include "packager/project/limiter.h"
 
-#include <signal.h>
-
 static void exit_out_of_memory(void)
 {
     kp_remove_unfinished_file();
@@ -51,7 +49,7 @@ int main(int count, char **arguments)
 {
     kp_on_out_of_memory(exit_out_of_memory);
     kp_on_runaway(exit_on_runaway);
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails the write, with a message */
+    kp_set_up_process();
     kp_cli cli = {.location = KP_HERE};
     int status = run(&cli, count, arguments);
     kp_print_diag(&cli.diag);

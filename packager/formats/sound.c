@@ -1,12 +1,12 @@
 #include "packager/formats/sound.h"
 
 #include "base/text.h"
+#include "base/threads.h"
 #include "packager/formats/bytes.h"
 #include "packager/formats/sound_framing.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <pthread.h>
 #include <sndfile.h>
 
 static const char unknown_format[] = "is not a WAV, Ogg or FLAC file";
@@ -49,16 +49,16 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *context)
 static SNDFILE *open_sound(const char *path, source *from, SF_INFO *info, kp_diag *diag)
 {
     /* libsndfile keeps the reason for a failed open in a global. */
-    static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
+    kp_mutex *opening = kp_library_mutex();
     SF_VIRTUAL_IO io = {get_size, seek, read_bytes, NULL, tell};
-    pthread_mutex_lock(&opening);
+    kp_enter(opening);
     SNDFILE *file = sf_open_virtual(&io, SFM_READ, info, from);
     if (!file) {
         kp_fail(diag, KP_IN(path), "cannot read this as a WAV, Ogg or FLAC sound: %s",
                 sf_strerror(NULL));
         kp_cure(diag, "export it again, or import it without a `type`");
     }
-    pthread_mutex_unlock(&opening);
+    kp_leave(opening);
     return file;
 }
 

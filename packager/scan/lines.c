@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/path.h"
+#include "base/search.h"
 #include "base/text.h"
 
 /* Finds the line of a name in a text. References mostly come in the order written, so each search
@@ -40,9 +41,9 @@ static bool advance_to(line_finder *finder, const char *name)
     const char *start = finder->text + finder->at, *end = finder->text + finder->size;
     if (!length || (size_t)(end - start) > finder->effort)
         return false;
-    const char *hit = memmem(start, (size_t)(end - start), leaf, length);
+    const char *hit = kp_find_bytes(start, (size_t)(end - start), leaf, length);
     while (hit && (kp_is_alphanumeric(hit[length]) || !follows_folders(finder, hit, name, leaf)))
-        hit = memmem(hit + length, (size_t)(end - hit) - length, leaf, length);
+        hit = kp_find_bytes(hit + length, (size_t)(end - hit) - length, leaf, length);
     size_t passed = (size_t)((hit ? hit : end) - start);
     finder->effort -= passed < finder->effort ? passed : finder->effort;
     if (!hit)

@@ -185,7 +185,11 @@ static void read_lines(reader *r, char *text)
 {
     kp_records *records = r->records;
     size_t errors = r->diag->errors;
-    for (char *line; r->diag->errors < errors + MOST_ERRORS && (line = strsep(&text, "\n"));) {
+    while (text && r->diag->errors < errors + MOST_ERRORS) {
+        char *line = text;
+        text = strchr(line, '\n');
+        if (text)
+            *text++ = '\0';
         r->place.line++;
         r->at = line;
         if (is_conflict_marker(line)) {
