@@ -1,5 +1,6 @@
-# keapack_add_pack(TARGET SKU name [PROJECT folder] [OUTPUT file] [MODULES target...]
-#                  [VARS NAME=VALUE...] [COMPRESSION zlib|zstd|none] [SHARDS n] [STRICT])
+# keapack_add_pack(TARGET SKU name [PROJECT folder] [OUTPUT file] [STATE folder]
+#                  [MODULES target...] [VARS NAME=VALUE...] [COMPRESSION zlib|zstd|none]
+#                  [SHARDS n] [STRICT])
 # docs/build-systems.md describes it. The helpers below read its arg_ variables.
 
 # Runs keapack now. Its own message is shown as it is.
@@ -102,7 +103,7 @@ endfunction()
 
 function(keapack_add_pack name)
   cmake_parse_arguments(PARSE_ARGV 1 arg
-    "STRICT" "SKU;PROJECT;OUTPUT;COMPRESSION;SHARDS" "MODULES;VARS")
+    "STRICT" "SKU;PROJECT;OUTPUT;STATE;COMPRESSION;SHARDS" "MODULES;VARS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "keapack_add_pack: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
   elseif(NOT DEFINED arg_SKU)
@@ -135,6 +136,10 @@ function(keapack_add_pack name)
   set(runtime "${prefix}/share/keapack")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${name}.keapack")
   set(keapack "${prefix}/bin/keapack" -C "${arg_PROJECT}")
+  if(DEFINED arg_STATE)
+    cmake_path(ABSOLUTE_PATH arg_STATE BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+    list(APPEND keapack -B "${arg_STATE}")
+  endif()
   foreach(variable IN LISTS arg_VARS)
     list(APPEND keapack -D "${variable}")
   endforeach()

@@ -148,7 +148,7 @@ function words.sku(given_name, body, ...)
   local name = check.file_name(given_name, place, "the SKU name")
   local what = ('sku "%s"'):format(given_name)
   if given_name:find "^_" or given_name:lower() == "build.ninja" then
-    report.error(place, ("build/%s is kept for keapack's own files"):format(given_name),
+    report.error(place, ("the folder %s is kept for keapack's own files"):format(given_name),
       "give the SKU another name")
   end
   local half = { word = "sku", place = place, what = what, needs = "table" }

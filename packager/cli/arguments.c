@@ -7,6 +7,7 @@ enum { MOST_JOBS = 1024 };
 
 const kp_option kp_common_options[] = {
     {"-C", "DIR", "go to DIR first; other paths start there", false},
+    {"-B", "DIR", "keep all state in DIR, in place of " KP_BUILD_FOLDER "/", false},
     {"-j", "N", "use N threads (default: all cores)", false},
     {"-D", "NAME=VALUE", "set vars.NAME for keapack.lua", true},
     {"--json", NULL, "print the result as JSON, where there is one", false},

@@ -1,13 +1,13 @@
 #include "packager/cli/cache_choice.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/cli/console.h"
-#include "packager/project/project.h"
 
-const char *kp_chosen_cache_folder(void)
+const char *kp_chosen_cache_folder(kp_location location, kp_arena *arena)
 {
     const char *folder = getenv(KP_CACHE_VARIABLE);
-    return folder && folder[0] ? folder : KP_BUILD_FOLDER "/.cache";
+    return folder && folder[0] ? folder : kp_path_join(arena, location.state, ".cache");
 }
 
 static void say_waiting(void)
@@ -15,9 +15,12 @@ static void say_waiting(void)
     kp_print_remark("waiting for another keapack, which is adding to the cache");
 }
 
-kp_cache *kp_open_chosen_cache(void)
+kp_cache *kp_open_chosen_cache(kp_location location)
 {
-    return kp_open_cache(kp_chosen_cache_folder(), say_waiting);
+    kp_arena scratch = {0};
+    kp_cache *cache = kp_open_cache(kp_chosen_cache_folder(location, &scratch), say_waiting);
+    kp_arena_free(&scratch);
+    return cache;
 }
 
 bool kp_chosen_cache_limit(uint64_t *limit, kp_diag *diag)

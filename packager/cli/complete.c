@@ -79,16 +79,16 @@ static const char *next_operand(typed *line)
 
 static void print_skus(typed *line)
 {
-    kp_diag unheard = {0};
+    kp_diag ignored = {0};
     kp_project *project = NULL;
-    if (kp_change_folder(line->folder, &unheard))
-        project = kp_load_project(KP_HERE, &line->vars, &unheard);
+    if (kp_change_folder(line->folder, &ignored))
+        project = kp_load_project(KP_HERE, &line->vars, &ignored);
     if (project) {
         KP_EACH (sku, &project->skus)
             printf("%s\t\n", sku->name);
         kp_free_project(project);
     }
-    kp_diag_free(&unheard);
+    kp_diag_free(&ignored);
 }
 
 /* `placeholder` is how the help writes the value. */

@@ -22,7 +22,7 @@ static void print_overview(void)
         [KP_EDITING] = "Edit stored assets and tags",
     };
     puts("keapack packs exactly the assets that one build of a game can reach.\n\n"
-         "Usage: keapack [-C DIR] [-j N] [-D NAME=VALUE] COMMAND");
+         "Usage: keapack [-C DIR] [-B DIR] [-j N] [-D NAME=VALUE] COMMAND");
     for (size_t group = 0; group < KP_COUNT(headings); group++) {
         bool headed = false;
         for (const kp_command *const *command = kp_commands; *command; command++) {

@@ -4,6 +4,7 @@
 #include "packager/cli/command.h"
 #include "packager/cli/complete.h"
 #include "packager/cli/console.h"
+#include "packager/cli/state_folder.h"
 #include "packager/project/limiter.h"
 
 static void exit_out_of_memory(void)
@@ -37,7 +38,7 @@ static int run(kp_cli *cli, int count, char **arguments)
         return KP_EXIT_OK;
     }
     const char *folder = kp_option_value(cli, "-C");
-    if (folder && !kp_change_folder(folder, &cli->diag))
+    if ((folder && !kp_change_folder(folder, &cli->diag)) || !kp_choose_state_folder(cli))
         return KP_EXIT_FAILED;
     int status = cli->command->run(cli);
     if (fflush(stdout) != 0 || ferror(stdout))

@@ -51,7 +51,7 @@ static void complete_catalog(void *context)
 static void open_cache(void *context)
 {
     completion *c = context;
-    c->workspace->cache = kp_open_chosen_cache();
+    c->workspace->cache = kp_open_chosen_cache(c->workspace->project->location);
 }
 
 bool kp_complete_workspace(kp_cli *cli, kp_workspace *workspace)
@@ -108,7 +108,7 @@ bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag 
 kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
 {
     if (!workspace->cache)
-        workspace->cache = kp_open_chosen_cache();
+        workspace->cache = kp_open_chosen_cache(workspace->project->location);
     if (!workspace->ledger.cache)
         kp_open_ledger(&workspace->ledger, workspace->cache, &workspace->catalog);
     workspace->ledger.jobs = workspace->jobs;

@@ -35,7 +35,7 @@ static bool visit(void *context, const kp_tree_entry *entry)
     surveyor *s = context;
     if (entry->kind == KP_FILE)
         KP_PUSH(&s->files, kp_arena_string(s->arena, entry->path));
-    return !kp_equal(entry->path, KP_BUILD_FOLDER);
+    return entry->kind != KP_FOLDER || !kp_state_folder_of(s->arena, s->survey->state, entry->path);
 }
 
 /* Whether the path leads through a folder of tests, tools or another build's output. */
@@ -270,9 +270,9 @@ static void finish(kp_arena *arena, kp_strings *list)
     KP_SETTLE(arena, list);
 }
 
-bool kp_survey_folder(kp_arena *arena, kp_survey *survey, kp_diag *diag)
+bool kp_survey_folder(kp_arena *arena, const char *state, kp_survey *survey, kp_diag *diag)
 {
-    *survey = (kp_survey){.name = project_name(arena)};
+    *survey = (kp_survey){.name = project_name(arena), .state = state};
     surveyor s = {.arena = arena, .survey = survey};
     bool ok = kp_walk_tree(".", visit, &s, diag);
     KP_SORT(&s.files, kp_compare_strings);

@@ -6,6 +6,7 @@
 
 typedef struct kp_survey {
     const char *name;
+    const char *state;        /* the folder of keapack's own files, which is not surveyed */
     kp_strings asset_folders; /* at least one, which may not exist yet */
     bool has_assets;
     bool is_one_tree;    /* one folder holds them all, so its name is no part of theirs */
@@ -22,7 +23,7 @@ typedef struct kp_survey {
 } kp_survey;
 
 /* The survey lives in the arena. */
-bool kp_survey_folder(kp_arena *arena, kp_survey *survey, kp_diag *diag);
+bool kp_survey_folder(kp_arena *arena, const char *state, kp_survey *survey, kp_diag *diag);
 
 /* Appends the text of a keapack.lua. */
 void kp_append_first_project(kp_buffer *out, const kp_survey *survey);

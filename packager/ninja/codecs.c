@@ -6,13 +6,18 @@
 #include "packager/ninja/plan.h"
 #include "packager/ninja/words.h"
 
-#define PROBE KP_OBJECTS_FOLDER "/.probe"
+static const char *probe_path(kp_arena *arena, const kp_sku_plan *plan, const char *extension)
+{
+    return kp_arena_format(arena, "%s/" KP_OBJECTS_FOLDER "/.probe%s", plan->state, extension);
+}
 
 static bool probe_links(kp_arena *arena, const kp_sku_plan *plan, const char *flags)
 {
     kp_strings words = {0};
     kp_add_all(&words, kp_link_command(arena, &plan->target, KP_C));
-    kp_add_words(arena, &words, "-w " PROBE ".c -o " PROBE ".out");
+    KP_PUSH(&words, probe_path(arena, plan, ".c"));
+    kp_add_words(arena, &words, "-w -o");
+    KP_PUSH(&words, probe_path(arena, plan, ".out"));
     kp_add_all(&words, kp_own_link_flags(arena, plan->sku));
     kp_add_words(arena, &words, flags);
     bool linked = kp_capture(arena, &words) != NULL;
@@ -26,7 +31,8 @@ void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag 
     const kp_sku *sku = plan->sku;
     if (!plan->executable || sku->compression == KP_UNCOMPRESSED ||
         kp_look(plan->executable, NULL) == KP_FILE ||
-        !kp_write_file(PROBE ".c", program, strlen(program), diag) || !probe_links(arena, plan, ""))
+        !kp_write_file(probe_path(arena, plan, ".c"), program, strlen(program), diag) ||
+        !probe_links(arena, plan, ""))
         return;
     const char *zlib = kp_arena_format(arena, "-include zlib.h %s", kp_zlib_flag(&plan->target));
     bool has_zlib = probe_links(arena, plan, zlib);

@@ -13,6 +13,11 @@
 /* Larger objects slow some linkers down badly. */
 enum { IDS_PER_SHARD = 1024, IDS_PER_ASSET = 2, MOST_SHARDS = 4096 };
 
+bool kp_check_state_folder(const char *state, kp_diag *diag)
+{
+    return kp_check_ninja_path(state, KP_NOWHERE, diag);
+}
+
 unsigned kp_shard_count(size_t assets)
 {
     /* A power of two, so that the count seldom changes as assets come and go. */
@@ -68,9 +73,9 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     const kp_sku *sku = plan->sku;
     const kp_target *target = &plan->target;
     plan->executable = kp_arena_format(arena, "%s%s", plan->stem, kp_executable_suffix(target));
-    plan->c_command = kp_source_command(arena, target, KP_C);
+    plan->c_command = kp_source_command(arena, target, KP_C, plan->state);
     if (plan->language == KP_CXX)
-        plan->cxx_command = kp_source_command(arena, target, KP_CXX);
+        plan->cxx_command = kp_source_command(arena, target, KP_CXX, plan->state);
     plan->ids_command = kp_ids_command(arena, target);
     plan->runtime_command = kp_runtime_command(arena, target);
     plan->link_command = kp_link_command(arena, target, plan->language);
@@ -85,18 +90,28 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
            check_paths(&plan->linked_files, sku->place, diag);
 }
 
+/* A folder from -B may be used by another checkout next. Ninja would take that one's sources for
+ * unchanged, as they have the same paths, so a change of checkout counts as one of compiler. */
+static const char *describe_checkout(kp_arena *arena, const char *state)
+{
+    if (kp_equal(state, KP_BUILD_FOLDER))
+        return "";
+    return kp_arena_format(arena, "%s\n%s\n", kp_absolute_path(arena, "."), state);
+}
+
 static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
 {
     const kp_sku *sku = plan->sku;
-    if (!kp_find_sources(arena, sku, &plan->sources, diag) ||
+    if (!kp_find_sources(arena, sku, plan->state, &plan->sources, diag) ||
         !check_paths(&plan->sources, sku->place, diag))
         return false;
     KP_EACH (source, &plan->sources)
         if (kp_source_kind_of(*source) == KP_CXX_SOURCE)
             plan->language = KP_CXX;
-    plan->compilers = "";
+    plan->compilers = describe_checkout(arena, plan->state);
     note_flag_files(arena, plan);
-    plan->compilers_file = kp_arena_format(arena, KP_OBJECTS_FOLDER "/%s/.compilers", sku->name);
+    plan->compilers_file =
+        kp_arena_format(arena, "%s/" KP_OBJECTS_FOLDER "/%s/.compilers", plan->state, sku->name);
     return find_compiler(arena, plan, KP_C, diag) &&
            (plan->language == KP_C || find_compiler(arena, plan, KP_CXX, diag)) &&
            kp_find_target(arena, sku, &plan->target, diag) && plan_commands(arena, plan, diag);
@@ -104,16 +119,16 @@ static bool plan_code(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
 
 static const char *pack_path(kp_arena *arena, const kp_project *project, const kp_sku *sku)
 {
-    return kp_arena_format(arena, KP_BUILD_FOLDER "/%s/%s.kea", sku->name, project->name);
+    return kp_arena_format(arena, "%s/%s/%s.kea", project->location.state, sku->name,
+                           project->name);
 }
 
 const kp_sku *kp_sku_of_base(kp_arena *arena, const kp_project *project, const kp_base *base)
 {
-    char *path = kp_arena_string(arena, base->path ? base->path : "");
-    kp_path_tidy(path);
+    const char *path = base->sku ? NULL : kp_absolute_path(arena, base->path);
     KP_EACH (sku, &project->skus)
         if (base->sku ? kp_equal(base->sku, sku->name)
-                      : kp_equal(path, pack_path(arena, project, sku)))
+                      : kp_equal(path, kp_absolute_path(arena, pack_path(arena, project, sku))))
             return sku;
     return NULL;
 }
@@ -132,11 +147,12 @@ static void plan_bases(kp_arena *arena, const kp_project *project, kp_sku_plan *
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
                  kp_diag *diag)
 {
-    const char *folder = kp_arena_format(arena, KP_BUILD_FOLDER "/%s", sku->name);
-    const char *stem = kp_arena_format(arena, "%s/%s", folder, project->name);
-    *plan = (kp_sku_plan){.sku = sku, .stem = stem, .pack = pack_path(arena, project, sku)};
+    const char *state = project->location.state;
+    const char *stem = kp_arena_format(arena, "%s/%s/%s", state, sku->name, project->name);
+    *plan = (kp_sku_plan){
+        .sku = sku, .state = state, .stem = stem, .pack = pack_path(arena, project, sku)};
     plan_bases(arena, project, plan);
-    if (kp_equal_folded(folder, KP_NINJA_FILE)) {
+    if (kp_equal_folded(sku->name, KP_NINJA_FILE)) {
         kp_fail(diag, sku->place, "the folder of SKU '%s' would replace Ninja's file", sku->name);
         return kp_cure(diag, "rename the SKU");
     }
@@ -146,7 +162,8 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
         return true;
     if (strchr(stem, '%')) {
         kp_fail(diag, sku->place, "GNU ld would expand the '%%' in the map's name, %s.map", stem);
-        return kp_cure(diag, "rename the project or the SKU");
+        return kp_cure(diag, strchr(state, '%') ? "name another folder with -B"
+                                                : "rename the project or the SKU");
     }
     if (kp_starts_with(project->name, "keapack.")) {
         kp_fail(diag, project->place, "names like %s are for keapack's own files", stem);

@@ -3,8 +3,10 @@
 
 #include "packager/ninja/toolchain.h"
 
-#define KP_NINJA_FILE KP_BUILD_FOLDER "/build.ninja"
-#define KP_OBJECTS_FOLDER KP_BUILD_FOLDER "/_objects"
+/* In the state folder. */
+#define KP_NINJA_FILE "build.ninja"
+#define KP_OBJECTS_FOLDER "_objects"
+#define KP_BUILD_LOCK ".lock"
 
 /* Set for the steps, so that they do not repeat the project's warnings after `build`. */
 #define KP_STEP_VARIABLE "KEAPACK_BUILD_STEP"
@@ -13,7 +15,8 @@
 typedef struct kp_sku_plan {
     const kp_sku *sku;
     kp_target target;
-    const char *stem; /* build/SKU/NAME */
+    const char *state; /* the project's state folder */
+    const char *stem;  /* STATE/SKU/NAME */
     const char *executable, *map, *pack;
     kp_strings base_packs; /* of the SKUs that must be packed first */
     kp_strings sources;
@@ -28,12 +31,16 @@ typedef struct kp_sku_plan {
 } kp_sku_plan;
 
 typedef struct kp_build_plan {
+    const char *state;  /* the project's state folder */
     kp_strings keapack; /* this program, with the options that its steps get */
     bool explains;      /* the pack steps say what they do again */
     unsigned shards;
     kp_strings headers; /* of IDs, by file name */
     KP_ARRAY(kp_sku_plan) skus;
 } kp_build_plan;
+
+/* Fails if Ninja cannot build in this state folder. */
+bool kp_check_state_folder(const char *state, kp_diag *diag);
 
 /* How many files the ID definitions of so many assets are spread over. */
 unsigned kp_shard_count(size_t assets);
@@ -51,5 +58,5 @@ bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *d
 /* After a failed build: adds an error if the SKU's target lacks zlib or zstd. */
 void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
 
-/* Writes KP_NINJA_FILE and the files that it takes for granted, each only if it would change. */
+/* Writes KP_NINJA_FILE and the files that it needs, each only if it would change. */
 bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag);

@@ -1,13 +1,14 @@
-/* Turns a plan into build/build.ninja. */
+/* Turns a plan into build.ninja in the state folder. */
 #include "base/embedded.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/plan.h"
 #include "packager/ninja/sources.h"
 
-#define ALWAYS KP_BUILD_FOLDER "/_always"
-#define IDS_HEADER KP_IDS_FOLDER "/assets.h"
+#define ALWAYS "$builddir/_always"
+#define IDS_HEADER "$builddir/" KP_IDS_FOLDER "/assets.h"
 
 static const char rules[] =
     "\n"
@@ -16,8 +17,7 @@ static const char rules[] =
     "build " ALWAYS ": phony\n"
     "\n"
     "rule ids\n"
-    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o " KP_IDS_FOLDER
-    " --shards $shards > /dev/null\n"
+    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o $folder --shards $shards > /dev/null\n"
     "  description = list asset IDs\n"
     "  restat = 1\n"
     "\n"
@@ -52,7 +52,7 @@ static const char rules[] =
     "# $out is never made. Were it the pack, an interrupted Ninja would delete a whole new one.\n"
     "rule pack\n"
     "  command = " KP_STEP_VARIABLE
-    "=1 $keapack pack $explain $witnesses -o $pack -- $sku > /dev/null\n"
+    "=1 $keapack pack $explain $linked -o $pack -- $sku > /dev/null\n"
     "  description = pack $pack\n"
     "  pool = packing\n"
     "  restat = 1\n";
@@ -87,9 +87,14 @@ static void put_words(script *s, const char *before, const kp_strings *words)
     kp_append_ninja_words(&s->text, words);
 }
 
+static const char *state_path(script *s, const char *name)
+{
+    return kp_path_join(&s->arena, s->plan->state, name);
+}
+
 static const char *shard_path(script *s, unsigned shard)
 {
-    return kp_arena_format(&s->arena, KP_IDS_FOLDER "/assets_%u.c", shard);
+    return kp_arena_format(&s->arena, "%s/" KP_IDS_FOLDER "/assets_%u.c", s->plan->state, shard);
 }
 
 /* Mirrors the source's path, with dotted names for what would lead out of the folder. */
@@ -98,8 +103,8 @@ static const char *object_path(script *s, const kp_sku_plan *owner, const char *
     const char *outside = source[0] == '/' ? ".root" : "";
     for (; kp_starts_with(source, "../"); source += strlen("../"))
         outside = kp_arena_format(&s->arena, "%s.up/", outside);
-    return kp_arena_format(&s->arena, KP_OBJECTS_FOLDER "/%s/%s%s.o", owner->sku->name, outside,
-                           source);
+    return kp_arena_format(&s->arena, "%s/" KP_OBJECTS_FOLDER "/%s/%s%s.o", s->plan->state,
+                           owner->sku->name, outside, source);
 }
 
 /* `command` names the variable that holds it. The header comes first for the game's own files;
@@ -166,14 +171,15 @@ static void put_definitions(script *s, const kp_sku_plan *sku)
 
 static void put_runtime(script *s, const kp_sku_plan *sku)
 {
+    const char *source = state_path(s, KP_RUNTIME_FOLDER "/kea.c");
     const kp_sku_plan *owner = s->plan->skus.items;
     while (!same_words(&owner->runtime_command, &sku->runtime_command))
         owner++;
     if (owner == sku) {
         put_words(s, "\n\ncompile_runtime =", &sku->runtime_command);
-        put_compile(s, sku, KP_RUNTIME_FOLDER "/kea.c", "compile_runtime", false);
+        put_compile(s, sku, source, "compile_runtime", false);
     }
-    KP_PUSH(&s->objects, object_path(s, owner, KP_RUNTIME_FOLDER "/kea.c"));
+    KP_PUSH(&s->objects, object_path(s, owner, source));
 }
 
 static void put_link(script *s, const kp_sku_plan *sku)
@@ -220,7 +226,7 @@ static void put_sku(script *s, const kp_sku_plan *sku)
     if (sku->executable) {
         put_path(s, "", sku->executable);
         put_path(s, "", sku->map);
-        put_word(s, "\n  witnesses = --map", sku->map);
+        put_word(s, "\n  linked = --map", sku->map);
         put_word(s, " --exe", sku->executable);
     }
     put_word(s, "\n  pack =", sku->pack);
@@ -230,30 +236,34 @@ static void put_sku(script *s, const kp_sku_plan *sku)
 static void put_all(script *s, bool has_code)
 {
     put(s, "# Written by `keapack build` from " KP_PROJECT_FILE "; edits here are lost.\n"
-           "# Paths start at the project's folder:  ninja -f " KP_NINJA_FILE "\n"
-           "ninja_required_version = 1.10\n"
-           "builddir = " KP_BUILD_FOLDER "\n");
-    put_words(s, "keapack =", &s->plan->keapack);
+           "# Paths start at the project's folder:  ninja -f ");
+    kp_append_shell_word(&s->text, state_path(s, KP_NINJA_FILE));
+    put_path(s, "\nninja_required_version = 1.10\nbuilddir =", s->plan->state);
+    put_words(s, "\nkeapack =", &s->plan->keapack);
     put(s, s->plan->explains ? "\nexplain = --explain\n\n" : "\n");
     put(s, rules);
     if (has_code) {
         put(s, "\nbuild");
         KP_EACH (name, &s->plan->headers)
-            put_path(s, " $\n   ", kp_arena_format(&s->arena, KP_IDS_FOLDER "/%s", *name));
+            put_path(s, " $\n   ",
+                     kp_arena_format(&s->arena, "%s/" KP_IDS_FOLDER "/%s", s->plan->state, *name));
         for (unsigned shard = 0; shard < s->plan->shards; shard++)
             put_path(s, " $\n   ", shard_path(s, shard));
         kp_append_format(&s->text, ": ids | " ALWAYS "\n  shards = %u", s->plan->shards);
+        put_word(s, "\n  folder =", state_path(s, KP_IDS_FOLDER));
     }
     KP_EACH (sku, &s->plan->skus)
         put_sku(s, sku);
     put(s, "\n");
 }
 
-static bool write_runtime(kp_diag *diag)
+static bool write_runtime(script *s, kp_diag *diag)
 {
     const kp_embedded *header = kp_find_embedded("kea.h"), *source = kp_find_embedded("kea.c");
-    return kp_write_file(KP_RUNTIME_FOLDER "/kea.h", header->data, header->size, diag) &&
-           kp_write_file(KP_RUNTIME_FOLDER "/kea.c", source->data, source->size, diag);
+    return kp_write_file(state_path(s, KP_RUNTIME_FOLDER "/kea.h"), header->data, header->size,
+                         diag) &&
+           kp_write_file(state_path(s, KP_RUNTIME_FOLDER "/kea.c"), source->data, source->size,
+                         diag);
 }
 
 bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag)
@@ -271,8 +281,8 @@ bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag)
     }
     script s = {.plan = plan};
     put_all(&s, has_code);
-    bool ok = (!has_code || write_runtime(diag)) &&
-              kp_write_file(KP_NINJA_FILE, s.text.data, s.text.size, diag);
+    bool ok = (!has_code || write_runtime(&s, diag)) &&
+              kp_write_file(state_path(&s, KP_NINJA_FILE), s.text.data, s.text.size, diag);
     free(s.objects.items);
     kp_arena_free(&s.arena);
     kp_buffer_free(&s.text);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "packager/ninja/plan.h"
 
 kp_source_kind kp_source_kind_of(const char *path)
 {
@@ -39,7 +40,8 @@ typedef struct search {
     size_t deepest;   /* the most slashes that a match can hold */
     kp_strings *found;
     const char *passed_over; /* a match that is no source */
-    bool met_build_folder;
+    const char *state;
+    const char *skipped; /* a state folder that the search met */
 } search;
 
 static size_t count_slashes(const char *text)
@@ -50,12 +52,33 @@ static size_t count_slashes(const char *text)
     return count;
 }
 
-/* By real paths, since "../game/build" and links lead there too. */
-static bool is_in_build_folder(kp_arena *arena, const char *folder)
+static bool has_been_built_in(kp_arena *arena, const char *folder)
 {
-    const char *build = kp_real_path(arena, KP_BUILD_FOLDER), *real = kp_real_path(arena, folder);
-    return build && real && kp_starts_with(real, build) &&
-           (real[strlen(build)] == '/' || !real[strlen(build)]);
+    return kp_look(kp_path_join(arena, folder, KP_BUILD_LOCK), NULL) == KP_FILE &&
+           kp_look(kp_path_join(arena, folder, KP_OBJECTS_FOLDER), NULL) == KP_FOLDER;
+}
+
+const char *kp_state_folder_of(kp_arena *arena, const char *state, const char *folder)
+{
+    /* Compare real paths, since "../game/build" and links lead there too. */
+    const char *const known[] = {state, KP_BUILD_FOLDER}, *real = kp_real_path(arena, folder);
+    for (size_t i = 0; real && i < KP_COUNT(known); i++) {
+        const char *top = kp_real_path(arena, known[i]);
+        if (top && kp_path_below(top, real))
+            return known[i];
+    }
+    if (!has_been_built_in(arena, folder))
+        return NULL;
+    char *name = kp_arena_string(arena, folder);
+    return kp_path_tidy(name) ? name : NULL;
+}
+
+static bool skips(search *s, const char *folder)
+{
+    const char *state = kp_state_folder_of(s->arena, s->state, folder);
+    if (state && (!s->skipped || strcmp(state, s->skipped) < 0))
+        s->skipped = state;
+    return state != NULL;
 }
 
 static bool may_hold_matches(search *s, const char *folder)
@@ -64,9 +87,7 @@ static bool may_hold_matches(search *s, const char *folder)
     size_t shared = strlen(prefix) < strlen(folder) ? strlen(prefix) : strlen(folder);
     if (count_slashes(folder) > s->deepest || kp_compare_folded(folder, prefix, shared) != 0)
         return false;
-    bool is_ours = is_in_build_folder(s->arena, folder);
-    s->met_build_folder |= is_ours;
-    return !is_ours;
+    return !skips(s, folder);
 }
 
 static bool visit(void *context, const kp_tree_entry *entry)
@@ -102,8 +123,7 @@ static bool add_matches(search *s, kp_diag *diag)
     s->root = starting_folder(s->arena, s->selector->glob->prefix);
     s->deepest = strstr(pattern, "**") ? SIZE_MAX : count_slashes(pattern);
     const char *root = s->root[0] ? s->root : ".";
-    s->met_build_folder = is_in_build_folder(s->arena, root);
-    return s->met_build_folder || kp_walk_tree(root, visit, s, diag);
+    return skips(s, root) || kp_walk_tree(root, visit, s, diag);
 }
 
 /* Returns whether anything matched. */
@@ -122,15 +142,16 @@ static bool refuse_unmatched(const search *s, kp_diag *diag)
     kp_fail(diag, s->selector->place, "%s in sources matches no source file", s->selector->text);
     if (s->passed_over)
         kp_detail(diag, "%s is not C, C++, assembly, an object or a library", s->passed_over);
-    if (s->met_build_folder)
-        kp_detail(diag, KP_BUILD_FOLDER "/ is keapack's own, and is never searched");
+    if (s->skipped)
+        kp_detail(diag, "%s/ is keapack's own, and is never searched", s->skipped);
     return kp_cure(diag, "correct the pattern, which starts at the project's folder, or write "
                          "`optional` before it");
 }
 
-static bool apply(kp_arena *arena, const kp_selector *selector, kp_strings *found, kp_diag *diag)
+static bool apply(kp_arena *arena, const kp_selector *selector, const char *state,
+                  kp_strings *found, kp_diag *diag)
 {
-    search s = {.arena = arena, .selector = selector, .found = found};
+    search s = {.arena = arena, .selector = selector, .found = found, .state = state};
     size_t before = found->count;
     if (!selector->takes_back && !add_matches(&s, diag))
         return false;
@@ -138,12 +159,13 @@ static bool apply(kp_arena *arena, const kp_selector *selector, kp_strings *foun
     return matched || selector->optional || refuse_unmatched(&s, diag);
 }
 
-bool kp_find_sources(kp_arena *arena, const kp_sku *sku, kp_strings *paths, kp_diag *diag)
+bool kp_find_sources(kp_arena *arena, const kp_sku *sku, const char *state, kp_strings *paths,
+                     kp_diag *diag)
 {
     bool ok = true;
     *paths = (kp_strings){0};
     KP_EACH (selector, &sku->sources)
-        ok &= apply(arena, selector, paths, diag);
+        ok &= apply(arena, selector, state, paths, diag);
     KP_EACH (path, paths) {
         char *tidy = kp_arena_string(arena, *path);
         kp_path_tidy(tidy);

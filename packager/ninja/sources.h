@@ -15,5 +15,11 @@ typedef enum kp_source_kind {
 /* Judged by the extension. */
 kp_source_kind kp_source_kind_of(const char *path);
 
-/* Fills `paths`, in the arena, with what can be compiled or linked: sorted, and none twice. */
-bool kp_find_sources(kp_arena *arena, const kp_sku *sku, kp_strings *paths, kp_diag *diag);
+/* Returns the state folder that `folder` is or lies in, or NULL. Besides `state`, it knows build/,
+ * and a `folder` that has itself been given to `keapack -B DIR build`. */
+const char *kp_state_folder_of(kp_arena *arena, const char *state, const char *folder);
+
+/* Fills `paths`, in the arena, with what can be compiled or linked: sorted, and none twice.
+ * State folders are not searched. */
+bool kp_find_sources(kp_arena *arena, const kp_sku *sku, const char *state, kp_strings *paths,
+                     kp_diag *diag);

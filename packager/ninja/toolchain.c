@@ -94,11 +94,13 @@ kp_strings kp_needed_ldflags(kp_arena *arena, const kp_target *target)
     return kp_settled(arena, words);
 }
 
-kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_language language)
+kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_language language,
+                             const char *state)
 {
     kp_strings words = {0};
     kp_add_all(&words, kp_compiler(arena, target->sku, language));
-    kp_add_words(arena, &words, "-I" KP_IDS_FOLDER " -I" KP_RUNTIME_FOLDER);
+    KP_PUSH(&words, kp_arena_format(arena, "-I%s/" KP_IDS_FOLDER, state));
+    KP_PUSH(&words, kp_arena_format(arena, "-I%s/" KP_RUNTIME_FOLDER, state));
     kp_add_all(&words, kp_needed_cflags(arena, target));
     add_cflags(arena, &words, target->sku, language, true);
     if (language == KP_CXX)

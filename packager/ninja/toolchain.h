@@ -5,8 +5,9 @@
 
 #include "packager/ninja/target.h"
 
-#define KP_IDS_FOLDER KP_BUILD_FOLDER "/_ids"
-#define KP_RUNTIME_FOLDER KP_BUILD_FOLDER "/_runtime"
+/* In the state folder. */
+#define KP_IDS_FOLDER "_ids"
+#define KP_RUNTIME_FOLDER "_runtime"
 
 /* ".exe", ".wasm" or "". */
 const char *kp_executable_suffix(const kp_target *target);
@@ -16,7 +17,8 @@ kp_strings kp_needed_cflags(kp_arena *arena, const kp_target *target);
 kp_strings kp_needed_ldflags(kp_arena *arena, const kp_target *target);
 
 /* Whole commands, but for their input and output files. */
-kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_language language);
+kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_language language,
+                             const char *state);
 kp_strings kp_ids_command(kp_arena *arena, const kp_target *target);
 kp_strings kp_runtime_command(kp_arena *arena, const kp_target *target);
 

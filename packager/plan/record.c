@@ -104,7 +104,7 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag
     KP_EACH (live, &plan->live)
         kp_append_format(&text, "id %d %016" PRIx64 " %" PRIu32 "\n", (int)live->id.kind,
                          live->id.guid, live->module);
-    kp_append_format(&path, KP_RECORD_PATH, plan->sku->name);
+    kp_append_format(&path, KP_RECORD_PATH, plan->project->location.state, plan->sku->name);
     bool ok = kp_write_file(path.data, text.data, text.size, diag);
     kp_buffer_free(&text);
     kp_buffer_free(&path);

@@ -24,7 +24,7 @@ typedef struct kp_record {
 } kp_record;
 
 #define KP_RECORD_HEADING "keapack record 1\n"
-#define KP_RECORD_PATH KP_BUILD_FOLDER "/%s/keapack.record"
+#define KP_RECORD_PATH "%s/%s/keapack.record" /* the state folder and the SKU */
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);

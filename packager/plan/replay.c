@@ -68,11 +68,12 @@ static void read_line(kp_record *record, char *line)
     }
 }
 
-static bool read_record(kp_record *record, const char *sku)
+static bool read_record(kp_record *record, const kp_plan *plan)
 {
     kp_buffer bytes = {0};
     kp_diag ignored = {0};
-    const char *path = kp_arena_format(&record->arena, KP_RECORD_PATH, sku);
+    const char *path = kp_arena_format(&record->arena, KP_RECORD_PATH,
+                                       plan->project->location.state, plan->sku->name);
     if (kp_read_file(path, NULL, &bytes, &ignored) &&
         kp_starts_with(kp_buffer_text(&bytes), KP_RECORD_HEADING)) {
         char *line = kp_arena_string(&record->arena, bytes.data);
@@ -150,7 +151,7 @@ bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
 {
     const char *sku = plan->sku->name;
     kp_record record = {0};
-    bool ok = read_record(&record, sku);
+    bool ok = read_record(&record, plan);
     if (!ok) {
         kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed", sku);
         kp_advise_packing(sku, diag);

@@ -11,7 +11,7 @@ bool kp_write_weights(const kp_plan *plan, uint64_t *hash, kp_diag *diag)
         if (kp_ships(plan, i))
             kp_append(&rows, &plan->weights[i], sizeof *plan->weights);
     *hash = kp_hash(kp_buffer_text(&rows), rows.size);
-    kp_append_format(&path, KP_WEIGHTS_PATH, plan->sku->name);
+    kp_append_format(&path, KP_WEIGHTS_PATH, plan->project->location.state, plan->sku->name);
     bool ok = kp_write_file(path.data, rows.data, rows.size, diag);
     kp_buffer_free(&rows);
     kp_buffer_free(&path);
@@ -22,7 +22,8 @@ bool kp_read_weights(kp_plan *plan, uint64_t hash)
 {
     kp_buffer rows = {0};
     kp_diag ignored = {0};
-    const char *path = kp_arena_format(&plan->arena, KP_WEIGHTS_PATH, plan->sku->name);
+    const char *path = kp_arena_format(&plan->arena, KP_WEIGHTS_PATH, plan->project->location.state,
+                                       plan->sku->name);
     bool ok = kp_read_file(path, NULL, &rows, &ignored) &&
               rows.size == plan->graph.reached.count * sizeof *plan->weights &&
               kp_hash(kp_buffer_text(&rows), rows.size) == hash;

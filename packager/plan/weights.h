@@ -3,7 +3,7 @@
 
 #include "packager/plan/plan.h"
 
-#define KP_WEIGHTS_PATH KP_BUILD_FOLDER "/%s/keapack.weights"
+#define KP_WEIGHTS_PATH "%s/%s/keapack.weights" /* the state folder and the SKU */
 
 /* `*hash` is for the record, so that the two files cannot be of different runs. */
 bool kp_write_weights(const kp_plan *plan, uint64_t *hash, kp_diag *diag);

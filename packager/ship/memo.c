@@ -36,7 +36,8 @@ void kp_begin_memo(kp_memo *memo, const kp_project *project, const kp_catalog *c
     memo->key = kp_digest_of(parts, sizeof parts);
     kp_digest_add_string(&memo->key, here ? here : "");
     if (add_files(&memo->key, &link->executables) && add_files(&memo->key, &link->maps))
-        memo->path = kp_arena_format(&memo->arena, KP_BUILD_FOLDER "/%s/keapack.memo", sku->name);
+        memo->path =
+            kp_arena_format(&memo->arena, "%s/%s/keapack.memo", project->location.state, sku->name);
 }
 
 void kp_free_memo(kp_memo *memo)

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/lock.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "base/programs.h"
 #include "base/text.h"
@@ -53,6 +54,8 @@ static bool plan_steps(kp_cli *cli, kp_strings *words)
         return kp_cure(&cli->diag, "run it again, with /proc mounted");
     }
     KP_PUSH(words, program);
+    if (kp_has_option(cli, "-B"))
+        KP_PUSH(words, kp_arena_format(&cli->arena, "-B%s", cli->location.state));
     if (kp_has_option(cli, "-j"))
         KP_PUSH(words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
     KP_EACH (var, &cli->vars) {
@@ -65,18 +68,19 @@ static bool plan_steps(kp_cli *cli, kp_strings *words)
 }
 
 /* The other SKUs are in the file too, so that it stays the same whichever is asked for. One that
- * cannot be built here, say for want of its compiler, is in nobody's way until it is. */
+ * cannot be built here, say because its compiler is missing, is an error only if it is asked for.
+ */
 static bool plan_skus(kp_cli *cli, const kp_project *project, kp_build_plan *plan)
 {
     KP_EACH (sku, &project->skus) {
-        kp_diag unheard = {0};
+        kp_diag ignored = {0};
         kp_sku_plan planned;
         bool wanted = is_wanted(cli, sku);
-        if (kp_plan_sku(&cli->arena, project, sku, &planned, wanted ? &cli->diag : &unheard))
+        if (kp_plan_sku(&cli->arena, project, sku, &planned, wanted ? &cli->diag : &ignored))
             KP_PUSH(&plan->skus, planned);
         else if (wanted)
             return false;
-        kp_diag_free(&unheard);
+        kp_diag_free(&ignored);
     }
     return true;
 }
@@ -107,7 +111,7 @@ static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
 {
     kp_strings words = {0};
     KP_PUSH(&words, ninja);
-    KP_PUSH(&words, "-f" KP_NINJA_FILE);
+    KP_PUSH(&words, kp_arena_format(&cli->arena, "-f%s/" KP_NINJA_FILE, plan->state));
     KP_PUSH(&words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
     KP_EACH (sku, &plan->skus)
         if (is_wanted(cli, sku->sku))
@@ -178,7 +182,8 @@ static bool build(kp_cli *cli, const char *ninja)
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return false;
-    kp_build_plan plan = {.explains = kp_has_option(cli, "--explain")};
+    kp_build_plan plan = {.state = cli->location.state,
+                          .explains = kp_has_option(cli, "--explain")};
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
@@ -199,15 +204,17 @@ static void say_waiting(void)
 static int run(kp_cli *cli)
 {
     const char *ninja = find_ninja(cli);
-    if (!ninja)
+    const char *state = cli->location.state;
+    if (!ninja || !kp_check_state_folder(state, &cli->diag))
         return KP_EXIT_FAILED;
     /* The project is read under the lock, as it may change during the wait. Where there is none,
      * reading it says so, and no folder is left behind. */
     if (kp_look(KP_PROJECT_FILE, NULL) == KP_ABSENT)
         return kp_exit_status(build(cli, ninja));
     kp_lock lock;
-    if (!kp_make_folders(KP_BUILD_FOLDER, &cli->diag) ||
-        !kp_take_lock(&lock, KP_BUILD_FOLDER "/.lock", say_waiting, &cli->diag))
+    if (!kp_make_folders(state, &cli->diag) ||
+        !kp_take_lock(&lock, kp_path_join(&cli->arena, state, KP_BUILD_LOCK), say_waiting,
+                      &cli->diag))
         return KP_EXIT_FAILED;
     bool ok = build(cli, ninja);
     kp_release_lock(&lock);
@@ -222,7 +229,8 @@ const kp_command kp_command_build = {
     .summary = "compile, link and pack the SKUs named, or all of them",
     .details = "Writes build/build.ninja and runs Ninja. Each SKU gets build/SKU/NAME, its\n"
                "map NAME.map and its pack NAME.kea, where NAME is the project's. The SKU's\n"
-               "`cc` decides the target, and whether the program ends in .exe or .wasm.",
+               "`cc` decides the target, and whether the program ends in .exe or .wasm.\n"
+               "With -B DIR, all of this is in DIR instead of build/.",
     .example = "keapack build demo master",
     .options =
         (const kp_option[]){{"--explain", NULL, "say why each asset is scanned or cooked"}, {0}},

@@ -7,9 +7,9 @@
 
 #include <inttypes.h>
 
-static void print_usage(const kp_cli *cli, kp_cache_usage usage, uint64_t limit, uint64_t freed)
+static void print_usage(kp_cli *cli, kp_cache_usage usage, uint64_t limit, uint64_t freed)
 {
-    const char *folder = kp_chosen_cache_folder();
+    const char *folder = kp_chosen_cache_folder(cli->location, &cli->arena);
     if (cli->json) {
         kp_print_json(json_pack("{so sI sI sI sI sI}", "folder", kp_json_text(folder), "bytes",
                                 (json_int_t)usage.bytes, "files", (json_int_t)usage.files, "items",
@@ -38,10 +38,10 @@ static int run(kp_cli *cli)
     const char *named = getenv(KP_CACHE_VARIABLE);
     if (!(named && named[0]) && !kp_check_project_folder(cli->location.root, &cli->diag))
         return KP_EXIT_FAILED;
-    kp_cache *cache = kp_open_chosen_cache();
+    kp_cache *cache = kp_open_chosen_cache(cli->location);
     uint64_t before = kp_measure_cache(cache).bytes;
     bool prunes = (size || kp_has_option(cli, "--clear")) &&
-                  kp_look(kp_chosen_cache_folder(), NULL) != KP_ABSENT;
+                  kp_look(kp_chosen_cache_folder(cli->location, &cli->arena), NULL) != KP_ABSENT;
     bool ok = !prunes || kp_prune_cache(cache, goal, &cli->diag);
     kp_cache_usage usage = kp_measure_cache(cache);
     if (ok)

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
-#include "packager/init/rehearsal.h"
+#include "packager/init/trial_scan.h"
 #include "packager/project/project.h"
 
 static void say_what_next(const kp_survey *survey)
@@ -22,7 +22,7 @@ static void say_what_next(const kp_survey *survey)
         kp_print_line("%s, so the SKU 'master' packs every asset. " KP_PROJECT_FILE
                       " says how to pack less.",
                       survey->sources.count ? "The code uses no asset ID yet" : "There is no code");
-    kp_print_line("Next, run 'keapack build'. Keep " KP_BUILD_FOLDER "/ out of version control.");
+    kp_print_line("Next, run 'keapack build'. Keep %s/ out of version control.", survey->state);
 }
 
 static int run(kp_cli *cli)
@@ -32,7 +32,8 @@ static int run(kp_cli *cli)
         return kp_exit_status(kp_cure(&cli->diag, "edit it, or move it away to start afresh"));
     }
     kp_survey survey;
-    if (!kp_survey_folder(&cli->arena, &survey, &cli->diag) || !kp_all_clear(cli))
+    if (!kp_survey_folder(&cli->arena, cli->location.state, &survey, &cli->diag) ||
+        !kp_all_clear(cli))
         return KP_EXIT_FAILED;
     bool ok = kp_make_folders(survey.asset_folders.items[0], &cli->diag) &&
               kp_write_first_project(&cli->arena, &survey, &cli->diag);

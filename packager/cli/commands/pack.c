@@ -28,7 +28,7 @@ static const char *output_path(kp_cli *cli, const kp_plan *plan)
     if (kp_has_option(cli, "-o"))
         return kp_option_value(cli, "-o");
     bool is_extra = kp_has_option(cli, "--base") && !plan->sku->base.count;
-    return kp_arena_format(&cli->arena, KP_BUILD_FOLDER "/%s/%s%s.kea", plan->sku->name,
+    return kp_arena_format(&cli->arena, "%s/%s/%s%s.kea", cli->location.state, plan->sku->name,
                            plan->project->name, is_extra ? "-patch" : "");
 }
 
@@ -61,8 +61,8 @@ static bool check(kp_cli *cli, kp_plan *plan, const kp_record *record)
 static void remember(kp_cli *cli, const kp_memo *memo, const kp_shipment *shipment, json_t *result)
 {
     const char *sku = shipment->plan->sku->name;
-    const char *others[] = {kp_arena_format(&cli->arena, KP_RECORD_PATH, sku),
-                            kp_arena_format(&cli->arena, KP_WEIGHTS_PATH, sku),
+    const char *others[] = {kp_arena_format(&cli->arena, KP_RECORD_PATH, cli->location.state, sku),
+                            kp_arena_format(&cli->arena, KP_WEIGHTS_PATH, cli->location.state, sku),
                             kp_option_value(cli, "--depfile")};
     json_t *repeated = kp_repeated_pack_result(result);
     kp_keep_memo(memo, repeated, &shipment->files, &(kp_strings){others, others[2] ? 3 : 2},
@@ -102,7 +102,7 @@ static json_t *pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku, con
 /* Of all that can change the outcome, rather than how it is shown. */
 static kp_digest digest_options(const kp_cli *cli)
 {
-    static const char *neutral[] = {"-j", "-C", "--json", "--explain"};
+    static const char *neutral[] = {"-j", "-C", "-B", "--json", "--explain"};
     kp_digest digest = {getenv(KP_STEP_VARIABLE) != NULL};
     KP_EACH (given, &cli->given) {
         if (kp_strings_have(&(kp_strings){neutral, KP_COUNT(neutral)}, given->name))

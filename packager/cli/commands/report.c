@@ -1,10 +1,11 @@
 #include "packager/report/report.h"
 
 #include "base/output.h"
+#include "base/path.h"
 #include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
 
-#define DEFAULT_PATH KP_BUILD_FOLDER "/report.html"
+#define DEFAULT_NAME "report.html"
 
 static bool make_page(kp_cli *cli, kp_workspace *workspace, kp_buffer *html)
 {
@@ -31,7 +32,9 @@ static bool make_page(kp_cli *cli, kp_workspace *workspace, kp_buffer *html)
 
 static int run(kp_cli *cli)
 {
-    const char *path = kp_has_option(cli, "-o") ? kp_option_value(cli, "-o") : DEFAULT_PATH;
+    const char *path = kp_has_option(cli, "-o")
+                           ? kp_option_value(cli, "-o")
+                           : kp_path_join(&cli->arena, cli->location.state, DEFAULT_NAME);
     kp_workspace workspace;
     if (!kp_open_workspace(cli, &workspace))
         return KP_EXIT_FAILED;
@@ -49,7 +52,7 @@ static int run(kp_cli *cli)
 }
 
 static const kp_option options[] = {
-    {"-o", "FILE", "where to write it, in place of " DEFAULT_PATH},
+    {"-o", "FILE", "where to write it, in place of " KP_BUILD_FOLDER "/" DEFAULT_NAME},
     {0},
 };
 

@@ -1,4 +1,4 @@
-/* Tries a first project on its assets, so that it builds as it stands. */
+/* Scans the assets with a first keapack.lua, and amends that file so that it builds. */
 #pragma once
 
 #include "packager/init/survey.h"
