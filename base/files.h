@@ -46,6 +46,3 @@ void kp_input_close(kp_input *input);
 /* Appends a whole regular file. Fails if it changes meanwhile, or has changed since `expected`
  * (which may be NULL) was taken. */
 bool kp_read_file(const char *path, const kp_stamp *expected, kp_buffer *out, kp_diag *diag);
-
-struct stat;
-kp_stamp kp_stamp_of(const struct stat *status);

@@ -1,5 +1,5 @@
-/* Writing a file so that readers, and whoever comes after a crash, see the old one or the new
- * one whole.
+/* Writing a file so that readers see either the whole old one or the whole new one, even after a
+ * crash.
  *
  * The bytes go to a hidden file beside the target, whose name depends only on the target's. It is
  * locked, so one run waits for another, and the next to write in that folder removes what a killed

@@ -7,7 +7,7 @@
 #define HIDE "compile with -fvisibility=hidden"
 
 static const struct cures {
-    const char *compile; /* so that each function and table can go alone; may be NULL */
+    const char *compile; /* lets the linker drop each function and table; may be NULL */
     const char *strip;
     const char *program_exports, *library_exports;
 } cures[] = {
@@ -56,7 +56,7 @@ static kp_toolchain toolchain_of(const kp_executable *executable, const kp_slice
 kp_build_traits kp_read_build_traits(const kp_executable *executable, const kp_slice *slice)
 {
     const kp_input *input = &executable->input;
-    /* Of kea_canary_, since Mach-O splits names where they part from others, such as kea_close. */
+    /* The end of kea_canary_: Mach-O stores the start that it shares with kea_close apart. */
     const char *dead_code = "anary_";
     return (kp_build_traits){
         .toolchain = toolchain_of(executable, slice),

@@ -17,7 +17,7 @@ typedef struct kp_build_traits {
     kp_toolchain toolchain;
     bool is_library;
     bool exports_ids;        /* even those that nothing uses */
-    bool exports_everything; /* that is not hidden */
+    bool exports_everything; /* every symbol that is not hidden */
     bool has_asan;
     bool has_unwind_tables;
 } kp_build_traits;

@@ -15,7 +15,7 @@ struct kp_code_graph {
     const char *obstacle; /* why there can be no whole chain, or NULL */
     kp_executable file;   /* the module, or its copy with debug information */
     bool is_open;
-    kp_code_ways ways;
+    kp_code_paths paths;
     kp_code_lines *lines;
 };
 
@@ -41,24 +41,24 @@ static bool same_build(Elf *a, Elf *b)
 }
 
 /* Switches to MODULE.debug if that is from the same link. Returns what is still missing. */
-static const char *try_twin(kp_code_graph *graph, kp_diag *diag)
+static const char *try_debug_copy(kp_code_graph *graph, kp_diag *diag)
 {
     const char *advice = "to see what uses it, compile with -g and link with -Wl,--emit-relocs, "
                          "without -s and not with gold or mold";
     const char *path = kp_arena_format(&graph->arena, "%s.debug", graph->module);
-    kp_executable twin;
-    if (!kp_executable_open(&twin, path, diag))
+    kp_executable copy;
+    if (!kp_executable_open(&copy, path, diag))
         return advice;
-    if (!twin.elf || !same_build(graph->file.elf, twin.elf)) {
-        kp_executable_close(&twin);
+    if (!copy.elf || !same_build(graph->file.elf, copy.elf)) {
+        kp_executable_close(&copy);
         return kp_arena_format(&graph->arena,
                                "%s does not share its build ID: link both again, with "
                                "-Wl,--build-id,--emit-relocs",
                                path);
     }
     kp_executable_close(&graph->file);
-    graph->file = twin;
-    return kp_has_link_relocations(twin.elf) ? NULL : advice;
+    graph->file = copy;
+    return kp_has_link_relocations(copy.elf) ? NULL : advice;
 }
 
 static const char *read_module(kp_code_graph *graph, kp_diag *diag)
@@ -71,8 +71,9 @@ static const char *read_module(kp_code_graph *graph, kp_diag *diag)
     if (!kp_knows_processor(graph->file.elf))
         return "keapack follows only x86-64 and AArch64 code; to see which files use the ID, "
                "link with -Wl,--cref";
-    const char *obstacle = kp_has_link_relocations(graph->file.elf) ? NULL : try_twin(graph, diag);
-    kp_search_code(graph->file.elf, &graph->ways);
+    const char *obstacle =
+        kp_has_link_relocations(graph->file.elf) ? NULL : try_debug_copy(graph, diag);
+    kp_search_code(graph->file.elf, &graph->paths);
     graph->lines = kp_open_code_lines(graph->file.elf);
     return obstacle;
 }
@@ -90,25 +91,25 @@ kp_code_graph *kp_open_code_graph(const char *executable)
 void kp_close_code_graph(kp_code_graph *graph)
 {
     kp_close_code_lines(graph->lines);
-    kp_free_code_ways(&graph->ways);
+    kp_free_code_paths(&graph->paths);
     if (graph->is_open)
         kp_executable_close(&graph->file);
     kp_arena_free(&graph->arena);
     free(graph);
 }
 
-/* Returns false if debug information was missing for all the code on the way. */
+/* Returns false if debug information was missing for all the code in the chain. */
 static bool add_steps(kp_code_graph *graph, uint32_t id, kp_code_chain *chain, kp_arena *arena)
 {
-    const kp_code_ways *ways = &graph->ways;
-    kp_indices way = {0};
-    for (uint32_t at = id; at != KP_NONE; at = ways->arrivals[at].from)
-        KP_PUSH(&way, at);
+    const kp_code_paths *paths = &graph->paths;
+    kp_indices path = {0};
+    for (uint32_t at = id; at != KP_NONE; at = paths->last_steps[at].from)
+        KP_PUSH(&path, at);
     bool has_code = false, has_places = false;
     const char *previous = "";
     kp_place place = KP_NOWHERE;
-    for (size_t i = way.count; i-- > 1;) {
-        const kp_piece *piece = &ways->pieces.items[way.items[i]];
+    for (size_t i = path.count; i-- > 1;) {
+        const kp_piece *piece = &paths->pieces.items[path.items[i]];
         const char *name = piece->is_hook_list ? NULL : kp_source_name(piece->symbol, arena);
         /* The parts that an optimiser splits a function into make one step. */
         if (name && strcmp(name, previous) != 0)
@@ -117,7 +118,7 @@ static bool add_steps(kp_code_graph *graph, uint32_t id, kp_code_chain *chain, k
             place = KP_NOWHERE;
         size_t before = chain->steps.count;
         if (piece->is_code) {
-            uint64_t site = ways->arrivals[way.items[i - 1]].site;
+            uint64_t site = paths->last_steps[path.items[i - 1]].site;
             place = kp_locate_code(graph->lines, site, chain, arena);
             has_code = true;
             has_places |= place.file != NULL;
@@ -127,7 +128,7 @@ static bool add_steps(kp_code_graph *graph, uint32_t id, kp_code_chain *chain, k
     }
     KP_PUSH(&chain->steps, (kp_code_step){NULL, place});
     KP_SETTLE(arena, &chain->steps);
-    free(way.items);
+    free(path.items);
     return has_places || !has_code;
 }
 
@@ -143,9 +144,9 @@ static const char *const origin_notes[] = {
 kp_code_chain kp_trace_id(kp_code_graph *graph, kp_id id, kp_arena *arena)
 {
     kp_code_chain chain = {0};
-    uint32_t piece = kp_table_get(&graph->ways.ids, kp_record_check(id.guid, id.kind));
+    uint32_t piece = kp_table_get(&graph->paths.ids, kp_record_check(id.guid, id.kind));
     bool has_places = piece == KP_NONE || add_steps(graph, piece, &chain, arena);
-    kp_origin origin = piece == KP_NONE ? KP_FROM_UNKNOWN : graph->ways.arrivals[piece].origin;
+    kp_origin origin = piece == KP_NONE ? KP_FROM_UNKNOWN : graph->paths.last_steps[piece].origin;
     const char *note = graph->obstacle ? graph->obstacle : origin_notes[origin];
     if (note)
         chain.advice = kp_arena_format(arena, "the ID is in %s; %s", graph->module, note);

@@ -17,7 +17,7 @@ typedef KP_ARRAY(span) spans;
 
 typedef struct unit {
     Dwarf_Die die;
-    uint64_t dead_end; /* the lines of its stripped functions lie between 0 and this */
+    uint64_t stripped_end; /* the lines of its stripped functions lie between 0 and this */
     bool has_functions;
     spans functions;
 } unit;
@@ -31,14 +31,14 @@ struct kp_code_lines {
 /* Linkers move the debug information of what they strip to address 0. Returns where that ends. */
 static uint64_t add_spans(spans *list, Dwarf_Die *die, uint32_t unit_index)
 {
-    Dwarf_Addr base, start, end, dead_end = 0;
+    Dwarf_Addr base, start, end, stripped_end = 0;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
         if (start > 1 && start < end)
             KP_PUSH(list, (span){start, end, *die, unit_index});
-        else if (start <= 1 && end > dead_end)
-            dead_end = end;
+        else if (start <= 1 && end > stripped_end)
+            stripped_end = end;
     }
-    return dead_end;
+    return stripped_end;
 }
 
 static int compare_spans(const void *a, const void *b)
@@ -67,8 +67,8 @@ kp_code_lines *kp_open_code_lines(Elf *elf)
     Dwarf_CU *at = NULL;
     Dwarf_Die die;
     while (lines->dwarf && dwarf_get_units(lines->dwarf, at, &at, NULL, NULL, &die, NULL) == 0) {
-        uint64_t dead_end = add_spans(&lines->unit_spans, &die, (uint32_t)lines->units.count);
-        KP_PUSH(&lines->units, (unit){die, dead_end});
+        uint64_t stripped_end = add_spans(&lines->unit_spans, &die, (uint32_t)lines->units.count);
+        KP_PUSH(&lines->units, (unit){die, stripped_end});
     }
     KP_SORT(&lines->unit_spans, compare_spans);
     return lines;
@@ -180,7 +180,7 @@ kp_place kp_locate_code(kp_code_lines *lines, uint64_t address, kp_code_chain *c
             KP_PUSH(&chain->steps, (kp_code_step){name, place_of_call(home, &scope, arena)});
     }
     /* libdw mixes a stripped function's lines with those of the live code at the same address. */
-    if (address <= home->dead_end) {
+    if (address <= home->stripped_end) {
         const char *file = dwarf_decl_file(&innermost);
         return place_in(home, file ? file : dwarf_diename(&home->die), 0, arena);
     }

@@ -16,7 +16,7 @@ static bool is_made_up(const char *symbol)
     return false;
 }
 
-/* Not every dot starts one: Clang calls a function's static variable "function.variable". */
+/* Not every dot starts a suffix: Clang calls a function's static variable "function.variable". */
 static bool is_suffix(const char *word)
 {
     static const char *const words[] = {"constprop", "isra",       "part",

@@ -84,7 +84,7 @@ static void add_symbols(Elf *elf, kp_pieces *known)
     }
 }
 
-/* By their bytes, since link-time optimisation may rename or drop their symbols. */
+/* Finds IDs by their bytes, since link-time optimisation may rename or drop their symbols. */
 static void add_ids(Elf_Scn *section, uint64_t address, kp_pieces *known)
 {
     const uint64_t magic = KP_RECORD_MAGIC;

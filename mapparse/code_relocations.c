@@ -55,15 +55,15 @@ static void add_link_relocation(reader *in, const GElf_Rela *entry)
     uint64_t type = GELF_R_TYPE(entry->r_info);
     if (!kp_defined_symbol(&in->symbols, GELF_R_SYM(entry->r_info), &symbol))
         return;
-    kp_code_reference reference = {entry->r_offset, symbol.st_value, KP_AIM_EXACT};
+    kp_code_reference reference = {entry->r_offset, symbol.st_value, KP_TARGET_EXACT};
     if (GELF_ST_TYPE(symbol.st_info) == STT_SECTION) {
         reference.target += (uint64_t)entry->r_addend;
         if (in->patched.sh_flags & SHF_EXECINSTR) {
-            reference.aim = KP_AIM_COMPUTED;
+            reference.kind = KP_TARGET_COMPUTED;
             if (in->is_x86 && is_relative(in, type))
                 reference.target += sizeof(int32_t) + constant_after(in, entry->r_offset);
         } else if (is_relative(in, type)) {
-            reference.aim = KP_AIM_FROM_TABLE;
+            reference.kind = KP_TARGET_FROM_TABLE;
         }
     }
     KP_PUSH(in->references, reference);

@@ -3,15 +3,15 @@
 
 #include "mapparse/code_pieces.h"
 
-typedef enum kp_aim {
-    KP_AIM_EXACT,      /* at a symbol, or a pointer in a table */
-    KP_AIM_COMPUTED,   /* code's address of something static, perhaps with an index folded in */
-    KP_AIM_FROM_TABLE, /* too far by the distance of the site from the start of its table */
-} kp_aim;
+typedef enum kp_target_kind {
+    KP_TARGET_EXACT,      /* at a symbol, or a pointer in a table */
+    KP_TARGET_COMPUTED,   /* code's address of something static, perhaps with an index folded in */
+    KP_TARGET_FROM_TABLE, /* too far by the distance of the site from the start of its table */
+} kp_target_kind;
 
 typedef struct kp_code_reference {
     uint64_t site, target;
-    kp_aim aim;
+    kp_target_kind kind;
 } kp_code_reference;
 
 typedef KP_ARRAY(kp_code_reference) kp_code_references;

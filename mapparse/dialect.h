@@ -10,7 +10,7 @@ typedef struct kp_map_reader {
     kp_id_filter filter;
     kp_pool *live;
     kp_underscore underscore;
-    bool ended;            /* the end marker has gone by */
+    bool ended;            /* the end marker has been read */
     bool in_layout;        /* past the rows that tell GNU ld's targets apart */
     bool has_unwind_table; /* a PE image with .pdata */
     kp_buffer held;        /* names that a later line decides about */
@@ -30,15 +30,15 @@ typedef struct kp_dialect {
     const char *end_marker;    /* for messages; NULL if the dialect has none */
     const char *end_condition; /* how to link so as to get it; NULL if it is always there */
 
-    /* Whether this line shows the dialect. It must come before any live ID, and rest on nothing
-     * that the linker translates. Earlier lines are passed over. */
+    /* Whether this line shows the dialect. It must come before any live ID, and use no text
+     * that the linker translates. Earlier lines are skipped. */
     bool (*opens)(kp_span line);
     bool opens_once; /* so that a second such line is the start of another map */
 
     /* Whether this line comes after every live ID. NULL without an end marker. */
     bool (*ends)(kp_span line);
 
-    /* Called for each later line, so it should reject most cheaply. */
+    /* Called for each later line, so it must be quick on lines without an ID. */
     void (*read_row)(kp_map_reader *reader, kp_span line);
     void (*finish)(kp_map_reader *reader); /* may be NULL */
 } kp_dialect;

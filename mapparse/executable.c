@@ -84,7 +84,7 @@ bool kp_refuse_damaged(const kp_executable *executable, kp_diag *diag)
     return kp_cure(diag, "link or copy it again");
 }
 
-/* UPX signs its name just after the headers. The file is valid, but its IDs are out of sight. */
+/* UPX writes its name just after the headers. The file is valid, but its IDs are compressed. */
 static bool check_not_packed(const kp_executable *executable, const char *head, size_t size,
                              kp_diag *diag)
 {

@@ -17,7 +17,7 @@ typedef struct kp_extent {
     uint64_t offset, size;
 } kp_extent;
 
-/* The work of one link. Only a universal Mach-O file has several. */
+/* The output of one link. Only a universal Mach-O file has several. */
 typedef struct kp_slice {
     const char *processor; /* a literal; NULL unless the file is universal */
     kp_extent bytes;

@@ -50,7 +50,7 @@ static uint64_t next_number(module *m)
     return next_leb(m, false);
 }
 
-/* Passes over a length and that many bytes. */
+/* Skips a length and that many bytes. */
 static kp_extent next_bytes(module *m)
 {
     uint64_t size = next_number(m);

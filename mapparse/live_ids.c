@@ -41,7 +41,7 @@ static bool read_executables(const kp_strings *paths, const kp_id_names *names,
     return ok;
 }
 
-/* NULL when no map tells. */
+/* NULL when no map shows which linker it was. */
 static const kp_dialect *linker_of(const kp_id_source *module, const kp_id_sources *maps)
 {
     KP_EACH (map, maps)
@@ -88,7 +88,7 @@ bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids
                       kp_diag *diag)
 {
     kp_id_sources maps = {0}, executables = {0};
-    /* Agreement leaves nothing in the maps that the executables lack. */
+    /* The check has passed, so the executables have every ID that the maps have. */
     const kp_id_sources *modules = link->executables.count > 0 ? &executables : &maps;
     bool ok = has_inputs(link, diag) &&
               read_executables(&link->executables, names, &executables, diag) &&

@@ -7,7 +7,7 @@
 
 /* What a project's IDs are called. */
 typedef struct kp_id_names {
-    kp_strings prefixes; /* a symbol that starts with one of these claims to be an ID */
+    kp_strings prefixes; /* a symbol that starts with one of these must be an ID */
     kp_strings ignored;  /* except these */
     const void *context;
     /* False if the project has no such ID. Neither function is asked about canaries. */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-/* MinGW's map opens as GNU ld's, which hands it over. */
+/* MinGW's map starts like GNU ld's, and gnu_ld.c switches to that dialect. */
 static const kp_dialect *const dialects[] = {
     &kp_gnu_ld_dialect, &kp_gold_dialect,     &kp_lld_dialect,
     &kp_mold_dialect,   &kp_link_exe_dialect, &kp_lldmap_dialect,

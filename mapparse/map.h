@@ -3,7 +3,7 @@
 
 #include "mapparse/dialect.h"
 
-/* What rests on the map, which decides what to do when nothing shows that it is whole. */
+/* What depends on the map. That decides how to treat a map that may be incomplete. */
 typedef enum kp_map_use {
     KP_MAP_CHECKED, /* nothing: it is compared with an executable */
     KP_MAP_LISTED,  /* a list for a person to read */

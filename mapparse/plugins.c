@@ -46,7 +46,7 @@ static bool note_entry(void *context, const kp_tree_entry *entry)
     return false;
 }
 
-/* A folder that cannot be listed is no fault of the link. */
+/* A folder that cannot be listed is skipped without an error. */
 static void list_candidates(search *s, const char *folder)
 {
     kp_diag ignored = {0};

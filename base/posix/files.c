@@ -1,5 +1,6 @@
 #include "base/files.h"
 
+#include "base/posix/stamp.h"
 #include "base/text.h"
 
 #include <errno.h>

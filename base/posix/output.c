@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/posix/stamp.h"
 #include "base/table.h"
 #include "base/text.h"
 

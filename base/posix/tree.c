@@ -3,6 +3,7 @@
 #include "base/tree.h"
 
 #include "base/path.h"
+#include "base/posix/stamp.h"
 #include "base/threads.h"
 
 #include <dirent.h>

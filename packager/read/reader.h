@@ -25,7 +25,7 @@ void kp_reader_close(kp_reader *reader);
 
 /* Opens the first path, which must be a whole pack, and mounts the others in order, each with its
  * volumes. With `all_parts`, every named part is mounted too, and must lie beside its main file.
- * `pack` then answers for the stack, as do the functions below. */
+ * `pack` and the functions below then cover the whole stack. */
 bool kp_reader_open_stack(kp_reader *reader, const kp_strings *paths, bool all_parts,
                           kp_diag *diag);
 

@@ -53,7 +53,7 @@ static bool check_closure(const coverage *cover, kp_diag *diag)
     return ok && missing == 0;
 }
 
-/* A set may be empty in a SKU, so the pack owes a tag, a key or a type nothing. */
+/* A set may be empty in a SKU, so a tag, a key or a type needs no asset in the pack. */
 static bool check_ids(const coverage *cover, const char *executable, const kp_ids *ids,
                       kp_guids *strong, kp_guids *sets, kp_diag *diag)
 {
