@@ -118,6 +118,18 @@ local function cmake_project(languages, body)
     :format(languages, body)
 end
 
+check.test("with STATE, CMake leaves the sources untouched", function()
+  local folder, outside = game.new 'sku "s" {}', Folder.new()
+  folder:write { ["CMakeLists.txt"] = cmake_project("C",
+    'add_executable(g src/main.c)\nkeapack_add_pack(g SKU s STATE "my $state: é")') }
+  local list = "find . -printf '%p %T@\\n' | sort"
+  local before = folder:sh(list)
+  outside:sh({ "cmake", "-S", folder.path, "-G", "Ninja" }, environment())
+  check.equal(outside:sh "ninja >&2 && ./g g.kea", "alpha")
+  check.equal(outside:has "my $state: é/s/keapack.record", true)
+  check.equal(folder:sh(list), before)
+end)
+
 check.test("a moved package packs a C++ game's modules under LTO", function()
   local folder = game.new('sku "s" { compression = "zstd", defines = require "lua.defines" }', {
     ["assets/c.txt"] = ("gamma"):rep(999), ["assets/d.txt"] = "delta",

@@ -65,7 +65,9 @@ check.test("a user who cannot write to the checkout builds it", function()
 end)
 
 check.test("folders in one checkout do not disturb each other", function()
-  local folder = game.new 'game { sources = "**.c", defines = { "WHICH=" .. vars.id } } sku "demo" {}'
+  local folder = game.new [[
+game { sources = "**.c", defines = { "WHICH=" .. vars.id } }
+sku "demo" {}]]
   folder:ok("-B", "one", "-Did=FILE_A_TXT", "build")
   local before = folder:sh "find one -type f -printf '%p %T@\\n' | sort"
   folder:ok("-B", "./deep//two", "-Did=FILE_B_TXT", "build")
