@@ -19,6 +19,7 @@
 ---@field open_asset fun(name: string): Input? reports its own failure
 ---@field list_neighbours fun(name: string): string[]
 ---@field types table<string, integer> each KEA_TYPE_ by name
+---@field importable_types string[] the names that `import` may give
 local host = {}
 
 return host

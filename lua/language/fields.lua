@@ -135,9 +135,7 @@ fields.project = {
 }
 
 fields.import = {
-  type = {
-    check = asset_type { "bitmap", "spritesheet", "tileset", "sound", "sswm", "text", "binary" },
-  },
+  type = { check = asset_type(host.importable_types) },
   cut = { check = recipes.cut },
   margin = { check = recipes.gap },
   spacing = { check = recipes.gap },

@@ -143,7 +143,7 @@ static bool is_accounted_for(const search *s, uint32_t asset)
         return false;
     const kp_asset *assets = s->plan->catalog->assets.items;
     const kp_guids *weak = &s->plan->footers[s->from].weak;
-    return (assets[s->from].type == KEA_TYPE_SSWM && s->is_used[asset]) ||
+    return (kp_type_of(assets[s->from].type)->import && s->is_used[asset]) ||
            (weak->count && bsearch(&assets[asset].guid, weak->items, weak->count,
                                    sizeof *weak->items, kp_compare_guids));
 }
@@ -392,7 +392,8 @@ bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
         const kp_asset *asset = &plan->catalog->assets.items[i];
         kp_report_progress(plan->progress, "searching", i, count);
         /* Pixels and samples hold no names, and their sources' comments do not ship. */
-        if (kp_ships(plan, i) && (!kp_is_cooked_type(asset->type) || asset->type == KEA_TYPE_SSWM))
+        if (kp_ships(plan, i) &&
+            (!kp_is_cooked_type(asset->type) || kp_type_of(asset->type)->import))
             ok = search_file(s, i, asset->path, diag);
     }
     KP_SORT(out, compare_suspects);

@@ -48,6 +48,7 @@ void kp_free_catalog(kp_catalog *catalog)
     kp_table_free(&catalog->asset_by_guid);
     kp_table_free(&catalog->tag_by_guid);
     kp_table_free(&catalog->key_by_guid);
+    kp_free_import_memo(catalog->import_memo);
     kp_arena_free(&catalog->arena);
     *catalog = (kp_catalog){0};
 }
@@ -59,7 +60,7 @@ uint32_t kp_find_asset(const kp_catalog *catalog, const char *name)
     return found ? index : KP_NONE;
 }
 
-uint32_t kp_asset_type(kp_catalog *catalog, uint32_t index, kp_diag *diag)
+uint32_t kp_detect_type(kp_catalog *catalog, uint32_t index, kp_diag *diag)
 {
     kp_asset *asset = &catalog->assets.items[index];
     kp_input input;

@@ -4,9 +4,8 @@
 #include "base/files.h"
 #include "base/table.h"
 #include "kea.h"
-#include "packager/formats/atlas.h"
-#include "packager/formats/world/world.h"
 #include "packager/project/project.h"
+#include "packager/types/type.h"
 
 enum { KP_MOST_ASSETS = 16000000, KP_LONGEST_NAME = 1024, KP_MOST_PIECES = 262144 };
 
@@ -39,7 +38,7 @@ typedef struct kp_asset {
     kp_indices rules;        /* those that give it references, or options for scanning */
     const kp_recipe *recipe; /* NULL if no rule gives one */
     kp_piece *piece;         /* NULL unless it is one */
-    uint32_t type;           /* a KEA_TYPE_; 0 until kp_asset_type has told text from binary */
+    uint32_t type;           /* a KEA_TYPE_; 0 until kp_detect_type has told text from binary */
     bool has_ids, is_scanned;
     bool was_read; /* by a tag function, for its type or to cut: its bytes matter to every SKU */
 } kp_asset;
@@ -77,6 +76,7 @@ typedef struct kp_catalog {
     kp_strings orphans;    /* names that have a record but no file, sorted */
     kp_strings folders;    /* paths of all that were listed, sorted */
     int64_t listed_at;     /* by kp_file_clock; no asset was read before */
+    kp_import_memo *import_memo;
     kp_arena arena;
 } kp_catalog;
 
@@ -100,7 +100,7 @@ uint32_t kp_find_tag(const kp_catalog *catalog, const char *key, const char *val
 kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag);
 
 /* Reads the start of the file if no rule gave a type. 0, with an error, if it cannot. */
-uint32_t kp_asset_type(kp_catalog *catalog, uint32_t index, kp_diag *diag);
+uint32_t kp_detect_type(kp_catalog *catalog, uint32_t index, kp_diag *diag);
 
 /* Appends the whole source file, provided that it is as the catalog found it. */
 bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp_diag *diag);
@@ -114,17 +114,6 @@ static inline const kp_asset *kp_asset_by_guid(const kp_catalog *catalog, uint64
 static inline uint64_t kp_source_size(const kp_asset *asset)
 {
     return asset->piece ? 0 : asset->stamp.size;
-}
-
-static inline bool kp_is_sheet_type(uint32_t type)
-{
-    return type == KEA_TYPE_SPRITESHEET || type == KEA_TYPE_TILESET;
-}
-
-/* Whether assets of the type are built from their source, rather than shipped byte for byte. */
-static inline bool kp_is_cooked_type(uint32_t type)
-{
-    return type && type != KEA_TYPE_TEXT && type != KEA_TYPE_BINARY;
 }
 
 /* The grid or frames of an image, or NULL. A sheet always has one. */

@@ -1,57 +1,45 @@
 #include "packager/catalog/maps.h"
 
+#include "packager/catalog/build_input.h"
 #include "packager/catalog/pieces.h"
 
 #include <string.h>
 
-typedef struct map_files {
-    const kp_catalog *catalog;
-    kp_indices *reads;
+typedef struct traced_files {
+    kp_import_files files;
     kp_map_trace *trace;
-} map_files;
+} traced_files;
 
-static const char *path_of(const void *context, const char *name)
+static const char *trace_path(const void *context, const char *name)
 {
-    const map_files *files = context;
-    const kp_catalog *catalog = files->catalog;
-    if (files->trace)
-        kp_pool_add(&files->trace->sought, name, strlen(name));
-    uint32_t asset = kp_find_asset(catalog, name);
-    return asset == KP_NONE || catalog->assets.items[asset].piece
-               ? NULL
-               : catalog->assets.items[asset].path;
+    const traced_files *traced = context;
+    kp_pool_add(&traced->trace->sought, name, strlen(name));
+    return traced->files.path_of(traced->files.context, name);
 }
 
 static bool read_file(const void *context, const char *name, kp_buffer *out, kp_diag *diag)
 {
-    const map_files *files = context;
-    uint32_t asset = kp_find_asset(files->catalog, name);
-    if (files->trace)
-        kp_pool_add(&files->trace->read, name, strlen(name));
-    if (files->reads)
-        KP_PUSH(files->reads, asset);
-    return kp_read_asset(files->catalog, asset, out, diag);
+    const traced_files *traced = context;
+    return traced->files.read(traced->files.context, name, out, diag);
 }
 
-bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_world *world,
-                  kp_indices *reads, kp_diag *diag)
+static void trace_use(const void *context, const char *name)
 {
-    kp_world_files files = {&(map_files){catalog, reads}, path_of, read_file};
-    bool ok = kp_build_world(&files, catalog->assets.items[map].name, only_cuts, world, diag);
-    KP_EACH (cut, &world->cuts)
-        if (reads)
-            KP_PUSH(reads, kp_find_asset(catalog, cut->image));
-    return ok;
+    const traced_files *traced = context;
+    kp_pool_add(&traced->trace->read, name, strlen(name));
 }
 
-bool kp_trace_map(const kp_catalog *catalog, uint32_t map, kp_world *world, kp_map_trace *trace,
-                  kp_diag *diag)
+bool kp_import_map(const kp_catalog *catalog, uint32_t map, kp_import *world, kp_map_trace *trace,
+                   kp_diag *diag)
 {
-    kp_world_files files = {&(map_files){catalog, .trace = trace}, path_of, read_file};
-    return kp_build_world(&files, catalog->assets.items[map].name, false, world, diag);
+    const kp_asset *asset = &catalog->assets.items[map];
+    traced_files traced = {kp_catalog_files(catalog), trace};
+    kp_import_files files = {&traced, trace_path, read_file, trace_use};
+    return kp_type_of(asset->type)
+        ->import(trace ? &files : &traced.files, catalog->import_memo, asset->name, world, diag);
 }
 
-uint64_t kp_map_cut_guid(const kp_world_cut *wanted)
+uint64_t kp_map_cut_guid(const kp_import_cut *wanted)
 {
     kp_buffer name = {0};
     kp_append_string(&name, wanted->image);
@@ -62,23 +50,18 @@ uint64_t kp_map_cut_guid(const kp_world_cut *wanted)
     return guid;
 }
 
-uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_world_cut *wanted)
+uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_import_cut *wanted)
 {
     return kp_table_get(&catalog->cut_by_guid, kp_map_cut_guid(wanted));
 }
 
-static bool agrees(const kp_cut *cut, const kp_world_cut *wanted)
+static bool agrees(const kp_cut *cut, const kp_import_cut *wanted)
 {
     return memcmp(&cut->grid, &wanted->grid, sizeof cut->grid) == 0 &&
            cut->color_key == wanted->color_key;
 }
 
-static kp_place keep_place(kp_catalog *catalog, kp_place place)
-{
-    return KP_AT(kp_arena_string(&catalog->arena, place.file), place.line);
-}
-
-static kp_frame region_of(const kp_world_cut *wanted, kp_image size)
+static kp_frame region_of(const kp_import_cut *wanted, kp_image size)
 {
     uint32_t width = wanted->width ? wanted->width : size.width;
     uint32_t height = wanted->width ? wanted->height : size.height;
@@ -86,13 +69,13 @@ static kp_frame region_of(const kp_world_cut *wanted, kp_image size)
                       height,    .full_width = width, .full_height = height};
 }
 
-static void add_cut(kp_catalog *catalog, uint32_t map, const kp_world_cut *wanted, kp_diag *diag)
+static void add_cut(kp_catalog *catalog, uint32_t map, const kp_import_cut *wanted, kp_diag *diag)
 {
     uint32_t known = kp_find_map_cut(catalog, wanted);
     if (known != KP_NONE) {
         kp_cut *cut = &catalog->cuts.items[known];
         if (cut->is_from_map && !agrees(cut, wanted))
-            cut->disputed = keep_place(catalog, wanted->place);
+            cut->disputed = kp_place_by_path(catalog, wanted->place);
         return;
     }
     uint32_t image = kp_find_asset(catalog, wanted->image);
@@ -102,7 +85,7 @@ static void add_cut(kp_catalog *catalog, uint32_t map, const kp_world_cut *wante
     kp_begin_cut(catalog, image, kp_map_cut_guid(wanted),
                  (kp_cut){.source = catalog->assets.items[map].guid,
                           .is_from_map = true,
-                          .place = keep_place(catalog, wanted->place),
+                          .place = kp_place_by_path(catalog, wanted->place),
                           .grid = wanted->grid,
                           .color_key = wanted->color_key});
     if (wanted->grid.width)
@@ -113,24 +96,25 @@ static void add_cut(kp_catalog *catalog, uint32_t map, const kp_world_cut *wante
 
 void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map)
 {
-    kp_world world = {0};
-    kp_indices reads = {0};
+    kp_import world = {0};
     kp_diag unheard = {0};
-    if (kp_build_map(catalog, map, true, &world, &reads, &unheard))
+    kp_import_map(catalog, map, &world, NULL, &unheard);
+    if (world.has_all_cuts)
         KP_EACH (cut, &world.cuts)
             add_cut(catalog, map, cut, &unheard);
-    KP_EACH (asset, &reads)
-        catalog->assets.items[*asset].was_read = true;
-    free(reads.items);
+    KP_EACH (source, &world.sources)
+        catalog->assets.items[kp_find_asset(catalog, source->name)].was_read = true;
     kp_diag_free(&unheard);
-    kp_free_world(&world);
+    kp_free_import(&world);
 }
 
-static bool fail_disagreement(const kp_cut *cut, const kp_world_cut *wanted, kp_diag *diag)
+static bool fail_disagreement(const kp_catalog *catalog, const kp_cut *cut,
+                              const kp_import_cut *wanted, kp_diag *diag)
 {
     kp_place other = agrees(cut, wanted) ? cut->disputed : cut->place;
-    kp_fail(diag, wanted->place, "'%s' is cut in one way here, and in another at %s:%u",
-            wanted->image, other.file, other.line);
+    kp_fail(diag, kp_place_by_path(catalog, wanted->place),
+            "'%s' is cut in one way here, and in another at %s:%u", wanted->image, other.file,
+            other.line);
     kp_grid grid = wanted->grid;
     kp_detail(diag, "here: cut = { %u, %u }, margin = %u, spacing = %u", grid.width, grid.height,
               grid.margin, grid.spacing);
@@ -139,23 +123,24 @@ static bool fail_disagreement(const kp_cut *cut, const kp_world_cut *wanted, kp_
     return kp_cure(diag, "make the two agree, or give one a copy of the image");
 }
 
-static bool fail_empty(kp_catalog *catalog, const kp_world_cut *wanted, kp_diag *diag)
+static bool fail_empty(kp_catalog *catalog, const kp_import_cut *wanted, kp_diag *diag)
 {
     kp_image size;
     if (!kp_measure_asset(catalog, kp_find_asset(catalog, wanted->image), &size, diag))
         return false;
-    kp_fail(diag, wanted->place, "these tiles do not fit '%s', which is %u x %u", wanted->image,
-            size.width, size.height);
+    kp_fail(diag, kp_place_by_path(catalog, wanted->place),
+            "these tiles do not fit '%s', which is %u x %u", wanted->image, size.width,
+            size.height);
     return kp_cure(diag, "correct the tileset: it must give from 1 to %d tiles", KP_MOST_PIECES);
 }
 
-bool kp_check_map_cuts(kp_catalog *catalog, const kp_world *world, kp_diag *diag)
+bool kp_check_map_cuts(kp_catalog *catalog, const kp_import *world, kp_diag *diag)
 {
     KP_EACH (wanted, &world->cuts) {
         uint32_t known = kp_find_map_cut(catalog, wanted);
         const kp_cut *cut = known == KP_NONE ? NULL : &catalog->cuts.items[known];
         if (cut && (!agrees(cut, wanted) || cut->disputed.file))
-            return fail_disagreement(cut, wanted, diag);
+            return fail_disagreement(catalog, cut, wanted, diag);
         if (!cut || !cut->pieces.count)
             return fail_empty(catalog, wanted, diag);
     }

@@ -4,27 +4,24 @@
 
 #include "packager/catalog/catalog.h"
 
-/* kp_build_world on an asset. Appends to `reads`, unless NULL, the assets that it looked into. */
-bool kp_build_map(const kp_catalog *catalog, uint32_t map, bool only_cuts, kp_world *world,
-                  kp_indices *reads, kp_diag *diag);
-
 /* The names that building a map asked about, and those of the files that it read. */
 typedef struct kp_map_trace {
     kp_pool sought, read;
 } kp_map_trace;
 
-bool kp_trace_map(const kp_catalog *catalog, uint32_t map, kp_world *world, kp_map_trace *trace,
-                  kp_diag *diag);
+/* Runs the `import` of the asset's type. `trace` may be NULL. */
+bool kp_import_map(const kp_catalog *catalog, uint32_t map, kp_import *world, kp_map_trace *trace,
+                   kp_diag *diag);
 
 /* Its key in kp_catalog.cut_by_guid. */
-uint64_t kp_map_cut_guid(const kp_world_cut *wanted);
+uint64_t kp_map_cut_guid(const kp_import_cut *wanted);
 
 /* Adds the pieces that the map calls for. Whatever is wrong is left for kp_check_map_cuts, so that
  * a broken map stops only the SKUs that ship it. */
 void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map);
 
 /* Fails unless the catalog's pieces are those that the built map means. */
-bool kp_check_map_cuts(kp_catalog *catalog, const kp_world *world, kp_diag *diag);
+bool kp_check_map_cuts(kp_catalog *catalog, const kp_import *world, kp_diag *diag);
 
 /* The place in kp_catalog.cuts of what a map asks for, or KP_NONE. */
-uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_world_cut *wanted);
+uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_import_cut *wanted);

@@ -118,7 +118,7 @@ bool kp_add_piece(kp_catalog *catalog, uint32_t image, kp_image size, const char
                        .guid = kea_name_guid(name),
                        .stamp = sheet.stamp,
                        .piece = kp_arena_copy(&catalog->arena, &piece, 1, sizeof piece),
-                       .type = sheet.type == KEA_TYPE_SPRITESHEET ? KEA_TYPE_SPRITE : KEA_TYPE_TILE,
+                       .type = kp_piece_type(sheet.type),
                        .has_ids = sheet.has_ids});
     uint32_t index = (uint32_t)catalog->assets.count - 1;
     kp_inherit_tags(catalog, index, image);

@@ -168,7 +168,7 @@ static bool check_use(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
     unsigned unused = rule->recipe.given;
     KP_EACH (index, &picked) {
         asset = &catalog->assets.items[*index];
-        unused &= ~kp_fields_of(kp_cut_of(catalog, asset) ? KEA_TYPE_TILESET : asset->type);
+        unused &= ~(kp_cut_of(catalog, asset) ? KP_SHEET_FIELDS : kp_type_of(asset->type)->fields);
     }
     free(picked.items);
     return !asset || !unused ||

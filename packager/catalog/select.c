@@ -55,8 +55,8 @@ static bool matches(kp_catalog *catalog, const kp_selector *selector, uint32_t a
     KP_EACH (wanted, &selector->tags)
         if (!kp_has_value(catalog, asset, wanted))
             return false;
-    if (selector->type == KEA_TYPE_TEXT || selector->type == KEA_TYPE_BINARY)
-        return kp_asset_type(catalog, asset, diag) == selector->type;
+    if (kp_is_plain_type(selector->type))
+        return kp_detect_type(catalog, asset, diag) == selector->type;
     return !selector->type || catalog->assets.items[asset].type == selector->type;
 }
 

@@ -128,8 +128,9 @@ bool kp_cut_sheets(kp_catalog *catalog, kp_diag *diag)
     free(sheets.items);
     if (diag->errors > errors)
         return false;
+    catalog->import_memo = kp_new_import_memo();
     for (uint32_t i = 0; i < files; i++)
-        if (catalog->assets.items[i].type == KEA_TYPE_SSWM)
+        if (kp_type_of(catalog->assets.items[i].type)->import)
             kp_cut_as_map_says(catalog, i);
     for (uint32_t i = 0; i < files; i++) {
         const kp_asset *asset = &catalog->assets.items[i];

@@ -26,6 +26,9 @@ static inline uint32_t kp_cells_along(uint32_t side, uint32_t cell, kp_grid grid
 typedef uint32_t kp_color_key;
 #define KP_COLOR_KEY(rgb) (UINT32_C(1) << 24 | (rgb))
 
+/* The shared libraries that decode images, as kp_program_identity takes them. */
+#define KP_IMAGE_LIBRARIES "libpng", "libjpeg", "libstb", "libz."
+
 /* PNG, JPEG, BMP and TGA, told apart by their contents. `path` is for messages. Measuring needs
  * only the start of the file: it fails if given too little. Both are thread-safe. */
 bool kp_measure_image(const char *path, const void *bytes, size_t size, kp_image *out,

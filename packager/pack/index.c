@@ -1,9 +1,7 @@
 #include "packager/pack/index.h"
 
 #include "packager/catalog/catalog.h"
-#include "runtime/kea.h"
-
-enum { TYPE_COUNT = KEA_TYPE_SSWM + 1 };
+#include "packager/types/type.h"
 
 typedef struct keyed_entry {
     uint64_t guid;
@@ -48,7 +46,7 @@ static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
     kp_store64(record + KEA_ASSET_GUID, entry->guid);
     kp_store32(record + KEA_ASSET_NAME,
                names ? kp_append_terminated(&index->sections[KEA_NAMES], entry->name) : KEA_ABSENT);
-    bool has_info = kp_is_cooked_type(entry->type) && entry->type != KEA_TYPE_SSWM;
+    bool has_info = kp_type_of(entry->type)->has_info;
     kp_store32(record + KEA_ASSET_INFO,
                has_info ? kp_index_count(index, KEA_TYPED_INFO) : KEA_ABSENT);
     if (has_info)
@@ -119,7 +117,7 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
     if (!kp_plan_tag_sections(index, contents, diag))
         return false;
     kp_append_zeros(&index->sections[KEA_INDICES], index->count * kea_item_size(KEA_INDICES));
-    kp_append_zeros(&index->sections[KEA_TYPES], TYPE_COUNT * KEA_RANGE_SIZE);
+    kp_append_zeros(&index->sections[KEA_TYPES], (size_t)kp_type_limit() * KEA_RANGE_SIZE);
     kp_append_zeros(&index->sections[KEA_DIGESTS], index->count * KEA_DIGEST_SIZE);
     return check_limits(index, diag);
 }
@@ -127,10 +125,10 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
 /* The types' ranges take the end of the array of indices. */
 static void fill_types(kp_index *index)
 {
-    size_t next[TYPE_COUNT] = {0}, first = kp_index_count(index, KEA_INDICES) - index->count;
+    size_t next[UINT8_MAX + 1] = {0}, first = kp_index_count(index, KEA_INDICES) - index->count;
     for (size_t i = 0; i < index->count; i++)
         next[kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_TYPE]]++;
-    for (size_t type = 0; type < TYPE_COUNT; type++) {
+    for (size_t type = 0; type < kp_type_limit(); type++) {
         unsigned char *range = kp_index_item(index, KEA_TYPES, type);
         size_t count = next[type];
         kp_store32(range + KEA_RANGE_FIRST, first);

@@ -1,6 +1,6 @@
 #include "packager/pack/prepare.h"
 
-#include "packager/cook/cook.h"
+#include "packager/catalog/build_input.h"
 #include "packager/formats/bytes.h"
 #include "packager/pack/sources.h"
 
@@ -43,7 +43,7 @@ static uint32_t source_of(const preparation *p, const kp_pack_entry *entry)
 
 static kp_digest settings_of(const preparation *p, const kp_pack_entry *entry)
 {
-    return kp_is_cooked_type(entry->type) ? kp_cook_settings(p->ledger->catalog, entry->asset)
+    return kp_is_cooked_type(entry->type) ? kp_asset_settings(p->ledger->catalog, entry->asset)
                                           : (kp_digest){0};
 }
 
@@ -52,7 +52,7 @@ static bool make_key(const preparation *p, const kp_pack_entry *entry, kp_digest
 {
     const kp_facts *source = kp_facts_of(p->ledger, source_of(p, entry));
     const kp_digest *inputs =
-        entry->type == KEA_TYPE_SSWM ? kp_inputs_of(p->ledger, entry->asset) : NULL;
+        kp_type_of(entry->type)->import ? kp_inputs_of(p->ledger, entry->asset) : NULL;
     kp_digest fields[] = {p->ledger->tool,
                           source->content,
                           settings_of(p, entry),
@@ -104,9 +104,9 @@ static bool take_payload(void *context, kp_pack_entry *entry, const kp_prepared 
     kp_learn_content(ledger, entry->asset,
                      is_cooked ? kp_facts_of(ledger, source_of(p, entry))->content
                                : made->payload.digest);
-    kp_note_work(ledger, entry->asset, KP_COOKING, settings_of(p, entry),
-                 (uint8_t)p->options->compression,
-                 entry->type == KEA_TYPE_SSWM ? "a file that it is built from has changed" : NULL);
+    kp_note_work(
+        ledger, entry->asset, KP_COOKING, settings_of(p, entry), (uint8_t)p->options->compression,
+        kp_type_of(entry->type)->import ? "a file that it is built from has changed" : NULL);
     kp_digest key;
     make_key(p, entry, &key);
     entry->payload = kp_cache_find(ledger->cache, key);

@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/threads.h"
-#include "packager/cook/cook.h"
+#include "packager/catalog/build_input.h"
 #include "packager/formats/bytes.h"
 
 #include <string.h>
@@ -37,8 +37,8 @@ typedef struct batch_result {
 
 typedef struct worker_scratch {
     kp_encoder encoder;
-    kp_kitchen kitchen;
-    kp_cooked plain;
+    kp_build_scratch build;
+    kp_built plain;
 } worker_scratch;
 
 typedef struct packing {
@@ -110,8 +110,8 @@ static bool read_piece(const kp_asset *asset, uint64_t offset, void *bytes, size
 static bool load_piece(const packing *run, piece at, worker_scratch *scratch, kp_diag *diag)
 {
     if (is_cooked(run, at))
-        return kp_cook(&scratch->kitchen, run->job->catalog,
-                       run->job->entries.items[at.entry]->asset, &scratch->plain, diag);
+        return kp_build_asset(&scratch->build, run->job->catalog,
+                              run->job->entries.items[at.entry]->asset, &scratch->plain, diag);
     size_t size = piece_size(run, at);
     kp_truncate(&scratch->plain.bytes, 0);
     return read_piece(asset_of(run, at), at.offset, kp_extend(&scratch->plain.bytes, size), size,
@@ -224,7 +224,7 @@ bool kp_encode_sources(const kp_encoding *job, kp_diag *diag)
     for (unsigned i = 0; i < jobs; i++) {
         kp_encoder_free(&run.workers[i].encoder);
         kp_buffer_free(&run.workers[i].plain.bytes);
-        kp_free_kitchen(&run.workers[i].kitchen);
+        kp_free_build_scratch(&run.workers[i].build);
     }
     free(run.results);
     free(run.workers);

@@ -5,20 +5,18 @@
 /* `explained` is by cut: some map that is in use gives it. */
 static void mark_map(const kp_catalog *catalog, uint32_t map, bool *used, bool *explained)
 {
-    kp_world world = {0};
-    kp_indices reads = {0};
+    kp_import world = {0};
     kp_diag unheard = {0};
-    kp_build_map(catalog, map, true, &world, &reads, &unheard);
-    KP_EACH (asset, &reads)
-        used[*asset] = true;
+    kp_import_map(catalog, map, &world, NULL, &unheard);
+    KP_EACH (source, &world.sources)
+        used[kp_find_asset(catalog, source->name)] = true;
     KP_EACH (wanted, &world.cuts) {
         uint32_t cut = kp_find_map_cut(catalog, wanted);
         if (cut != KP_NONE && catalog->cuts.items[cut].is_from_map)
             explained[cut] = true;
     }
-    free(reads.items);
     kp_diag_free(&unheard);
-    kp_free_world(&world);
+    kp_free_import(&world);
 }
 
 static void mark_cut(const kp_catalog *catalog, uint32_t number, bool *used, bool *explained)
@@ -39,7 +37,7 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used)
     bool *explained = kp_alloc(catalog->cuts.count, sizeof *explained);
     KP_EACH (index, &plan->graph.reached) {
         used[*index] = true;
-        if (catalog->assets.items[*index].type == KEA_TYPE_SSWM)
+        if (kp_type_of(catalog->assets.items[*index].type)->import)
             mark_map(catalog, *index, used, explained);
     }
     KP_EACH (index, &plan->graph.reached) {
@@ -57,7 +55,7 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used)
 void kp_mark_cutters(const kp_catalog *catalog, bool *used, bool *explained)
 {
     for (uint32_t i = 0; i < catalog->assets.count; i++)
-        if (used[i] && catalog->assets.items[i].type == KEA_TYPE_SSWM)
+        if (used[i] && kp_type_of(catalog->assets.items[i].type)->import)
             mark_map(catalog, i, used, explained);
     for (uint32_t i = 0; i < catalog->assets.count; i++) {
         const kp_asset *asset = &catalog->assets.items[i];

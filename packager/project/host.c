@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/text.h"
+#include "packager/types/type.h"
 #include "runtime/kea.h"
 
 #include <lualib.h>
@@ -123,6 +124,24 @@ static int host_set_limits(lua_State *state)
     return 0;
 }
 
+/* Sets `types` and `importable_types` in the table on top of the stack. */
+static void add_types(lua_State *state)
+{
+    lua_newtable(state);
+    lua_newtable(state);
+    lua_Integer importable = 0;
+    for (const kp_asset_type *const *type = kp_asset_types; *type; type++) {
+        lua_pushinteger(state, (*type)->number);
+        lua_setfield(state, -3, (*type)->name);
+        if ((*type)->is_importable) {
+            lua_pushstring(state, (*type)->name);
+            lua_rawseti(state, -2, ++importable);
+        }
+    }
+    lua_setfield(state, -3, "importable_types");
+    lua_setfield(state, -2, "types");
+}
+
 static int open_host(lua_State *state)
 {
     static const luaL_Reg functions[] = {
@@ -141,12 +160,7 @@ static int open_host(lua_State *state)
     luaL_newlib(state, functions);
     luaL_setfuncs(state, kp_host_asset_functions, 0);
     luaL_setfuncs(state, kp_host_parsing_functions, 0);
-    lua_newtable(state);
-    for (uint32_t type = KEA_TYPE_NONE + 1; kea_type_name(type); type++) {
-        lua_pushinteger(state, type);
-        lua_setfield(state, -2, kea_type_name(type));
-    }
-    lua_setfield(state, -2, "types");
+    add_types(state);
     return 1;
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "packager/project/glob.h"
-#include "packager/project/recipe.h"
+#include "packager/types/recipe.h"
 
 #define KP_PROJECT_FILE "keapack.lua"
 #define KP_KESA_FILE "assets.kesa"

@@ -40,7 +40,7 @@ static bool write_catalog(kp_data *data, kp_catalog *catalog, kp_diag *diag)
 {
     kp_data_open(data, "types", '[');
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
-        uint32_t type = kp_asset_type(catalog, asset, diag);
+        uint32_t type = kp_detect_type(catalog, asset, diag);
         if (!type)
             return false;
         kp_data_word(data, kea_type_name(type));

@@ -1,10 +1,10 @@
 /* Small PNGs of the pictures, those from the largest files first, until their room is used up. */
 #include "base/text.h"
 #include "base/threads.h"
-#include "packager/cook/cook.h"
-#include "packager/cook/pixels.h"
+#include "packager/catalog/build_input.h"
 #include "packager/report/base64.h"
 #include "packager/report/sections.h"
+#include "packager/types/pixels.h"
 
 #include <png.h>
 
@@ -24,7 +24,7 @@ typedef struct studio {
     const kp_catalog *catalog;
     KP_ARRAY(picture) pictures;
     uint32_t side;
-    kp_kitchen *kitchens; /* by worker */
+    kp_build_scratch *scratches; /* by worker */
     thumbnail *slots;
     kp_progress progress;
     kp_data *data;
@@ -34,7 +34,7 @@ typedef struct studio {
 
 static bool cooks_to_pixels(const kp_asset *asset)
 {
-    return asset->piece || asset->type == KEA_TYPE_BITMAP;
+    return kp_type_of(asset->type)->is_image;
 }
 
 static bool is_picture(const kp_asset *asset)
@@ -56,16 +56,17 @@ static int compare_pictures(const void *left, const void *right)
 }
 
 /* `image->pixels` is to be freed, and NULL on failure. */
-static void load(const kp_catalog *catalog, kp_kitchen *kitchen, uint32_t index, kp_image *image)
+static void load(const kp_catalog *catalog, kp_build_scratch *scratch, uint32_t index,
+                 kp_image *image)
 {
     const kp_asset *asset = &catalog->assets.items[index];
     kp_diag ignored = {0};
-    kp_cooked cooked = {0};
+    kp_built cooked = {0};
     if (!cooks_to_pixels(asset)) {
         if (kp_read_asset(catalog, index, &cooked.bytes, &ignored))
             kp_decode_image(asset->path, kp_buffer_text(&cooked.bytes), cooked.bytes.size, image,
                             &ignored);
-    } else if (kp_cook(kitchen, catalog, index, &cooked, &ignored)) {
+    } else if (kp_build_asset(scratch, catalog, index, &cooked, &ignored)) {
         *image = (kp_image){kea_load32(cooked.info + KEA_INFO_WIDTH),
                             kea_load32(cooked.info + KEA_INFO_HEIGHT),
                             (unsigned char *)cooked.bytes.data};
@@ -130,7 +131,7 @@ static void produce(void *context, size_t item, size_t slot, unsigned worker)
     studio *work = context;
     thumbnail *out = &work->slots[slot];
     kp_image image = {0};
-    load(work->catalog, &work->kitchens[worker], work->pictures.items[item].asset, &image);
+    load(work->catalog, &work->scratches[worker], work->pictures.items[item].asset, &image);
     kp_buffer_free(&out->png);
     if (!image.pixels)
         return;
@@ -176,7 +177,7 @@ void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
 {
     size_t slots = kp_pipeline_slots(jobs);
     studio work = {.catalog = catalog,
-                   .kitchens = kp_alloc(jobs, sizeof(kp_kitchen)),
+                   .scratches = kp_alloc(jobs, sizeof(kp_build_scratch)),
                    .slots = kp_alloc(slots, sizeof(thumbnail)),
                    .progress = progress,
                    .data = data,
@@ -192,10 +193,10 @@ void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
     kp_data_number(data, count - work.done);
 
     for (size_t worker = 0; worker < jobs; worker++)
-        kp_free_kitchen(&work.kitchens[worker]);
+        kp_free_build_scratch(&work.scratches[worker]);
     for (size_t slot = 0; slot < slots; slot++)
         kp_buffer_free(&work.slots[slot].png);
-    free(work.kitchens);
+    free(work.scratches);
     free(work.slots);
     free(work.pictures.items);
 }

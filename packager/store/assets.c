@@ -1,8 +1,8 @@
 #include "packager/store/assets.h"
 
 #include "base/text.h"
+#include "packager/catalog/build_input.h"
 #include "packager/catalog/select.h"
-#include "packager/cook/cook.h"
 #include "packager/scan/built.h"
 
 static void drop_replaced_fields(kp_fields *fields, const kp_field *field)
@@ -37,7 +37,8 @@ static bool affects_cooking(const kp_fields *fields)
     return false;
 }
 
-static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen, kp_diag *diag)
+static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_build_scratch *scratch,
+                        kp_diag *diag)
 {
     const kp_asset *asset = &catalog->assets.items[index];
     if (!kp_is_cooked_type(asset->type))
@@ -46,9 +47,9 @@ static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen
     const kp_cut *cut = kp_is_sheet_type(asset->type) ? kp_cut_of(catalog, asset) : NULL;
     if (cut && cut->pieces.count)
         index = kp_table_get(&catalog->asset_by_guid, cut->pieces.items[0]);
-    kp_cooked cooked = {0};
+    kp_built cooked = {0};
     bool ok = kp_try_scanning_cooked(catalog, index, diag) &&
-              kp_cook(kitchen, catalog, index, &cooked, diag);
+              kp_build_asset(scratch, catalog, index, &cooked, diag);
     kp_buffer_free(&cooked.bytes);
     return ok;
 }
@@ -56,14 +57,14 @@ static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_kitchen *kitchen
 /* Cooks each source, so that a file of the wrong kind fails this edit and not a later build. */
 static bool check_sources(kp_edit *edit, const kp_indices *picked, kp_diag *diag)
 {
-    kp_kitchen kitchen = {0};
+    kp_build_scratch scratch = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < picked->count; i++) {
         uint32_t now =
             kp_find_asset(&edit->after, edit->before.assets.items[picked->items[i]].name);
-        ok = now == KP_NONE || try_cooking(&edit->after, now, &kitchen, diag);
+        ok = now == KP_NONE || try_cooking(&edit->after, now, &scratch, diag);
     }
-    kp_free_kitchen(&kitchen);
+    kp_free_build_scratch(&scratch);
     return ok;
 }
 

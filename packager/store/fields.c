@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/text.h"
 #include "packager/store/values.h"
+#include "packager/types/type.h"
 
 #define FLAG "true or false"
 #define GAP "a whole number from 0 to 32768"
@@ -12,7 +13,7 @@ static const struct {
     const char *name, *expected;
     unsigned gives; /* a kp_recipe_field */
 } kinds[KP_FIELD_KINDS] = {
-    [KP_FIELD_TYPE] = {"type", "bitmap, spritesheet, tileset, sound, sswm, text or binary"},
+    [KP_FIELD_TYPE] = {"type"},
     [KP_FIELD_CUT] = {"cut", "a cell's size, such as 32x32", KP_GIVES_CUT},
     [KP_FIELD_MARGIN] = {"margin", GAP, KP_GIVES_MARGIN},
     [KP_FIELD_SPACING] = {"spacing", GAP, KP_GIVES_SPACING},
@@ -43,6 +44,19 @@ static const char *composed(const char *text, kp_arena *arena)
     text = kp_arena_string(arena, kp_append_nfc(&nfc, text) ? kp_buffer_text(&nfc) : text);
     kp_buffer_free(&nfc);
     return text;
+}
+
+/* "bitmap, spritesheet, ... or binary". */
+static const char *importable_types(kp_arena *arena)
+{
+    const char *list = NULL, *last = NULL;
+    for (const kp_asset_type *const *type = kp_asset_types; *type; type++) {
+        if (!(*type)->is_importable)
+            continue;
+        list = list ? kp_arena_format(arena, "%s, %s", list, last) : last;
+        last = (*type)->name;
+    }
+    return kp_arena_format(arena, "%s or %s", list, last);
 }
 
 static bool parse_tag(kp_field *field, const char *key, const char *value, kp_place place,
@@ -86,7 +100,9 @@ bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_pla
     field->value = kind < KP_FIELD_TAG ? kp_read_value(kind, value, &unused, arena)
                                        : kp_clean_name(value, arena);
     if (!field->value)
-        return kp_fail(diag, place, "`%s` must be %s, not '%s'", name, kinds[kind].expected, value);
+        return kp_fail(diag, place, "`%s` must be %s, not '%s'", name,
+                       kind == KP_FIELD_TYPE ? importable_types(arena) : kinds[kind].expected,
+                       value);
     return kind != KP_FIELD_NEEDS_ALL || kp_compile_glob(arena, field->value, place, diag);
 }
 

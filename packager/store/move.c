@@ -110,7 +110,7 @@ static bool find_paths(kp_edit *edit, kp_move *move, kp_diag *diag)
 static void check_maps(kp_catalog *catalog, kp_diag *diag)
 {
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++)
-        if (catalog->assets.items[asset].type == KEA_TYPE_SSWM)
+        if (kp_type_of(catalog->assets.items[asset].type)->import)
             kp_try_scanning_cooked(catalog, asset, diag);
 }
 

@@ -36,14 +36,6 @@ const char *kp_clean_name(const char *name, kp_arena *arena)
     return length && length <= KP_LONGEST_NAME && is_inside ? clean : NULL;
 }
 
-uint32_t kp_type_named(const char *name)
-{
-    for (uint32_t type = 1; kea_type_name(type); type++)
-        if (kp_equal(kea_type_name(type), name))
-            return type;
-    return 0;
-}
-
 static bool take_char(const char **at, char wanted)
 {
     if (**at != wanted)
@@ -152,8 +144,9 @@ static const char *read_switch(const char *text, kp_switch *setting)
 
 static const char *read_type(const char *text, uint32_t *type)
 {
-    *type = kp_type_named(text);
-    return *type == KEA_TYPE_SPRITE || *type == KEA_TYPE_TILE ? NULL : kea_type_name(*type);
+    const kp_asset_type *named = kp_type_named(text);
+    *type = named->number;
+    return named->is_importable ? named->name : NULL;
 }
 
 const char *kp_read_value(kp_field_kind kind, const char *text, kp_rule *rule, kp_arena *arena)

@@ -7,9 +7,6 @@
  * spelling, or NULL if it is no such value. */
 const char *kp_read_value(kp_field_kind kind, const char *text, kp_rule *rule, kp_arena *arena);
 
-/* A KEA_TYPE_, or 0. */
-uint32_t kp_type_named(const char *name);
-
 /* As the catalog would have it: NFC, with slashes, and tidy. NULL if no asset can be so named. */
 const char *kp_clean_name(const char *name, kp_arena *arena);
 

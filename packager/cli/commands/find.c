@@ -8,7 +8,7 @@
 static bool read_query(kp_cli *cli, kp_query *query)
 {
     const char *type = kp_option_value(cli, "--type");
-    query->type = type ? kp_type_named(type) : 0;
+    query->type = type ? kp_type_named(type)->number : 0;
     if (type && !query->type)
         kp_wrong_use(cli, "there is no type '%s'", type);
     bool best = kp_has_option(cli, "--best");
@@ -64,7 +64,7 @@ static json_t *asset_as_json(kp_workspace *workspace, uint32_t index, kp_diag *d
     bool has_record = kp_find_record(&workspace->store.assets, kp_asset_record(asset->name));
     return json_pack("{so so so so so sb}", "name", kp_json_text(asset->name), "guid",
                      kp_json_guid(asset->guid), "type",
-                     kp_json_text(kea_type_name(kp_asset_type(catalog, index, diag))), "path",
+                     kp_json_text(kea_type_name(kp_detect_type(catalog, index, diag))), "path",
                      kp_json_text(asset->path), "tags", tags, "record", has_record);
 }
 

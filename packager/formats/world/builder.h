@@ -15,7 +15,7 @@ enum { KP_MOST_WORLD_CELLS = 1 << 26, KP_LARGEST_WORLD = 500000000, KP_FARTHEST_
 
 /* A picture that tiles are cut from. */
 typedef struct kp_tile_image {
-    kp_world_cut cut;
+    kp_import_cut cut;
     bool exists;
 } kp_tile_image;
 
@@ -32,9 +32,9 @@ typedef struct kp_tileset_use {
     uint32_t tileset; /* KP_NONE for one that is built into the editor */
 } kp_tileset_use;
 
-/* A map, tileset or template file. */
+/* A map, tileset or template file, as one import sees it. */
 typedef struct kp_tiled_file {
-    kp_xml xml; /* first, so that an element leads here */
+    const kp_xml *xml; /* belongs to a memo */
     const char *name;
     size_t size;
     KP_ARRAY(kp_tileset_use) tilesets; /* by first_gid */
@@ -50,14 +50,15 @@ typedef struct kp_used_tile {
 } kp_used_tile;
 
 typedef struct kp_world_builder {
-    const kp_world_files *source;
-    kp_world *out;
+    const kp_import_files *source;
+    kp_import_memo *shared, *own; /* `own` lasts for one import, and holds the map */
+    kp_import *out;
     kp_diag *diag;
-    bool only_cuts, has_failed, is_isometric, is_infinite;
+    bool skips_cells, has_failed, is_isometric, is_infinite;
     KP_ARRAY(kp_tiled_file *) files;
     KP_ARRAY(kp_tileset) tilesets;
     KP_ARRAY(kp_used_tile) tiles;
-    kp_table file_by_guid, need_by_guid, tile_by_id;
+    kp_table file_by_guid, file_by_document, source_by_guid, need_by_guid, tile_by_id;
     kp_buffer tables[KEA_WORLD_TABLE_COUNT];
     kp_pool strings;
     kp_indices string_offsets;
@@ -112,7 +113,13 @@ void kp_world_join(kp_world_builder *b, uint32_t *header);
 
 /* ---- files.c ---- */
 
-kp_tiled_file *kp_tiled_file_of(const kp_element *element);
+kp_tiled_file *kp_tiled_file_of(const kp_world_builder *b, const kp_element *element);
+/* Where the element is, with an asset's name for the file. */
+kp_place kp_tiled_place(const kp_world_builder *b, const kp_element *element);
+/* Lists an asset that exists among the map's sources, once. */
+void kp_world_add_source(kp_world_builder *b, kp_place place, const char *name);
+/* The size of an image that exists. */
+kp_image kp_tiled_measure(kp_world_builder *b, const char *name);
 /* The asset's name for a path written in that element's file. */
 const char *kp_tiled_resolve(kp_world_builder *b, const kp_element *at, const char *path);
 /* The root, which must be a `kind`; or NULL. `from` is NULL for the map. */

@@ -21,7 +21,7 @@ static const kp_element *read_template(kp_world_builder *b, const kp_element *el
         *path ? kp_tiled_open(b, element, kp_tiled_resolve(b, element, path), "template") : NULL;
     if (!root)
         return NULL;
-    kp_world_spend(b, element, kp_tiled_file_of(root)->size);
+    kp_world_spend(b, element, kp_tiled_file_of(b, root)->size);
     kp_read_tilesets(b, root);
     const kp_element *base = kp_child(root, "object");
     if (!base)

@@ -58,7 +58,7 @@ static uint64_t read_file(kp_world_builder *b, const kp_element *element, const 
     if (!*path || kp_equal(path, ".") || is_url(path))
         return 0;
     const char *name = kp_tiled_resolve(b, element, path);
-    kp_world_need_name(b, kp_element_place(element), name);
+    kp_world_need_name(b, kp_tiled_place(b, element), name);
     return kea_name_guid(name);
 }
 
@@ -67,7 +67,7 @@ static void need_if_file(kp_world_builder *b, const kp_element *element, const c
 {
     const char *name = kp_tiled_resolve(b, element, text);
     if (b->source->path_of(b->source->context, name))
-        kp_world_need_name(b, kp_element_place(element), name);
+        kp_world_need_name(b, kp_tiled_place(b, element), name);
 }
 
 static uint64_t read_value(kp_world_builder *b, const kp_element *element, uint32_t *words)

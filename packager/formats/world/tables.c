@@ -55,7 +55,7 @@ void kp_world_need_name(kp_world_builder *b, kp_place place, const char *name)
 {
     uint32_t next = (uint32_t)b->out->needs.count;
     if (kp_table_add(&b->need_by_guid, kea_name_guid(name), next) == next)
-        KP_PUSH(&b->out->needs, (kp_world_need){name, place});
+        KP_PUSH(&b->out->needs, (kp_import_need){name, place});
 }
 
 void kp_world_join(kp_world_builder *b, uint32_t *header)

@@ -12,7 +12,7 @@ static kp_tile_image read_image(kp_world_builder *b, const kp_element *image)
         kp_world_fail(b, image, "save the image as a file, and name that in Tiled",
                       "the image names no file");
     kp_tile_image result = {.cut = {kp_tiled_resolve(b, image, kp_tiled_text(image, "source")),
-                                    kp_element_place(image)}};
+                                    kp_tiled_place(b, image)}};
     if (*kp_tiled_text(image, "trans"))
         result.cut.color_key = KP_COLOR_KEY(kp_tiled_color(b, image, "trans", 0) & 0xffffff);
     result.exists = b->source->path_of(b->source->context, result.cut.image) != NULL;
@@ -24,7 +24,7 @@ static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
                                  const kp_element *tile)
 {
     kp_tile_image result = read_image(b, image);
-    kp_world_cut *cut = &result.cut;
+    kp_import_cut *cut = &result.cut;
     kp_arena *arena = &b->out->arena;
     cut->label = "whole";
     if (side(b, tile, "width") && side(b, tile, "height")) {
@@ -41,8 +41,10 @@ static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
 
 static void add_cut(kp_world_builder *b, kp_tile_image image)
 {
-    if (image.exists && !b->has_failed)
-        KP_PUSH(&b->out->cuts, image.cut);
+    if (!image.exists || b->has_failed)
+        return;
+    KP_PUSH(&b->out->cuts, image.cut);
+    kp_world_add_source(b, image.cut.place, image.cut.image);
 }
 
 static uint32_t read_tileset(kp_world_builder *b, const kp_element *element)
@@ -80,7 +82,7 @@ static uint32_t find_tileset(kp_world_builder *b, const kp_element *mention)
         kp_tiled_open(b, mention, kp_tiled_resolve(b, mention, source), "tileset");
     if (!root)
         return KP_NONE;
-    kp_tiled_file *file = kp_tiled_file_of(root);
+    kp_tiled_file *file = kp_tiled_file_of(b, root);
     if (file->tileset == KP_NONE)
         file->tileset = read_tileset(b, root);
     return file->tileset;
@@ -95,7 +97,7 @@ static int compare_uses(const void *a, const void *b)
 
 void kp_read_tilesets(kp_world_builder *b, const kp_element *root)
 {
-    kp_tiled_file *file = kp_tiled_file_of(root);
+    kp_tiled_file *file = kp_tiled_file_of(b, root);
     if (file->has_tilesets)
         return;
     file->has_tilesets = true;
@@ -107,32 +109,22 @@ void kp_read_tilesets(kp_world_builder *b, const kp_element *root)
     KP_SORT(&file->tilesets, compare_uses);
 }
 
-/* Tiled goes by the image's real size, not by the one written. */
-static void measure(kp_world_builder *b, const char *name, kp_used_tile *tile)
-{
-    const kp_world_files *source = b->source;
-    kp_buffer bytes = {0};
-    kp_image size = {0};
-    b->has_failed = !source->read(source->context, name, &bytes, b->diag) ||
-                    !kp_measure_image(source->path_of(source->context, name),
-                                      kp_buffer_text(&bytes), bytes.size, &size, b->diag);
-    tile->width = size.width;
-    tile->height = size.height;
-    kp_buffer_free(&bytes);
-}
-
 static uint32_t add_tile(kp_world_builder *b, const kp_element *at, kp_tile_image image,
                          kp_used_tile tile)
 {
-    kp_world_cut cut = image.cut;
+    kp_import_cut cut = image.cut;
     const char *name = kp_arena_format(&b->out->arena, "%s#%s", cut.image, cut.label);
     tile.guid = kea_name_guid(name);
     tile.width = cut.grid.width ? cut.grid.width : cut.width;
     tile.height = cut.grid.width ? cut.grid.height : cut.height;
-    if (!tile.width && image.exists && !b->only_cuts && !b->has_failed)
-        measure(b, cut.image, &tile);
+    /* Tiled goes by the image's real size, not by the one written. */
+    if (!tile.width && image.exists && !b->skips_cells && !b->has_failed) {
+        kp_image size = kp_tiled_measure(b, cut.image);
+        tile.width = size.width;
+        tile.height = size.height;
+    }
     kp_world_spend(b, at, strlen(name) + sizeof tile);
-    kp_world_need_name(b, image.exists ? kp_element_place(at) : cut.place,
+    kp_world_need_name(b, image.exists ? kp_tiled_place(b, at) : cut.place,
                        image.exists ? name : cut.image);
     KP_PUSH(&b->tiles, tile);
     return (uint32_t)b->tiles.count - 1;
@@ -166,7 +158,7 @@ uint32_t kp_use_tile(kp_world_builder *b, const kp_element *at, uint32_t tileset
 
 uint32_t kp_use_gid(kp_world_builder *b, const kp_element *at, uint32_t gid)
 {
-    const kp_tiled_file *file = kp_tiled_file_of(at);
+    const kp_tiled_file *file = kp_tiled_file_of(b, at);
     uint32_t number = gid & KEA_CELL_MASK;
     if (!number || b->has_failed)
         return 0;

@@ -32,7 +32,7 @@ static void add_layer(kp_world_builder *b, const kp_element *layer, uint32_t kin
     words[KEA_LAYER_PARALLAX_Y] = kp_tiled_float(b, layer, "parallaxy", 1);
     words[KEA_LAYER_TINT] = kp_tiled_color(b, layer, "tintcolor", 0xffffffff);
     kp_add_properties(b, kp_child(layer, "properties"), NULL, words + KEA_LAYER_PROPERTIES);
-    if (kind == KEA_TILE_LAYER && !b->only_cuts) {
+    if (kind == KEA_TILE_LAYER && !b->skips_cells) {
         kp_add_layer_cells(b, layer, words);
     } else if (kind == KEA_OBJECT_LAYER) {
         words[KEA_LAYER_TOP_DOWN] = kp_tiled_choice(b, layer, "draworder", "index topdown", 1);
@@ -140,7 +140,6 @@ static void read_header(kp_world_builder *b, const kp_element *map, uint32_t *wo
 static void free_builder(kp_world_builder *b)
 {
     KP_EACH (file, &b->files) {
-        kp_free_xml(&(*file)->xml);
         free((*file)->tilesets.items);
         free(*file);
     }
@@ -153,36 +152,52 @@ static void free_builder(kp_world_builder *b)
     free(b->tiles.items);
     free(b->string_offsets.items);
     kp_table_free(&b->file_by_guid);
+    kp_table_free(&b->file_by_document);
+    kp_table_free(&b->source_by_guid);
     kp_table_free(&b->need_by_guid);
     kp_table_free(&b->tile_by_id);
     kp_pool_free(&b->strings);
 }
 
-bool kp_build_world(const kp_world_files *files, const char *name, bool only_cuts, kp_world *out,
-                    kp_diag *diag)
+/* `b` is a copy, so that one set of arguments can start two passes. */
+static bool build(kp_world_builder b, const char *name)
 {
-    kp_world_builder b = {.source = files, .out = out, .diag = diag, .only_cuts = only_cuts};
     uint32_t header[KEA_MAP_WORDS] = {KEA_WORLD_MAGIC, KEA_WORLD_VERSION};
     kp_world_string(&b, ""); /* at offset 0 */
-    const kp_element *map = kp_tiled_open(&b, NULL, name, "map");
+    const kp_element *map = kp_tiled_open(&b, NULL, kp_arena_string(&b.out->arena, name), "map");
     if (map) {
         read_header(&b, map, header);
         kp_read_tilesets(&b, map);
         add_layers(&b, map);
         add_tiles(&b, map);
     }
-    bool ok = !b.has_failed;
-    if (ok && !only_cuts)
+    if (!b.has_failed && !b.skips_cells)
         kp_world_join(&b, header);
+    b.out->has_all_cuts = !b.has_failed;
     free_builder(&b);
-    return ok;
+    return !b.has_failed;
 }
 
-void kp_free_world(kp_world *world)
+/* The first fault stops a pass, so a second one without the cells finds the remaining cuts. */
+static void recover_cuts(kp_world_builder b, const char *name)
 {
-    free(world->cuts.items);
-    free(world->needs.items);
-    kp_buffer_free(&world->bytes);
-    kp_arena_free(&world->arena);
-    *world = (kp_world){0};
+    kp_diag ignored = {0};
+    b.diag = &ignored;
+    b.skips_cells = true;
+    kp_free_import(b.out);
+    build(b, name);
+    b.out->needs.count = 0;
+    kp_diag_free(&ignored);
+}
+
+bool kp_import_world(const kp_import_files *files, kp_import_memo *memo, const char *name,
+                     kp_import *out, kp_diag *diag)
+{
+    kp_import_memo *own = kp_new_import_memo();
+    kp_world_builder b = {files, memo ? memo : own, own, out, diag};
+    bool ok = build(b, name);
+    if (!ok)
+        recover_cuts(b, name);
+    kp_free_import_memo(own);
+    return ok;
 }

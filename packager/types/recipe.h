@@ -1,5 +1,4 @@
-/* How an asset is to be cooked: the options of `import`, and of a stored record, beside its type.
- */
+/* The options of an `import` rule or a stored record that say how an asset is built. */
 #pragma once
 
 #include "base/diag.h"
@@ -19,6 +18,13 @@ typedef enum kp_recipe_field {
     KP_GIVES_NEXT = 1 << 10,
 } kp_recipe_field;
 
+enum {
+    KP_IMAGE_FIELDS = KP_GIVES_ALIGN | KP_GIVES_PREMULTIPLY | KP_GIVES_COLOR_KEY,
+    /* A sheet passes the fields of an image on to its pieces. */
+    KP_SHEET_FIELDS = KP_IMAGE_FIELDS | KP_GIVES_CUT | KP_GIVES_MARGIN | KP_GIVES_SPACING |
+                      KP_GIVES_CROP | KP_GIVES_FRAMES
+};
+
 /* A field that is not given is zero. */
 typedef struct kp_recipe {
     unsigned given; /* kp_recipe_field bits */
@@ -37,11 +43,5 @@ typedef struct kp_recipe {
  * `next`. */
 void kp_amend_recipe(kp_recipe *recipe, const kp_recipe *later);
 
-/* The kp_recipe_field bits that mean something for a KEA_TYPE_. */
-unsigned kp_fields_of(uint32_t type);
-
 /* The name of a given field that means nothing for a KEA_TYPE_, or NULL. */
 const char *kp_misplaced_field(const kp_recipe *recipe, uint32_t type);
-
-/* `next` as an asset's name. */
-const char *kp_next_sound(const kp_recipe *recipe, kp_arena *arena);

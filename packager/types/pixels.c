@@ -1,4 +1,4 @@
-#include "packager/cook/pixels.h"
+#include "packager/types/pixels.h"
 
 #include <string.h>
 

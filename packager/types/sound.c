@@ -1,0 +1,80 @@
+/* Sounds: PCM16 samples, which may loop or go on to another sound. */
+#include "packager/formats/sound.h"
+
+#include "base/path.h"
+#include "packager/formats/bytes.h"
+#include "packager/types/footer.h"
+#include "packager/types/type.h"
+
+static void add_settings(const kp_build_input *input, kp_digest *digest)
+{
+    const kp_recipe *recipe = &input->recipe;
+    uint64_t options[] = {recipe->loop, recipe->range[0], recipe->range[1]};
+    KP_DIGEST_VALUE(digest, options);
+    if (recipe->next)
+        kp_digest_add_string(digest, recipe->next);
+}
+
+static uint64_t guid_of_next(const kp_recipe *recipe)
+{
+    kp_buffer name = {0};
+    kp_append_string(&name, recipe->next + strspn(recipe->next, "/"));
+    kp_path_tidy(name.data);
+    uint64_t guid = kea_name_guid(name.data);
+    kp_buffer_free(&name);
+    return guid;
+}
+
+static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_built *out,
+                  kp_diag *diag)
+{
+    (void)scratch;
+    const kp_recipe *recipe = &input->recipe;
+    kp_buffer bytes = {0};
+    kp_sound sound = {0};
+    bool ok = kp_read_source(input, &bytes, diag) &&
+              kp_decode_sound(input->path, kp_buffer_text(&bytes), bytes.size, recipe->range,
+                              &sound, &out->bytes, diag);
+    kp_buffer_free(&bytes);
+    kp_store32(out->info + KEA_INFO_FLAGS, recipe->loop ? KEA_INFO_LOOPS : 0);
+    kp_store32(out->info + KEA_INFO_RATE, sound.rate);
+    kp_store32(out->info + KEA_INFO_CHANNELS, sound.channels);
+    kp_store64(out->info + KEA_INFO_FIRST_FRAME, recipe->range[0]);
+    if (recipe->next) {
+        kp_store32(out->info + KEA_INFO_FLAGS, KEA_INFO_GOES_ON);
+        kp_store64(out->info + KEA_INFO_NEXT, guid_of_next(recipe));
+    }
+    return ok;
+}
+
+static void add_references(const kp_build_input *input, kp_type_references *out)
+{
+    const kp_recipe *recipe = &input->recipe;
+    if (recipe->next)
+        KP_PUSH(out, (kp_type_reference){recipe->next, guid_of_next(recipe), recipe->place,
+                                         KEA_TYPE_SOUND, "goes on to"});
+}
+
+static bool verify(const kea_pack *pack, const kea_asset *sound)
+{
+    kea_sound_info info;
+    if (kea_get_sound_info(pack, sound, &info) != KEA_OK || info.rate == 0)
+        return false;
+    if (info.end != KEA_SOUND_GOES_ON)
+        return info.next == 0;
+    return info.next == sound->guid || kp_is_accounted_for(pack, sound, info.next);
+}
+
+const kp_asset_type kp_sound_type = {
+    .number = KEA_TYPE_SOUND,
+    .name = "sound",
+    .is_importable = true,
+    .has_info = true,
+    .fields = KP_GIVES_RANGE | KP_GIVES_LOOP | KP_GIVES_NEXT,
+    .libraries = (const char *const[]){"libsndfile", "libogg", "libvorbis", "libopus", "libFLAC",
+                                       "libmpg123", NULL},
+    .settings = add_settings,
+    .build = build,
+    .references = add_references,
+    .verify = verify,
+};
