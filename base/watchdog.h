@@ -1,19 +1,33 @@
-/* A thread that notices when a piece of work has used too much processor time, wherever it is
- * stuck. Watching costs the work a lock at each end, and no system call. */
+/* Stops a piece of work that has used too much processor time or was cancelled, wherever it is
+ * stuck. Watching costs the work a lock at each end, and no system call.
+ *
+ * Stopped work does not return: its stack is dropped. So it must keep track elsewhere of all that
+ * it owns, and it is stopped only while it says that it is interruptible. */
 #pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
 
 typedef struct kp_watchdog kp_watchdog;
 
-/* Runs on the watchdog's thread, and must not return. Until then the work cannot get past any
- * function below, so what it set before kp_watch is safe to read. */
-typedef void kp_bark(void *context, double seconds);
+typedef enum kp_ending { KP_FINISHED, KP_OUT_OF_TIME, KP_CANCELLED, KP_ABANDONED } kp_ending;
 
 /* Where the system refuses a thread, nothing is watched. */
-kp_watchdog *kp_start_watchdog(kp_bark *bark, void *context);
+kp_watchdog *kp_start_watchdog(void);
 void kp_stop_watchdog(kp_watchdog *dog);
 
-/* Work begins on the calling thread, and may take `seconds`. */
-void kp_watch(kp_watchdog *dog, double seconds);
-/* Changes what the work in progress may take, counted from its beginning. */
+/* Runs `work` on the calling thread. It may take `seconds`, and starts as not interruptible.
+ * `cancelled` may be NULL. A watchdog watches one piece of work at a time. */
+kp_ending kp_run_watched(kp_watchdog *dog, double seconds, const atomic_bool *cancelled,
+                         void (*work)(void *context), void *context);
+
+/* The rest may be called only by that work. */
+
+/* Changes the time that it may take, counted from its beginning. */
 void kp_allow(kp_watchdog *dog, double seconds);
-void kp_end_watch(kp_watchdog *dog);
+
+/* Returns the earlier setting. Interruptible code must not allocate, lock or make system calls.
+ * Work that is overdue stops as soon as it becomes interruptible. */
+bool kp_set_interruptible(kp_watchdog *dog, bool is_interruptible);
+
+_Noreturn void kp_abandon_work(kp_watchdog *dog);

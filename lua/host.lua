@@ -8,6 +8,7 @@
 ---@field compose fun(text: string): string? NFC, or nil if it is not UTF-8
 ---@field check_glob fun(glob: string): (only_match: string?, problem: string?, cure: string?)
 ---@field parse_size fun(text: string): (bytes: integer?, problem: string?)
+---@field locate fun(path: string): string joins it to the project's root
 ---@field exists fun(path: string): boolean
 ---@field read_source fun(path: string): string? adds it to the digest; reports its own failure
 ---@field add_to_digest fun(text: string)
@@ -18,6 +19,10 @@
 ---@field find_asset fun(from: string, written: string): string?
 ---@field open_asset fun(name: string): Input? reports its own failure
 ---@field list_neighbours fun(name: string): string[]
+---@field watch_upvalues fun(value: function) a call that changes one is refused from now on
+---@field refuse_state fun() ends the call, as one that keeps state
+---@field contents table<table|thread, table|true> of each frozen table; true for a coroutine
+---@field stands_for table<table, table|false> the metatable that scripts see in place of each
 ---@field types table<string, integer> each KEA_TYPE_ by name
 ---@field importable_types string[] the names that `import` may give
 local host = {}

@@ -2,6 +2,7 @@
 local declarations = require "language.declarations"
 local documents = require "language.documents"
 local environment = require "sandbox.environment"
+local host = require "host"
 local modules = require "sandbox.modules"
 local report = require "report"
 local scripts = require "language.scripts"
@@ -14,24 +15,15 @@ local main = {}
 ---@type Project
 local project
 
----@type Watch? nil until one of the project's functions has run
-local watch
-
-local function watch_state()
-  if watch then return watch.before_call() end
-  local roots = { modules.results, getmetatable "" }
-  for _, scanner in ipairs(project.scanners) do roots[#roots + 1] = scanner.run end
-  for _, rule in ipairs(project.rules) do roots[#roots + 1] = rule.tag_function end
-  watch = state.watch(roots)
-end
+local globals ---@type table
 
 ---@param path string
 ---@param settings string[] each NAME=VALUE
 ---@return Project?
 function main.load(path, settings)
   vars.set(settings)
-  local globals = environment.new { declarations.words, vars.words, modules.words, documents }
-  project = report.guard({ file = path }, nil, function()
+  globals = environment.new { declarations.words, vars.words, modules.words, documents }
+  project = report.guard({ file = host.locate(path) }, nil, function()
     modules.run_main(path, globals)
     vars.warn_of_unread()
     return declarations.finish()
@@ -44,7 +36,6 @@ end
 ---@param input Input
 ---@return Reference[]?
 function main.scan(index, input)
-  if index > 0 then watch_state() end
   local scanner = project.scanners[index]
     or { place = { file = input.path }, run = stock.scanner(project.rules) }
   return report.guard(scanner.place, input.path, scripts.scan, scanner, input)
@@ -54,14 +45,16 @@ end
 ---@param input Input
 ---@return Tag[]?
 function main.tag(index, input)
-  watch_state()
   local rule = project.rules[index]
   return report.guard(rule.place, input.path, scripts.tag, rule, input)
 end
 
----@return boolean
-function main.keeps_state()
-  return watch ~= nil and watch.has_changed()
+---From now on, a call that changes anything that a later one could see is refused.
+function main.freeze()
+  local roots = { globals, modules.results }
+  for _, scanner in ipairs(project.scanners) do roots[#roots + 1] = scanner.run end
+  for _, rule in ipairs(project.rules) do roots[#roots + 1] = rule.tag_function end
+  state.freeze(roots)
 end
 
 return main

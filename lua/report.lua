@@ -11,17 +11,19 @@ local report = {}
 local STOPPED = setmetatable({}, { __tostring = function() return "stopped by an error" end })
 
 local files = {} ---@type table<string, string> paths, by the name that Lua's messages use
+local paths = {} ---@type table<string, string> the same, by the name that each is loaded under
 local said = {} ---@type table<string, true>
 local errors = 0
 local fallback ---@type Place
 local subject ---@type string? the file that a scanner or tag function is reading
 
 ---Makes a file of the project known, and returns the name to load it under.
----@param path string
+---@param path string from the project's root
 ---@return string
 function report.chunk_name(path)
   local name = "@" .. path
-  files[debug.getinfo(load("", name), "S").short_src] = path
+  paths[name] = host.locate(path)
+  files[debug.getinfo(load("", name), "S").short_src] = paths[name]
   return name
 end
 
@@ -31,9 +33,7 @@ function report.here()
   for level = 2, 200 do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
-    if files[frame.short_src] then
-      return { file = frame.source:sub(2), line = frame.currentline }
-    end
+    if paths[frame.source] then return { file = paths[frame.source], line = frame.currentline } end
   end
   return fallback
 end

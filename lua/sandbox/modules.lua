@@ -20,10 +20,11 @@ local function compiled(chunk, problem)
 end
 
 local function run(path, ...)
+  local file = host.locate(path)
   started[path] = true
   local source = host.decode(host.read_source(path) or report.stop())
   if not source then
-    report.error({ file = path }, "this is not a text file", "save it as Lua source, in UTF-8")
+    report.error({ file = file }, "this is not a text file", "save it as Lua source, in UTF-8")
     report.stop()
   end
   source = source:gsub("^#[^\n]*", "")
@@ -32,7 +33,7 @@ local function run(path, ...)
   compiled(load(source, chunk_name, "t"))
   local tokens = tokenize(source)
   vars.note_mentions(tokens)
-  return compiled(layout.compile(path, tokens, chunk_name, globals))(...)
+  return compiled(layout.compile(file, tokens, chunk_name, globals))(...)
 end
 
 ---@param path string
@@ -47,6 +48,10 @@ local function find(name)
   if not stem or ("/" .. stem .. "/"):find "//" or stem:find "%c" then
     report.fatal(("require takes the name of a file in the project, not '%s'"):format(name),
       'require "tools.levels" loads tools/levels.lua')
+  end
+  -- What a scanner is given must not depend on the disk.
+  if report.in_script() and not started[stem .. ".lua"] and started[stem .. "/init.lua"] then
+    return stem .. "/init.lua"
   end
   for _, path in ipairs { stem .. ".lua", stem .. "/init.lua" } do
     if started[path] or host.exists(path) then return path end

@@ -73,6 +73,10 @@ end
 -- The sorted keys of each table that `next` is going through.
 local walks = setmetatable({}, { __mode = "k" })
 
+function order.forget_walks()
+  for value in next, walks do walks[value] = nil end
+end
+
 ---@param value table
 ---@param previous any
 function order.next(value, previous)

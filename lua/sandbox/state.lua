@@ -1,98 +1,139 @@
--- Tells whether the project's functions have changed anything that they can reach. If so, what they
--- give for one file may depend on the files before it, and cannot be cached.
+-- Keeps the project's functions from carrying anything from one call to the next. Once the project
+-- has loaded, all that they can reach is frozen, and a call that changes any of it is refused.
+--
+-- A frozen table is emptied, so that every write reaches its new metatable, the guard. Reads go on
+-- to a copy of its contents. host_frozen.c hides this from rawget, next, getmetatable and the like.
+-- host_upvalues.c watches the upvalues. No call costs more for the amount that is frozen.
+local documents = require "language.documents"
+local host = require "host"
+local order = require "sandbox.order"
+
 local state = {}
 
----What a table or a function holds.
----@alias Holdings table<any, any>
+local contents, stands_for = host.contents, host.stands_for
 
-local METATABLE = {} -- as a key, it can be none of the project's
+-- A guard has these as the table's own metatable does.
+local METAFIELDS = {
+  "__add", "__sub", "__mul", "__div", "__mod", "__pow", "__unm", "__idiv", "__band", "__bor",
+  "__bxor", "__shl", "__shr", "__bnot", "__concat", "__len", "__eq", "__lt", "__le", "__call",
+  "__close", "__tostring", "__name", "__pairs", "__metatable",
+}
 
--- A change may be undone by a later call, so there are looks between calls too. Each costs as many
--- steps as there are values to watch, and these keep the total linear.
-local FREE_STEPS, STEPS_PER_CALL = 20000, 2
-
----@param value table|function
----@return Holdings
-local function holdings_of(value)
-  local held = {}
-  if type(value) == "table" then
-    for key, item in next, value do held[key] = item end
-    held[METATABLE] = debug.getmetatable(value)
-  else
-    local info = debug.getinfo(value, "Su")
-    local is_ours = info.source:find "^=lua/"
-    for index = 1, info.nups do
-      local _, item = debug.getupvalue(value, index)
-      -- Of what keapack's own functions hold, all that matters is how far `pairs` has got.
-      if not is_ours or info.source == "=lua/sandbox/order.lua" and type(item) == "number" then
-        held[index] = item
-      end
-    end
-  end
-  return held
+local function definition(info)
+  return info.source .. ":" .. info.linedefined
 end
 
-local function same(a, b)
-  return rawequal(a, b) or a ~= a and b ~= b
+-- Of keapack's own functions, only these iterators hold anything that a later call could see.
+local ITERATORS = {}
+for _, iterator in ipairs { order.pairs {}, documents.parse_xml "<a/>":each() } do
+  ITERATORS[definition(debug.getinfo(iterator, "S"))] = true
 end
 
----@param value table|function
----@param before Holdings
-local function has_changed(value, before)
-  local now = holdings_of(value)
-  for key, item in next, now do
-    if not same(item, before[key]) then return true end
+---The iterators of coroutine.wrap and gmatch are the C functions that can change.
+local function freeze_c_function(value, info)
+  for index = 1, info.nups do
+    local kind = type(select(2, debug.getupvalue(value, index)))
+    if kind == "thread" then debug.setupvalue(value, index, coroutine.create(host.refuse_state)) end
+    if kind == "userdata" then host.watch_upvalues(value) end
   end
-  for key in next, before do
-    if now[key] == nil then return true end
-  end
-  return false
 end
 
----@class Watch
----@field has_changed fun(): boolean since the watch began
----@field before_call fun()
+---@param value function
+---@param meet fun(value: any) is given all that the function holds
+local function freeze_function(value, meet)
+  local info = debug.getinfo(value, "Su")
+  if info.what == "C" then return freeze_c_function(value, info) end
+  local is_ours = string.find(info.source, "^=lua/")
+  if info.nups == 0 or is_ours and not ITERATORS[definition(info)] then return end
+  host.watch_upvalues(value)
+  for index = 1, info.nups do
+    local _, item = debug.getupvalue(value, index)
+    if not rawequal(item, _ENV) then meet(item) end
+  end
+end
+
+---@return table copy
+local function take_contents(value, meet)
+  local copy = {}
+  for key, item in next, value do
+    meet(key)
+    meet(item)
+    copy[key], value[key] = item, nil
+  end
+  meet(debug.getmetatable(value))
+  return copy
+end
+
+local function length(value)
+  return debug.getmetatable(value).length
+end
+
+---Does what an assignment would have done. rawset refuses a change.
+local function assign(value, key, item)
+  local meta = stands_for[debug.getmetatable(value)]
+  local handler = meta and rawget(value, key) == nil and rawget(meta, "__newindex")
+  if type(handler) == "function" then return handler(value, key, item) end
+  if handler then handler[key] = item else rawset(value, key, item) end
+end
+
+---Gives the guard and the copy the behaviour of the table's own metatable.
+local function inherit(guard, value, meta)
+  for _, name in ipairs(METAFIELDS) do
+    local field = rawget(meta, name)
+    if field ~= nil then guard[name] = field end
+  end
+  local index = rawget(meta, "__index")
+  if type(index) == "function" then
+    setmetatable(contents[value], { __index = function(_, key) return index(value, key) end })
+  elseif index ~= nil then
+    setmetatable(contents[value], { __index = contents[index] or index })
+  end
+end
+
+local function add_guard(value, raw_length)
+  local meta = debug.getmetatable(value)
+  local guard =
+    { __index = contents[value], __newindex = assign, __len = length, length = raw_length }
+  if meta then inherit(guard, value, meta) end
+  stands_for[guard] = meta or false
+  debug.setmetatable(value, guard)
+end
+
+---Lua reads a metatable raw, so strings need one that is not emptied.
+local function replace_string_metatable(meta)
+  local stand_in = {}
+  for key, item in next, contents[meta] do stand_in[key] = item end
+  stand_in.__index = contents[stand_in.__index] or stand_in.__index
+  stands_for[stand_in] = meta
+  debug.setmetatable("", stand_in)
+end
 
 ---@param roots (function|table)[]
----@return Watch
-function state.watch(roots)
-  local seen, queue, is_changed = { [METATABLE] = {} }, {}, false
+function state.freeze(roots)
+  local string_meta = debug.getmetatable ""
+  local seen, queue, lengths = {}, {}, {}
   local function meet(value)
     local kind = type(value)
-    -- There is no looking inside these.
-    is_changed = is_changed or kind == "thread" or kind == "userdata"
-    if (kind == "table" or kind == "function") and not seen[value] then
-      seen[value] = holdings_of(value)
-      queue[#queue + 1] = value
+    if (kind == "table" or kind == "function" or kind == "thread") and not seen[value] then
+      seen[value], queue[#queue + 1] = true, value
     end
   end
 
+  meet(string_meta)
   for _, root in ipairs(roots) do meet(root) end
-  local cost, steps = 0, FREE_STEPS
   for _, value in ipairs(queue) do
-    cost = cost + 1
-    for key, item in next, seen[value] do
-      meet(key)
-      meet(item)
-      cost = cost + 1
+    if type(value) == "function" then
+      freeze_function(value, meet)
+    elseif type(value) == "thread" then
+      contents[value] = true
+    else
+      lengths[value] = rawlen(value)
+      contents[value] = take_contents(value, meet)
     end
   end
-
-  local watch = {}
-  function watch.has_changed()
-    for _, value in ipairs(queue) do
-      if is_changed then break end
-      is_changed = has_changed(value, seen[value])
-    end
-    return is_changed
-  end
-  function watch.before_call()
-    steps = steps + STEPS_PER_CALL
-    if steps < cost then return end
-    steps = steps - cost
-    watch.has_changed()
-  end
-  return watch
+  for value, raw_length in next, lengths do add_guard(value, raw_length) end
+  replace_string_metatable(string_meta)
+  order.forget_walks()
 end
 
 return state

@@ -1,6 +1,7 @@
 /* Applies the `import` rules, in order. */
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
+#include "packager/project/scripts.h"
 
 static bool tag_by_captures(kp_catalog *catalog, const kp_rule *rule, uint32_t asset, kp_diag *diag)
 {
@@ -36,8 +37,11 @@ static bool tag_by_function(kp_catalog *catalog, kp_project *project, uint32_t r
     asset->was_read = true;
     bool ok = kp_read_asset(catalog, index, &bytes, diag);
     kp_script_input input = {asset->name, asset->path, kp_buffer_text(&bytes), bytes.size};
-    ok = ok && kp_run_tag_function(project, rule, &input, &scratch, &tags, diag) &&
-         kp_set_tags(catalog, index, &tags, diag);
+    kp_script_outcome outcome = ok ? KP_SCRIPT_KEEPS_STATE : KP_SCRIPT_FAILED;
+    while (outcome == KP_SCRIPT_KEEPS_STATE)
+        outcome = kp_run_tag_function(project, kp_serial_runner(project), rule, &input, &scratch,
+                                      &tags, diag);
+    ok = outcome == KP_SCRIPT_DONE && kp_set_tags(catalog, index, &tags, diag);
     free(tags.items);
     kp_arena_free(&scratch);
     kp_buffer_free(&bytes);

@@ -5,19 +5,11 @@
 #include "packager/cli/complete.h"
 #include "packager/cli/console.h"
 #include "packager/cli/state_folder.h"
-#include "packager/project/limiter.h"
 
 static void exit_out_of_memory(void)
 {
     kp_remove_unfinished_file();
     fputs("keapack: error: out of memory\n", stderr);
-    _Exit(KP_EXIT_FAILED);
-}
-
-static void exit_on_runaway(kp_diag *diag)
-{
-    kp_remove_unfinished_file();
-    kp_print_diag(diag);
     _Exit(KP_EXIT_FAILED);
 }
 
@@ -49,7 +41,6 @@ static int run(kp_cli *cli, int count, char **arguments)
 int main(int count, char **arguments)
 {
     kp_on_out_of_memory(exit_out_of_memory);
-    kp_on_runaway(exit_on_runaway);
     kp_set_up_process();
     kp_cli cli = {.location = KP_HERE};
     int status = run(&cli, count, arguments);

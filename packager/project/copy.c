@@ -1,5 +1,7 @@
 #include "packager/project/copy.h"
 
+#include "base/path.h"
+
 typedef struct reader {
     lua_State *state;
     kp_arena *arena;
@@ -16,6 +18,12 @@ static const char *string_at(const reader *r, const char *field)
         text = kp_arena_string(r->arena, lua_tostring(r->state, -1));
     lua_pop(r->state, 1);
     return text;
+}
+
+static const char *path_at(const reader *r, const char *field)
+{
+    const char *path = string_at(r, field);
+    return path ? kp_path_join(r->arena, kp_host_of(r->state)->root, path) : NULL;
 }
 
 static uint64_t size_at(const reader *r, const char *field)
@@ -204,7 +212,7 @@ static void read_budget(const reader *r, void *out)
 
 static void read_base(const reader *r, void *out)
 {
-    *(kp_base *)out = (kp_base){string_at(r, "path"), string_at(r, "sku"), place_of(r)};
+    *(kp_base *)out = (kp_base){path_at(r, "path"), string_at(r, "sku"), place_of(r)};
 }
 
 static void read_part(const reader *r, void *out)
@@ -256,14 +264,14 @@ static void read_sku(const reader *r, void *out)
 static void read_folder(const reader *r, void *out)
 {
     kp_asset_folder *folder = out;
-    folder->dir = string_at(r, "dir");
+    folder->dir = path_at(r, "dir");
     folder->at = string_at(r, "at");
     folder->place = place_of(r);
 }
 
 void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
 {
-    const reader *r = &(reader){lua->state, arena, lua->diag};
+    const reader *r = &(reader){lua->state, arena, &lua->messages};
     out->name = string_at(r, "name");
     out->place = place_of(r);
     out->prefix = string_at(r, "prefix");
@@ -285,7 +293,7 @@ void kp_copy_references(kp_lua *lua, kp_arena *arena, kp_references *out)
 {
     for (lua_Integer i = 1; lua_rawgeti(lua->state, -1, i) != LUA_TNIL; i++) {
         kp_reference reference = {0};
-        read_reference(&(reader){lua->state, arena, lua->diag}, &reference);
+        read_reference(&(reader){lua->state, arena, &lua->messages}, &reference);
         KP_PUSH(out, reference);
         lua_pop(lua->state, 1);
     }
@@ -296,7 +304,7 @@ void kp_copy_tags(kp_lua *lua, kp_arena *arena, kp_tag_list *out)
 {
     for (lua_Integer i = 1; lua_rawgeti(lua->state, -1, i) != LUA_TNIL; i++) {
         kp_tag_values tag = {0};
-        read_tag(&(reader){lua->state, arena, lua->diag}, &tag);
+        read_tag(&(reader){lua->state, arena, &lua->messages}, &tag);
         KP_PUSH(out, tag);
         lua_pop(lua->state, 1);
     }

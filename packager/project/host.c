@@ -2,7 +2,6 @@
 
 #include "base/embedded.h"
 #include "base/encoding.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "packager/types/type.h"
 #include "runtime/kea.h"
@@ -23,7 +22,7 @@ void kp_push_decoded(lua_State *state, const char *bytes, size_t size)
 
 static int host_report(lua_State *state)
 {
-    kp_diag *diag = kp_host_of(state)->diag;
+    kp_diag *diag = &kp_host_of(state)->messages;
     kp_place place = KP_AT(luaL_optstring(state, 2, NULL), luaL_optinteger(state, 3, 0));
     const char *cause = luaL_checkstring(state, 4), *cure = luaL_optstring(state, 5, NULL);
     kp_charge(&kp_host_of(state)->limiter,
@@ -89,34 +88,6 @@ static int host_parse_size(lua_State *state)
     return 2;
 }
 
-static int host_exists(lua_State *state)
-{
-    lua_pushboolean(state, kp_look(luaL_checkstring(state, 1), NULL) != KP_ABSENT);
-    return 1;
-}
-
-static int host_read_source(lua_State *state)
-{
-    kp_lua *lua = kp_host_of(state);
-    kp_project *project = lua->project;
-    const char *path = kp_arena_string(&project->arena, luaL_checkstring(state, 1));
-    lua->bytes.size = 0;
-    if (!kp_read_file(path, NULL, &lua->bytes, lua->diag))
-        return 0;
-    kp_allow_for_file(&lua->limiter, lua->bytes.size);
-    KP_PUSH(&project->lua_files, path);
-    kp_digest_add_string(&project->digest, path);
-    kp_digest_add(&project->digest, kp_buffer_text(&lua->bytes), lua->bytes.size);
-    lua_pushlstring(state, kp_buffer_text(&lua->bytes), lua->bytes.size);
-    return 1;
-}
-
-static int host_add_to_digest(lua_State *state)
-{
-    kp_digest_add_string(&kp_host_of(state)->project->digest, luaL_checkstring(state, 1));
-    return 0;
-}
-
 static int host_set_limits(lua_State *state)
 {
     kp_set_limits(&kp_host_of(state)->limiter, luaL_optnumber(state, 1, 0),
@@ -142,24 +113,42 @@ static void add_types(lua_State *state)
     lua_setfield(state, -2, "types");
 }
 
+/* Calls its upvalue, which is safe from interruption until it returns or raises an error. */
+static int call_uninterrupted(lua_State *state)
+{
+    kp_watchdog *watchdog = kp_host_of(state)->limiter.watchdog;
+    bool was_interruptible = kp_set_interruptible(watchdog, false);
+    lua_pushvalue(state, lua_upvalueindex(1));
+    lua_insert(state, 1);
+    int status = lua_pcall(state, lua_gettop(state) - 1, LUA_MULTRET, 0);
+    kp_set_interruptible(watchdog, was_interruptible);
+    return status == LUA_OK ? lua_gettop(state) : lua_error(state);
+}
+
+static void add_functions(lua_State *state, const luaL_Reg *functions)
+{
+    for (; functions->name; functions++) {
+        lua_pushcfunction(state, functions->func);
+        lua_pushcclosure(state, call_uninterrupted, 1);
+        lua_setfield(state, -2, functions->name);
+    }
+}
+
 static int open_host(lua_State *state)
 {
     static const luaL_Reg functions[] = {
-        {"report", host_report},
-        {"nearest", host_nearest},
-        {"decode", host_decode},
-        {"compose", host_compose},
-        {"check_glob", host_check_glob},
-        {"parse_size", host_parse_size},
-        {"exists", host_exists},
-        {"read_source", host_read_source},
-        {"add_to_digest", host_add_to_digest},
-        {"set_limits", host_set_limits},
-        {0},
+        {"report", host_report},         {"nearest", host_nearest},
+        {"decode", host_decode},         {"compose", host_compose},
+        {"check_glob", host_check_glob}, {"parse_size", host_parse_size},
+        {"set_limits", host_set_limits}, {0},
     };
-    luaL_newlib(state, functions);
-    luaL_setfuncs(state, kp_host_asset_functions, 0);
-    luaL_setfuncs(state, kp_host_parsing_functions, 0);
+    lua_newtable(state);
+    add_functions(state, functions);
+    add_functions(state, kp_host_asset_functions);
+    add_functions(state, kp_host_parsing_functions);
+    add_functions(state, kp_host_source_functions);
+    add_functions(state, kp_host_upvalue_functions);
+    kp_open_frozen_tables(state);
     add_types(state);
     return 1;
 }
@@ -184,9 +173,8 @@ static int require_embedded(lua_State *state)
     return 1;
 }
 
-static void open_libraries(kp_lua *lua, void *unused)
+static void open_libraries(kp_lua *lua)
 {
-    (void)unused;
     static const luaL_Reg libraries[] = {
         {LUA_GNAME, luaopen_base},       {LUA_STRLIBNAME, luaopen_string},
         {LUA_TABLIBNAME, luaopen_table}, {LUA_MATHLIBNAME, luaopen_math},
@@ -206,62 +194,83 @@ void kp_push_entry(kp_lua *lua, const char *name)
     lua_remove(lua->state, -2);
 }
 
+void kp_call_entry(kp_lua *lua, int arguments)
+{
+    kp_set_interruptible(lua->limiter.watchdog, true);
+    lua_call(lua->state, arguments, 1);
+    kp_set_interruptible(lua->limiter.watchdog, false);
+}
+
 typedef struct job {
-    void (*work)(kp_lua *, void *);
+    kp_lua *lua;
+    const kp_script *script;
+    kp_lua_work *work;
     void *context;
+    bool is_first;
 } job;
 
-static int run_job(lua_State *state)
+static int run_protected(lua_State *state)
 {
     enum { STACK_ROOM = 64 };
     const job *given = lua_touserdata(state, 1);
     luaL_checkstack(state, STACK_ROOM, NULL);
-    given->work(kp_host_of(state), given->context);
+    if (given->is_first)
+        open_libraries(given->lua);
+    given->work(given->lua, given->context);
     return 0;
 }
 
-bool kp_with_lua(kp_lua *lua, kp_script script, void (*work)(kp_lua *, void *), void *context,
-                 kp_diag *diag)
+static void run_job(void *context)
 {
-    size_t errors = diag->errors;
-    lua->diag = diag;
-    kp_begin_script(&lua->limiter, script);
-    lua_pushcfunction(lua->state, run_job);
-    lua_pushlightuserdata(lua->state, &(job){work, context});
-    if (lua_pcall(lua->state, 1, 0, 0) != LUA_OK) {
+    job *given = context;
+    kp_lua *lua = given->lua;
+    if (given->is_first) {
+        lua->state = lua_newstate(kp_limited_alloc, &lua->limiter);
+        if (!lua->state)
+            return; /* the limiter reports its refusal */
+        *(kp_lua **)lua_getextraspace(lua->state) = lua;
+    }
+    lua_pushcfunction(lua->state, run_protected);
+    lua_pushlightuserdata(lua->state, given);
+    int status = lua_pcall(lua->state, 1, 0, 0);
+    kp_set_interruptible(lua->limiter.watchdog, false);
+    if (status != LUA_OK) {
         bool is_text = lua_type(lua->state, -1) == LUA_TSTRING;
-        kp_fail(diag, KP_IN(KP_PROJECT_FILE), "Lua failed: %s",
+        kp_fail(&lua->messages, given->script->place, "Lua failed: %s",
                 is_text ? lua_tostring(lua->state, -1) : "no reason given");
+        kp_check_upvalues(lua);
     }
     lua_settop(lua->state, 0);
-    kp_end_script(&lua->limiter);
-    lua->diag = NULL;
-    return diag->errors == errors;
 }
 
-kp_lua *kp_open_lua(kp_project *project, kp_diag *diag)
+kp_script_outcome kp_with_lua(kp_lua *lua, const kp_script *script, kp_lua_work *work,
+                              void *context, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    job given = {lua, script, work, context, .is_first = !lua->state};
+    if (!kp_run_limited(&lua->limiter, script, run_job, &given, diag))
+        return diag->errors > errors ? KP_SCRIPT_STOPPED : KP_SCRIPT_KEEPS_STATE;
+    bool has_failed = lua->messages.errors > 0;
+    kp_diag_merge(diag, &lua->messages);
+    return has_failed ? KP_SCRIPT_FAILED : KP_SCRIPT_DONE;
+}
+
+kp_lua *kp_open_lua(const char *root, kp_lua_sources *sources, kp_lua_limits limits)
 {
     kp_lua *lua = kp_alloc(1, sizeof *lua);
-    lua->project = project;
-    if (!kp_open_limiter(&lua->limiter, diag)) {
-        free(lua);
-        return NULL;
-    }
-    lua->state = lua_newstate(kp_limited_alloc, &lua->limiter);
-    kp_end_script(&lua->limiter); /* does not return if there was no memory for the state */
-    *(kp_lua **)lua_getextraspace(lua->state) = lua;
-    if (kp_with_lua(lua, (kp_script){.what = "Lua"}, open_libraries, NULL, diag))
-        return lua;
-    kp_close_lua(lua);
-    return NULL;
+    lua->root = root;
+    lua->sources = sources;
+    kp_open_limiter(&lua->limiter, limits);
+    return lua;
 }
 
+/* Scripts cannot have finalizers, so freeing the state's memory is all that lua_close would do. */
 void kp_close_lua(kp_lua *lua)
 {
     if (!lua)
         return;
-    lua_close(lua->state);
     kp_close_limiter(&lua->limiter);
+    kp_diag_free(&lua->messages);
     kp_forget_documents(lua);
     kp_buffer_free(&lua->bytes);
     kp_buffer_free(&lua->text);

@@ -37,9 +37,9 @@ static int host_find_asset(lua_State *state)
 
 static int host_open_asset(lua_State *state)
 {
-    const kp_lua *lua = kp_host_of(state);
+    kp_lua *lua = kp_host_of(state);
     kp_script_input input;
-    if (!lua->files->open(lua->files->context, luaL_checkstring(state, 1), &input, lua->diag))
+    if (!lua->files->open(lua->files->context, luaL_checkstring(state, 1), &input, &lua->messages))
         return 0;
     kp_push_input(state, &input);
     return 1;

@@ -95,6 +95,7 @@ static int host_parse_xml(lua_State *state)
     if (!kp_parse_xml(NULL, bytes, size, &lua->xml, &lua->scratch))
         return push_problem(state, &lua->scratch);
     lua_settop(state, METATABLE);
+    kp_thaw_metatable(state, METATABLE);
     lua_newtable(state);
     for (size_t i = 0; i < lua->xml.elements.count; i++) {
         const kp_element *element = lua->xml.elements.items[i];
@@ -114,14 +115,24 @@ static int host_parse_xml(lua_State *state)
     return 1;
 }
 
-/* Sets a byte of `matches` for each string of the list at `names`. Returns 0 or PCRE2's error.
- * Nothing here can raise a Lua error, so the code and its data are always freed. */
-static int match_all(lua_State *state, const char *regex, int names, char *matches, size_t count)
+static void *allocate(size_t size, void *limiter)
+{
+    return kp_resize_block(limiter, NULL, size);
+}
+
+static void release(void *block, void *limiter)
+{
+    kp_resize_block(limiter, block, 0);
+}
+
+/* Sets a byte of `matches` for each string of the list at `names`. Returns 0 or PCRE2's error. */
+static int match_all(lua_State *state, const char *regex, pcre2_compile_context *context, int names,
+                     char *matches, size_t count)
 {
     int problem;
     PCRE2_SIZE offset;
-    pcre2_code *code =
-        pcre2_compile((PCRE2_SPTR)regex, PCRE2_ZERO_TERMINATED, PCRE2_UTF, &problem, &offset, NULL);
+    pcre2_code *code = pcre2_compile((PCRE2_SPTR)regex, PCRE2_ZERO_TERMINATED, PCRE2_UTF, &problem,
+                                     &offset, context);
     if (!code)
         return problem;
     pcre2_match_data *data = pcre2_match_data_create_from_pattern(code, NULL);
@@ -139,13 +150,21 @@ static int match_all(lua_State *state, const char *regex, int names, char *match
     return problem;
 }
 
+/* A match may run away. PCRE2 takes its memory from the limiter, so that it can be interrupted. */
 static int host_filter_by_regex(lua_State *state)
 {
     const char *regex = luaL_checkstring(state, 1);
     luaL_checktype(state, 2, LUA_TTABLE);
     size_t count = lua_rawlen(state, 2);
     char *matches = lua_newuserdatauv(state, count, 0);
-    int problem = match_all(state, regex, 2, matches, count);
+    kp_limiter *limiter = &kp_host_of(state)->limiter;
+    kp_set_interruptible(limiter->watchdog, true);
+    pcre2_general_context *memory = pcre2_general_context_create(allocate, release, limiter);
+    pcre2_compile_context *context = memory ? pcre2_compile_context_create(memory) : NULL;
+    int problem =
+        context ? match_all(state, regex, context, 2, matches, count) : PCRE2_ERROR_NOMEMORY;
+    pcre2_compile_context_free(context);
+    pcre2_general_context_free(memory);
     if (problem) {
         PCRE2_UCHAR cause[256];
         pcre2_get_error_message(problem, cause, sizeof cause);

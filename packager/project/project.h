@@ -85,7 +85,8 @@ typedef struct kp_budget {
 
 /* What a patch or an add-on goes on top of: a pack, or else another SKU. */
 typedef struct kp_base {
-    const char *path, *sku;
+    const char *path; /* joined to the project's root */
+    const char *sku;
     kp_place place;
 } kp_base;
 
@@ -118,7 +119,7 @@ typedef struct kp_sku {
 } kp_sku;
 
 typedef struct kp_asset_folder {
-    const char *dir; /* absolute, or from the project's folder */
+    const char *dir; /* joined to the project's root */
     const char *at;  /* what its assets' names start with: "" or ending in a slash */
     kp_place place;
 } kp_asset_folder;
@@ -148,11 +149,12 @@ typedef struct kp_project {
     kp_tag_list declared_tags;          /* by tags.ket */
     uint64_t kesa_version, ket_version; /* 0 without records */
 
-    kp_strings lua_files; /* keapack.lua and all that it required */
-    kp_digest lua_digest; /* of those files' bytes and the -D variables */
-    kp_digest digest;     /* of the same, and the two versions */
+    kp_strings lua_files;  /* keapack.lua and all that it required, joined to the root */
+    kp_strings lua_sought; /* where `require` looked and found nothing, likewise */
+    kp_digest lua_digest;  /* of those files' bytes and the -D variables */
+    kp_digest digest;      /* of the same, and the two versions */
     kp_arena arena;
-    struct kp_lua *lua;
+    struct kp_interpreters *interpreters;
 } kp_project;
 
 /* Fails unless `root` has a keapack.lua. */
@@ -164,37 +166,3 @@ void kp_free_project(kp_project *project);
 
 /* NULL, with an error that suggests the near spelling, if there is none. */
 const kp_sku *kp_find_sku(const kp_project *project, const char *name, kp_diag *diag);
-
-/* A file as the project's Lua functions are given it. */
-typedef struct kp_script_input {
-    const char *name; /* the asset's */
-    const char *path; /* for messages */
-    const char *bytes;
-    size_t size;
-    kp_indices rules;                    /* those that may give it options */
-    bool is_scanned;                     /* by the stock scanners */
-    const struct kp_script_files *files; /* NULL for a tag function */
-} kp_script_input;
-
-/* How a scanner looks beyond its file. All that these give is valid until the next call. */
-typedef struct kp_script_files {
-    void *context;
-    /* The name of the asset that `written` means in the asset `from`, or NULL. */
-    const char *(*find)(void *context, const char *from, const char *written);
-    /* `name` is one that `find` gave. */
-    bool (*open)(void *context, const char *name, kp_script_input *out, kp_diag *diag);
-    /* The file names of the assets in the folder of the asset `name`. */
-    kp_strings (*neighbours)(void *context, const char *name);
-} kp_script_files;
-
-/* In place of a scanner's index. */
-#define KP_STOCK_SCANNERS SIZE_MAX
-
-/* These append to `out`, a heap array whose elements point into `arena`. One thread at a time. */
-bool kp_run_scanner(kp_project *project, size_t scanner, const kp_script_input *input,
-                    kp_arena *arena, kp_references *out, kp_diag *diag);
-bool kp_run_tag_function(kp_project *project, size_t rule, const kp_script_input *input,
-                         kp_arena *arena, kp_tag_list *out, kp_diag *diag);
-
-/* Whether a scanner or tag function has left anything changed that a later call could see. */
-bool kp_scripts_keep_state(kp_project *project, kp_diag *diag);

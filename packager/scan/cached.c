@@ -23,7 +23,7 @@ bool kp_end_scans(kp_project *project, kp_scan *scan, kp_diag *diag)
 {
     kp_ledger *ledger = scan->ledger;
     if (!ledger || !ledger->may_add || is_stateful(ledger, project) ||
-        !kp_scripts_keep_state(project, diag))
+        !kp_scripts_keep_state(project))
         return true;
     ledger->must_start_over = scan->recalled_scripts;
     return kp_claim_cache(ledger->cache, diag) &&

@@ -2,6 +2,7 @@
  * A cached scan still holds if its questions get the same answers today. */
 #pragma once
 
+#include "packager/project/scripts.h"
 #include "packager/scan/scan.h"
 
 /* Set the first four, and zero the rest. */

@@ -18,7 +18,11 @@ static bool run_scanners(kp_inquiry *q, const void *context, kp_diag *diag)
         return false;
     KP_EACH (scanner, scanners) {
         size_t first = out->count;
-        if (!kp_run_scanner(q->project, *scanner, &input, &q->scan->arena, out, diag))
+        kp_script_outcome outcome = KP_SCRIPT_KEEPS_STATE;
+        while (outcome == KP_SCRIPT_KEEPS_STATE)
+            outcome = kp_run_scanner(q->project, kp_serial_runner(q->project), *scanner, &input,
+                                     &q->scan->arena, out, diag);
+        if (outcome != KP_SCRIPT_DONE)
             return false;
         if (out->count > first)
             kp_fill_in_lines(&q->bytes, out->items + first, out->count - first);

@@ -7,6 +7,8 @@ local shell = require "support.shell"
 local QUICK = { KEAPACK_LUA_SECONDS = "0.2" }
 local SMALL = { KEAPACK_LUA_MEMORY = "8 MB" }
 local SKU = '\nsku "all" { code = false, keep = "**" }'
+-- A run that fails still keeps its finished scans.
+local LIST = "find . -not -name '*.keacache' | sort"
 
 local function with_scanner(body, fields)
   return game.new({ ["a.txt"] = "fine", ["b.txt"] = "fine", ["c.txt"] = "bad" },
@@ -62,11 +64,11 @@ end)
 check.test("the old pack stays, nothing is left behind, and the next run works", function()
   local folder = with_scanner("while true do end"):write { ["assets/c.txt"] = "fine" }
   capped(0, folder, "pack all")
-  local pack, files = folder:read "build/all/game.kea", folder:sh "find . | sort"
+  local pack, files = folder:read "build/all/game.kea", folder:sh(LIST)
   folder:write { ["assets/a.txt"] = "new", ["assets/c.txt"] = "bad" }
   capped(1, folder, "pack all", QUICK)
   check.equal(folder:read "build/all/game.kea", pack)
-  check.equal(folder:sh "find . | sort", files)
+  check.equal(folder:sh(LIST), files)
   capped(0, folder:write { ["assets/c.txt"] = "mended" }, "pack all")
   check.equal(folder:ok("cat", "build/all/game.kea", "c.txt"), "mended")
 end)

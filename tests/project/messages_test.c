@@ -4,7 +4,7 @@
  * has none. */
 #include "base/files.h"
 #include "base/text.h"
-#include "packager/project/project.h"
+#include "packager/project/scripts.h"
 #include "tests/project/scratch.h"
 
 static void load_and_scan(const char *setting, kp_diag *diag)
@@ -16,10 +16,10 @@ static void load_and_scan(const char *setting, kp_diag *diag)
     kp_tag_list tags = {0};
     assert_int_equal(project == NULL, diag->errors > 0);
     for (size_t i = 0; project && i < project->scanners.count; i++)
-        kp_run_scanner(project, i, &input, &arena, &references, diag);
+        kp_run_scanner(project, (kp_script_runner){0}, i, &input, &arena, &references, diag);
     for (size_t i = 0; project && i < project->rules.count; i++)
         if (project->rules.items[i].has_tag_function)
-            kp_run_tag_function(project, i, &input, &arena, &tags, diag);
+            kp_run_tag_function(project, (kp_script_runner){0}, i, &input, &arena, &tags, diag);
     free(references.items);
     free(tags.items);
     kp_arena_free(&arena);

@@ -1,5 +1,5 @@
 /* What a keapack.lua turns into. Its slips are in cases/. */
-#include "packager/project/project.h"
+#include "packager/project/scripts.h"
 
 #include "base/text.h"
 #include "runtime/kea.h"
@@ -123,8 +123,9 @@ static void runs_scanners_and_tag_functions(void **unused)
                              "\xff\xfe"
                              "a\0\\\0\xe9\0",
                              8};
+    kp_script_runner runner = {0};
     kp_references found = {0};
-    if (!kp_run_scanner(project, 0, &input, &arena, &found, &diag))
+    if (kp_run_scanner(project, runner, 0, &input, &arena, &found, &diag) != KP_SCRIPT_DONE)
         fail_msg("%s", diag.messages.items[0].cause);
     assert_int_equal(found.count, 3);
     assert_string_equal(joined(found.items[0].names), "a/\xc3\xa9;");
@@ -134,11 +135,13 @@ static void runs_scanners_and_tag_functions(void **unused)
 
     /* A failure adds nothing, and leaves the next call unharmed. */
     input = (kp_script_input){"b", "assets/b", "\0\1\r\n\2", 5};
-    assert_false(kp_run_scanner(project, 0, &input, &arena, &found, &diag));
+    assert_int_equal(kp_run_scanner(project, runner, 0, &input, &arena, &found, &diag),
+                     KP_SCRIPT_FAILED);
     assert_int_equal(found.count, 3);
     kp_tag_list tags = {0};
     assert_true(project->rules.items[0].has_tag_function);
-    assert_true(kp_run_tag_function(project, 0, &input, &arena, &tags, &diag));
+    assert_int_equal(kp_run_tag_function(project, runner, 0, &input, &arena, &tags, &diag),
+                     KP_SCRIPT_DONE);
     assert_int_equal(tags.count, 1);
     assert_string_equal(joined(tags.items[0].values), "5;");
     free(found.items);

@@ -1,7 +1,7 @@
 /* A file for the stock scanners, followed by those that it may open. A scanner may refuse a file,
  * but never with a fault of its own Lua. */
 #include "base/text.h"
-#include "packager/project/host.h"
+#include "packager/project/interpreters.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <fnmatch.h>
@@ -60,6 +60,11 @@ static bool is_lua_fault(const char *cause)
     return !fnmatch("*attempt to *", cause, 0) || !fnmatch("*bad argument *", cause, 0);
 }
 
+static void collect_garbage(kp_lua *lua, void *unused)
+{
+    lua_gc(lua->state, LUA_GCCOLLECT);
+}
+
 static void scan(fuzz_files *files, kp_arena *arena)
 {
     kp_script_files others = {files, find, open_file, neighbours};
@@ -67,13 +72,15 @@ static void scan(fuzz_files *files, kp_arena *arena)
     input.files = &others;
     kp_references references = {0};
     kp_diag diag = {0};
-    bool ok = kp_run_scanner(project(), KP_STOCK_SCANNERS, &input, arena, &references, &diag);
+    bool ok = kp_run_scanner(project(), (kp_script_runner){0}, KP_STOCK_SCANNERS, &input, arena,
+                             &references, &diag) == KP_SCRIPT_DONE;
     KP_EACH (message, &diag.messages)
         REQUIRE(!is_lua_fault(message->cause));
     fuzz_verdict(ok, &diag);
     free(references.items);
     /* Garbage looks like a leak, and each search for one is slow. */
-    lua_gc(project()->lua->state, LUA_GCCOLLECT);
+    kp_with_worker(project()->interpreters, 0, &(kp_script){"Lua"}, collect_garbage, NULL, &diag);
+    kp_diag_free(&diag);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
