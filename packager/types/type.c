@@ -28,10 +28,13 @@ const kp_asset_type *kp_type_named(const char *name)
     return &no_type;
 }
 
-/* The numbers start at 1 and have no gaps, so the NULL makes up for the 0. */
+/* The numbers start at 1 and have no gaps. */
 uint32_t kp_type_limit(void)
 {
-    return KP_COUNT(kp_asset_types);
+    uint32_t count = 0;
+    while (kp_asset_types[count])
+        count++;
+    return count + 1;
 }
 
 uint32_t kp_piece_type(uint32_t image_type)
