@@ -1,11 +1,8 @@
 /* Reads blobs back a chunk at a time, neighbours in one go, and tests each against its checksum.
  * Threads read ahead, while the caller's own hands the chunks over. */
-#include "base/threads.h"
-#include "packager/cache/segments.h"
-#include "runtime/kea_format.h"
+#include "packager/cache/store.h"
 
-#include <libdeflate.h>
-#include <zlib.h>
+#include <string.h>
 
 enum { CHUNK = 1 << 18, MOST_READERS = 2 };
 
@@ -42,16 +39,11 @@ typedef struct stream {
     bool is_spoilt; /* from then on blobs are only tested */
 } stream;
 
-static uint64_t size_of(const kp_cache_item *item)
-{
-    return kea_load64(item->head + KP_HEAD_BLOB_SIZE);
-}
-
 /* Moves the cursor past it. */
 static fragment next_fragment(const stream *s, cursor *place, size_t room)
 {
-    const kp_cache_item *item = &s->cache->items.items[s->items->items[place->at]];
-    uint64_t left = size_of(item) - place->offset;
+    const kp_cache_item *item = kp_item_at(&s->cache->items, s->items->items[place->at]);
+    uint64_t left = item->note->blob_size - place->offset;
     fragment next = {item, place->offset, left < room ? (size_t)left : room};
     *place = left > room ? (cursor){place->at, place->offset + room} : (cursor){place->at + 1};
     return next;
@@ -66,12 +58,21 @@ static void plan_chunks(stream *s)
     }
 }
 
-static bool read_range(const char *path, uint64_t offset, void *bytes, size_t size)
+static bool read_range(const kp_cache_item *item, uint64_t offset, void *bytes, size_t size)
 {
+    kp_segment *segment = item->segment;
+    if (!size)
+        return true;
+    if (!segment->path) {
+        memcpy(bytes, item->note->bytes + item->note->size + offset, size);
+        return true;
+    }
+    if (!segment->is_used)
+        segment->is_used = true;
     kp_diag ignored = {0};
     kp_input input;
-    bool ok = kp_input_open(&input, path, &ignored) &&
-              kp_input_read_at(&input, offset, bytes, size, &ignored);
+    bool ok = kp_input_open(&input, segment->path, &ignored) &&
+              kp_input_read_at(&input, item->offset + offset, bytes, size, &ignored);
     kp_input_close(&input);
     kp_diag_free(&ignored);
     return ok;
@@ -90,20 +91,35 @@ static void read_chunk(void *context, size_t number, size_t slot, unsigned worke
     }
     unsigned char *bytes = c->bytes;
     for (fragment *f = c->fragments.items, *end = f + c->fragments.count; f < end;) {
-        uint32_t segment = f->item->segment;
+        const kp_segment *segment = f->item->segment;
         uint64_t start = f->item->offset + f->offset;
         size_t size = f->size;
         const fragment *after = f + 1;
-        for (;
-             after < end && after->item->segment == segment && after->item->offset == start + size;
+        for (; after < end && segment->path && after->item->segment == segment &&
+               after->item->offset == start + size;
              after++)
             size += after->size;
-        bool is_read = read_range(s->cache->segments.items[segment].path, start, bytes, size);
+        bool is_read = read_range(f->item, f->offset, bytes, size);
         for (; f < after; bytes += f++->size) {
             f->is_read = is_read;
-            f->check = libdeflate_crc32(0, bytes, f->size);
+            f->check = kp_check_blob(0, bytes, f->size);
         }
     }
+}
+
+/* Damage is seldom confined to one blob, so the whole file goes. */
+static void forget(const kp_cache *cache, kp_segment *segment)
+{
+    if (!atomic_exchange(&segment->is_gone, true) && !cache->is_read_only)
+        kp_remove_segment(segment);
+}
+
+static bool flush(kp_cache *cache, kp_diag *diag)
+{
+    kp_enter(cache->mutex);
+    bool ok = kp_flush_blobs(cache, diag);
+    kp_leave(cache->mutex);
+    return ok;
 }
 
 static bool hand_over(void *context, size_t number, size_t slot)
@@ -112,15 +128,12 @@ static bool hand_over(void *context, size_t number, size_t slot)
     stream *s = context;
     const chunk *c = &s->chunks[slot];
     KP_EACH (f, &c->fragments) {
-        kp_segment *segment = &s->cache->segments.items[f->item->segment];
-        s->check =
-            f->offset ? (uint32_t)crc32_combine(s->check, f->check, (z_off_t)f->size) : f->check;
-        bool is_last = f->offset + f->size == size_of(f->item);
-        if (f->is_read && (!is_last || s->check == kea_load32(f->item->head + KP_HEAD_BLOB_CHECK)))
+        s->check = kp_join_checks(f->offset ? s->check : 0, f->check, f->size);
+        bool is_last = f->offset + f->size == f->item->note->blob_size;
+        if (f->is_read && (!is_last || s->check == f->item->note->blob_check))
             continue;
         s->is_spoilt = true;
-        if (!segment->is_gone)
-            kp_remove_segment(segment);
+        forget(s->cache, f->item->segment);
     }
     return s->is_spoilt || s->take(s->context, c->bytes, c->size, s->diag);
 }
@@ -128,6 +141,8 @@ static bool hand_over(void *context, size_t number, size_t slot)
 bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp_blob_taker *take,
                      void *context, kp_diag *diag)
 {
+    if (!flush(cache, diag))
+        return false;
     stream s = {cache, items, take, context, diag};
     jobs = jobs < MOST_READERS ? jobs : MOST_READERS;
     size_t slots = kp_pipeline_slots(jobs);
@@ -141,4 +156,21 @@ bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp
     free(s.chunks);
     free(s.starts.items);
     return ok && !s.is_spoilt;
+}
+
+bool kp_read_blob(kp_cache *cache, uint32_t number, kp_buffer *out)
+{
+    const kp_cache_item *item = kp_item_at(&cache->items, number);
+    if (item->segment->is_being_written) {
+        kp_diag ignored = {0};
+        flush(cache, &ignored);
+        kp_diag_free(&ignored);
+    }
+    size_t start = out->size, size = (size_t)item->note->blob_size;
+    char *bytes = kp_extend(out, size);
+    if (read_range(item, 0, bytes, size) && kp_check_blob(0, bytes, size) == item->note->blob_check)
+        return true;
+    kp_truncate(out, start);
+    forget(cache, item->segment);
+    return false;
 }

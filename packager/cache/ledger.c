@@ -179,8 +179,22 @@ static bool save_facts(kp_ledger *ledger, uint32_t asset, kp_diag *diag)
     note[NOTE_CODEC] = facts->codec;
     facts->is_changed = false;
     facts->is_recalled = true;
-    return kp_claim_cache(ledger->cache, diag) &&
+    return kp_claim_cache(ledger, diag) &&
            kp_cache_leave(ledger->cache, key_of(ledger, asset), note, sizeof note, diag);
+}
+
+bool kp_claim_cache(kp_ledger *ledger, kp_diag *diag)
+{
+    ledger->is_claimed = ledger->is_claimed || kp_begin_work(ledger->cache, 0, diag);
+    return ledger->is_claimed;
+}
+
+bool kp_release_cache(kp_ledger *ledger, kp_diag *diag)
+{
+    bool ok = kp_save_cache(ledger->cache, diag);
+    ok = (!ledger->is_claimed || kp_end_work(ledger->cache, 0, diag)) && ok;
+    ledger->is_claimed = false;
+    return ok;
 }
 
 bool kp_save_ledger(kp_ledger *ledger, kp_diag *diag)
@@ -189,5 +203,5 @@ bool kp_save_ledger(kp_ledger *ledger, kp_diag *diag)
     kp_drop_blob(ledger->cache);
     for (uint32_t i = 0; ok && ledger->may_add && i < ledger->catalog->assets.count; i++)
         ok = !ledger->facts[i].is_changed || save_facts(ledger, i, diag);
-    return kp_release_cache(ledger->cache, diag) && ok;
+    return kp_release_cache(ledger, diag) && ok;
 }

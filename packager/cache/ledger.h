@@ -32,6 +32,7 @@ typedef struct kp_ledger {
     bool explains;        /* fill `redone` */
     bool must_start_over; /* cached scans were used that have since proved unreliable */
     bool is_shut_out;     /* the turn could not be had, so one scan's error stands for all */
+    bool is_claimed;
     kp_digest tool, checkout;
     kp_facts *facts;
     kp_table inputs_by_asset;
@@ -62,6 +63,10 @@ const kp_digest *kp_inputs_of(const kp_ledger *ledger, uint32_t asset);
  * `reason` is for when none of those has changed, and may be NULL. */
 void kp_note_work(kp_ledger *ledger, uint32_t asset, kp_work work, kp_digest settings,
                   uint8_t codec, const char *reason);
+
+/* Begin and end work on one subject that stands for everything. Claiming twice does nothing. */
+bool kp_claim_cache(kp_ledger *ledger, kp_diag *diag);
+bool kp_release_cache(kp_ledger *ledger, kp_diag *diag);
 
 /* Adds what was learnt to the cache, and ends the turn. */
 bool kp_save_ledger(kp_ledger *ledger, kp_diag *diag);

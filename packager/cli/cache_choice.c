@@ -18,7 +18,7 @@ static void say_waiting(void)
 kp_cache *kp_open_chosen_cache(kp_location location)
 {
     kp_arena scratch = {0};
-    kp_cache *cache = kp_open_cache(kp_chosen_cache_folder(location, &scratch), say_waiting);
+    kp_cache *cache = kp_open_cache(kp_chosen_cache_folder(location, &scratch), false, say_waiting);
     kp_arena_free(&scratch);
     return cache;
 }

@@ -121,8 +121,10 @@ static bool take_payload(void *context, kp_pack_entry *entry, const kp_prepared 
     note[NOTE_CODEC] = made->payload.codec;
     note[NOTE_TYPE] = (unsigned char)made->type;
     memcpy(note + NOTE_INFO, made->info, KEA_INFO_SIZE);
-    entry->payload = kp_cache_add(ledger->cache, key, note, is_cooked ? NOTE_END : NOTE_INFO, diag);
-    return entry->payload != KP_NONE;
+    kp_cache_entry added = {key, note, is_cooked ? NOTE_END : NOTE_INFO};
+    bool ok = kp_cache_add(ledger->cache, &added, 1, diag);
+    entry->payload = added.item;
+    return ok;
 }
 
 /* Of entries that are known to be alike, only the first is made. */
@@ -154,7 +156,7 @@ bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *opti
     for (uint32_t i = 0; i < contents->entries.count; i++)
         KP_PUSH(&p.wanting, i);
     find_wanted(&p);
-    bool ok = !p.wanting.count || (kp_claim_cache(ledger->cache, diag) && hash_wanted(&p, diag));
+    bool ok = !p.wanting.count || (kp_claim_cache(ledger, diag) && hash_wanted(&p, diag));
     if (ok && p.wanting.count) {
         /* Claiming may have shown that another process pruned what was found before. */
         p.wanting.count = 0;

@@ -31,16 +31,16 @@ static bool is_current(kp_pack_file *file, const kp_ledger *ledger)
 }
 
 /* Without a receipt, the next run only has more to do. */
-static void leave_receipt(kp_pack_file *file, const kp_ledger *ledger)
+static void leave_receipt(kp_pack_file *file, kp_ledger *ledger)
 {
     kp_diag ignored = {0};
     unsigned char note[KEA_DIGEST_SIZE];
     kp_store_digest(note, receipt_of(file, ledger));
+    kp_cache_entry entry = {kp_checkout_key(ledger, "pack", file->path), note, sizeof note};
     if (kp_is_settled(file->stamp, kp_wait_past(file->stamp.changed)) &&
-        kp_claim_cache(ledger->cache, &ignored))
-        kp_cache_add(ledger->cache, kp_checkout_key(ledger, "pack", file->path), note, sizeof note,
-                     &ignored);
-    kp_release_cache(ledger->cache, &ignored);
+        kp_claim_cache(ledger, &ignored))
+        kp_cache_add(ledger->cache, &entry, 1, &ignored);
+    kp_release_cache(ledger, &ignored);
     kp_diag_free(&ignored);
 }
 

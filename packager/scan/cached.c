@@ -26,15 +26,15 @@ bool kp_end_scans(kp_project *project, kp_scan *scan, kp_diag *diag)
         !kp_scripts_keep_state(project))
         return true;
     ledger->must_start_over = scan->recalled_scripts;
-    return kp_claim_cache(ledger->cache, diag) &&
-           kp_cache_add(ledger->cache, stateful_key(ledger, project), "", 0, diag) != KP_NONE;
+    return kp_claim_cache(ledger, diag) &&
+           kp_cache_add(ledger->cache, &(kp_cache_entry){stateful_key(ledger, project)}, 1, diag);
 }
 
 bool kp_claim_if_unknown(kp_ledger *ledger, uint32_t asset, kp_diag *diag)
 {
     if (!ledger || !ledger->may_add || kp_facts_of(ledger, asset)->is_recalled)
         return true;
-    ledger->is_shut_out = !kp_claim_cache(ledger->cache, diag);
+    ledger->is_shut_out = !kp_claim_cache(ledger, diag);
     return !ledger->is_shut_out;
 }
 
@@ -62,8 +62,9 @@ static bool keep(const kp_inquiry *inquiry, kp_digest key, size_t first, kp_diag
     kp_append(&note, kp_buffer_text(&inquiry->log), inquiry->log.size);
     if (references->count > first)
         kp_write_references(&note, references->items + first, references->count - first);
-    bool ok = note.size > LARGEST_NOTE || kp_cache_add(inquiry->scan->ledger->cache, key, note.data,
-                                                       note.size, diag) != KP_NONE;
+    kp_cache_entry entry = {key, note.data, note.size};
+    bool ok =
+        note.size > LARGEST_NOTE || kp_cache_add(inquiry->scan->ledger->cache, &entry, 1, diag);
     kp_buffer_free(&note);
     return ok;
 }
@@ -106,7 +107,7 @@ bool kp_scan_or_recall(kp_inquiry *inquiry, const kp_scan_job *job, kp_diag *dia
             scan->recalled_scripts = scan->recalled_scripts || inquiry->runs_scripts;
             return true;
         }
-        if (ledger->may_add && !kp_claim_cache(ledger->cache, diag))
+        if (ledger->may_add && !kp_claim_cache(ledger, diag))
             return false;
     }
     if (changed)

@@ -76,7 +76,7 @@ static void write_file(test_pack *made, kp_compression compression)
 {
     kp_diag diag = {0};
     kp_ledger ledger;
-    kp_cache *cache = kp_open_cache(folder_of(made), NULL);
+    kp_cache *cache = kp_open_cache(folder_of(made), false, NULL);
     kp_open_ledger(&ledger, cache, &made->catalog);
     ledger.jobs = 2;
     kp_pack_file file = {.path = made->path};

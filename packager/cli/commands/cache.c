@@ -42,7 +42,7 @@ static int run(kp_cli *cli)
     uint64_t before = kp_measure_cache(cache).bytes;
     bool prunes = (size || kp_has_option(cli, "--clear")) &&
                   kp_look(kp_chosen_cache_folder(cli->location, &cli->arena), NULL) != KP_ABSENT;
-    bool ok = !prunes || kp_prune_cache(cache, goal, &cli->diag);
+    bool ok = !prunes || kp_finish_cache_request(cache, goal, &cli->diag);
     kp_cache_usage usage = kp_measure_cache(cache);
     if (ok)
         print_usage(cli, usage, limit, before > usage.bytes ? before - usage.bytes : 0);

@@ -138,9 +138,8 @@ static json_t *pack_unless_unchanged(kp_cli *cli, kp_workspace *workspace)
 static void tidy_cache(kp_ledger *ledger, uint64_t limit)
 {
     kp_diag ignored = {0};
-    if (ledger->cache && kp_save_ledger(ledger, &ignored) &&
-        kp_cache_needs_pruning(ledger->cache, limit))
-        kp_prune_cache(ledger->cache, limit, &ignored);
+    if (ledger->cache && kp_save_ledger(ledger, &ignored))
+        kp_finish_cache_request(ledger->cache, limit, &ignored);
     kp_diag_free(&ignored);
 }
 
