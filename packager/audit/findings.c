@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-kp_findings kp_begin_findings(kp_project *project, kp_catalog *catalog)
+kp_findings kp_begin_findings(const kp_project *project, const kp_catalog *catalog)
 {
     return (kp_findings){.project = project,
                          .catalog = catalog,
@@ -14,14 +14,18 @@ kp_findings kp_begin_findings(kp_project *project, kp_catalog *catalog)
                          .waiver_is_used = kp_alloc(project->allow_missing.count, sizeof(bool))};
 }
 
-void kp_add_to_findings(kp_findings *findings, const kp_plan *plan)
+void kp_add_to_findings(kp_findings *findings, const kp_replay *replay,
+                        const kp_plan_request *request)
 {
+    const kp_plan *plan = &replay->plan;
+    kp_plan_facts facts = kp_find_plan_facts(plan, request);
     findings->symbols = plan->symbols ? plan->symbols : findings->symbols;
-    findings->ledger = plan->ledger;
-    kp_gather_uses(findings, plan);
-    kp_gather_loose_ends(findings, plan);
+    findings->ledger = request->ledger;
+    kp_gather_uses(findings, replay, &facts);
+    kp_gather_unmet(findings, plan, &facts);
     kp_gather_cycles(findings, plan);
-    kp_gather_tags_and_waivers(findings, plan);
+    kp_gather_tags_and_waivers(findings, plan, &facts);
+    kp_free_plan_facts(&facts);
 }
 
 typedef struct sized {
@@ -104,14 +108,41 @@ bool kp_finish_findings(kp_findings *findings, kp_diag *diag)
     free(stays);
     list_assets(findings);
     sum_folders(findings);
-    kp_sort_loose_ends(findings);
+    kp_sort_unmet(findings);
     kp_sort_groups(&findings->cycles);
     return kp_find_duplicates(findings, diag) && diag->errors == errors;
 }
 
+static bool add_sku(kp_findings *findings, kp_replayer replayer, const kp_sku *sku, kp_diag *diag)
+{
+    kp_replay replay;
+    replayer.takes_failed = true;
+    bool ok = kp_replay_sku(&replay, &replayer, sku, diag);
+    if (ok)
+        kp_add_to_findings(findings, &replay, &replayer.request);
+    if (ok && kp_is_broken(&replay.plan)) {
+        kp_note_sku(&findings->failed_skus, &replay.plan);
+        kp_fail(diag, sku->place, "the last pack of SKU '%s' failed", sku->name);
+        kp_cure(diag, "mend the references listed as `missing` or `barred`, and pack it again");
+    }
+    kp_free_replay(&replay);
+    return ok;
+}
+
+bool kp_audit_project(kp_findings *findings, const kp_replayer *replayer, kp_diag *diag)
+{
+    const kp_project *project = replayer->request.project;
+    *findings = kp_begin_findings(project, replayer->request.catalog);
+    bool ok = project->skus.count ||
+              kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to judge from");
+    KP_EACH (sku, &project->skus)
+        ok &= add_sku(findings, *replayer, sku, diag);
+    return ok && kp_finish_findings(findings, diag);
+}
+
 void kp_free_findings(kp_findings *f)
 {
-    kp_loose_ends ends[] = {f->missing, f->weak_missing, f->barred, f->holes, f->waived};
+    kp_unmet_references ends[] = {f->missing, f->weak_missing, f->barred, f->holes, f->waived};
     for (size_t i = 0; i < KP_COUNT(ends); i++) {
         KP_EACH (end, &ends[i])
             free(end->skus.items);
@@ -123,7 +154,7 @@ void kp_free_findings(kp_findings *f)
                       f->weak_only.items, f->one_sku.items,     f->unused_folders.items,
                       f->stranded.items,  f->cycles.items,      f->duplicates.items,
                       f->live_ids.items,  f->unused_tags.items, f->unused_waivers.items,
-                      f->tag_is_used,     f->waiver_is_used};
+                      f->tag_is_used,     f->waiver_is_used,    f->failed_skus.items};
     for (size_t i = 0; i < KP_COUNT(arrays); i++)
         free(arrays[i]);
     kp_table_free(&f->seen);

@@ -1,13 +1,13 @@
 /* What all the SKUs together say about a project's assets:
  *
  *     kp_findings findings = kp_begin_findings(project, catalog);
- *     for each SKU, in order: recall its plan, kp_add_to_findings, free the plan
+ *     for each SKU, in order: kp_replay_sku, kp_add_to_findings, kp_free_replay
  *     kp_finish_findings(&findings, diag);
  *
  * Assets are indices into the catalog, and SKUs into kp_project.skus. */
 #pragma once
 
-#include "packager/plan/plan.h"
+#include "packager/plan/replay.h"
 
 #include <jansson.h>
 
@@ -70,13 +70,13 @@ typedef struct kp_stranded {
 } kp_stranded;
 
 /* One reference to something that a pack does not hold. */
-typedef struct kp_loose_end {
+typedef struct kp_unmet_reference {
     const char *name, *written;
     uint32_t from; /* KP_NONE for code and `keep` */
     kp_place place;
     kp_indices skus;
-} kp_loose_end;
-typedef KP_ARRAY(kp_loose_end) kp_loose_ends;
+} kp_unmet_reference;
+typedef KP_ARRAY(kp_unmet_reference) kp_unmet_references;
 
 /* Assets that all need each other, or files with the same bytes. */
 typedef struct kp_asset_group {
@@ -87,8 +87,8 @@ typedef struct kp_asset_group {
 typedef KP_ARRAY(kp_asset_group) kp_asset_groups;
 
 typedef struct kp_findings {
-    kp_project *project;
-    kp_catalog *catalog;
+    const kp_project *project;
+    const kp_catalog *catalog;
     kp_usage *usage; /* by asset */
 
     /* Whole once finished. What has a size is listed largest first, and the rest by name. */
@@ -96,8 +96,9 @@ typedef struct kp_findings {
     uint64_t unused_bytes;
     KP_ARRAY(kp_folder_sum) unused_folders;
     KP_ARRAY(kp_stranded) stranded;
-    kp_loose_ends missing, weak_missing, barred, holes, waived;
+    kp_unmet_references missing, weak_missing, barred, holes, waived;
     kp_asset_groups cycles, duplicates;
+    kp_indices failed_skus;
     kp_indices unused_waivers; /* into kp_project.allow_missing */
     kp_indices unused_tags;    /* into kp_catalog.tags */
 
@@ -106,17 +107,22 @@ typedef struct kp_findings {
     kp_ledger *ledger;
     KP_ARRAY(kp_id) live_ids; /* of all SKUs, with weak ones as strong */
     bool *tag_is_used, *waiver_is_used;
-    kp_table seen; /* live IDs, loose ends and cycles, so that SKUs share them */
+    kp_table seen; /* live IDs, unmet references and cycles, so that SKUs share them */
     kp_arena arena;
 } kp_findings;
 
-kp_findings kp_begin_findings(kp_project *project, kp_catalog *catalog);
+kp_findings kp_begin_findings(const kp_project *project, const kp_catalog *catalog);
 
-/* Keeps nothing of the plan but its `symbols` and `ledger`, which must last until the finish. */
-void kp_add_to_findings(kp_findings *findings, const kp_plan *plan);
+/* Keeps only the plan's `symbols` and the request's `ledger`, which must last until the finish. */
+void kp_add_to_findings(kp_findings *findings, const kp_replay *replay,
+                        const kp_plan_request *request);
 
 /* Fails if a file cannot be read. */
 bool kp_finish_findings(kp_findings *findings, kp_diag *diag);
+
+/* All three steps, for every SKU. One whose last pack failed on its gaps adds an error and is
+ * listed in `failed_skus`, but the audit succeeds. Free the findings whatever happens. */
+bool kp_audit_project(kp_findings *findings, const kp_replayer *replayer, kp_diag *diag);
 void kp_free_findings(kp_findings *findings);
 
 size_t kp_count_findings(const kp_findings *findings, kp_finding_kind kind);

@@ -111,7 +111,7 @@ static json_t *waiver_json(const kp_selector *waiver)
     return line_json("allow_missing", waiver->text, waiver->place);
 }
 
-static json_t *end_json(const kp_findings *f, const kp_loose_end *end)
+static json_t *end_json(const kp_findings *f, const kp_unmet_reference *end)
 {
     json_t *item = json_pack("{so so so}", "name", kp_json_text(end->name), "written",
                              kp_json_text(end->written), "from", name_json(f, end->from));

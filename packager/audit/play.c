@@ -1,4 +1,4 @@
-/* Holds a trace against what its SKU ships. */
+/* Compares a trace with what its SKU ships. */
 #include "packager/audit/steps.h"
 #include "packager/audit/trace.h"
 #include "packager/formats/json.h"
@@ -18,6 +18,34 @@ size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan)
     return count;
 }
 
+const kp_sku *kp_guess_sku(const kp_trace *trace, const kp_replayer *replayer, kp_diag *diag)
+{
+    const kp_sku *guess = NULL;
+    kp_buffer names = {0};
+    size_t fits = 0;
+    bool ok = true;
+    KP_EACH (sku, &replayer->request.project->skus) {
+        kp_replay replay;
+        ok &= kp_replay_sku(&replay, replayer, sku, diag);
+        if (ok && !kp_count_misfits(trace, &replay.plan)) {
+            kp_append_format(&names, "%s%s", fits++ ? ", " : "", sku->name);
+            guess = sku;
+        }
+        kp_free_replay(&replay);
+    }
+    if (!ok || fits != 1) {
+        kp_fail(diag, KP_NOWHERE, "cannot tell which SKU the trace is of%s%s",
+                !ok    ? ""
+                : fits ? ": it fits "
+                       : ": it fits none",
+                ok ? kp_buffer_text(&names) : "");
+        kp_cure(diag, "give --sku NAME, or start the trace with the line 'sku NAME'");
+        guess = NULL;
+    }
+    kp_buffer_free(&names);
+    return guess;
+}
+
 static bool copy_edges(void *context, uint32_t asset, kp_edges *edges)
 {
     const kp_graph *graph = context;
@@ -27,14 +55,15 @@ static bool copy_edges(void *context, uint32_t asset, kp_edges *edges)
     return true;
 }
 
-static uint64_t stored_size(const void *plan, uint32_t asset)
+static uint64_t stored_size(const void *packing, uint32_t asset)
 {
-    return ((const kp_plan *)plan)->weights[asset].stored;
+    return ((const kp_packing *)packing)->sizes[asset].stored;
 }
 
-kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan)
+kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay)
 {
-    kp_play play = {trace, plan};
+    const kp_plan *plan = &replay->plan;
+    kp_play play = {trace, replay};
     kp_graph loaded;
     kp_init_graph(&loaded, plan->graph.node_count);
     for (uint32_t i = 0; i < trace->asked.count; i++) {
@@ -47,7 +76,8 @@ kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan)
         if (asked->probe_misses)
             KP_PUSH(&play.lists[KP_PLAY_PROBED], i);
     }
-    kp_walk(&loaded, copy_edges, &plan->graph);
+    kp_graph shipped = plan->graph;
+    kp_walk(&loaded, copy_edges, &shipped);
     KP_EACH (asset, &plan->graph.reached) {
         if (!kp_is_reached(&loaded, *asset))
             KP_PUSH(&play.lists[KP_PLAY_NEVER_LOADED], *asset);
@@ -55,8 +85,8 @@ kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan)
             KP_PUSH(&play.lists[KP_PLAY_ONLY_NEEDED], *asset);
     }
     kp_free_graph(&loaded);
-    kp_sort_by_size(&play.lists[KP_PLAY_NEVER_LOADED], stored_size, plan);
-    kp_sort_by_size(&play.lists[KP_PLAY_ONLY_NEEDED], stored_size, plan);
+    kp_sort_by_size(&play.lists[KP_PLAY_NEVER_LOADED], stored_size, &replay->packing);
+    kp_sort_by_size(&play.lists[KP_PLAY_ONLY_NEEDED], stored_size, &replay->packing);
     return play;
 }
 
@@ -66,28 +96,31 @@ void kp_free_play(kp_play *play)
         free(play->lists[kind].items);
 }
 
-static const char *explain_miss(kp_plan *plan, uint32_t asset, kp_diag *diag)
+static const char *explain_miss(const kp_plan *plan, uint32_t asset, kp_arena *arena, kp_diag *diag)
 {
     if (asset == KP_NONE)
         return "no such asset";
     if (plan->bars[asset])
-        return kp_describe_bar(plan, asset, diag);
+        return kp_describe_bar(plan, asset, arena, diag);
     return kp_ships(plan, asset) ? "it ships now" : "nothing that ships needs it";
 }
 
 json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_diag *diag)
 {
-    const kp_catalog *catalog = play->plan->catalog;
+    const kp_catalog *catalog = play->replay->plan.catalog;
     uint32_t item = play->lists[kind].items[index];
     if (kind == KP_PLAY_NEVER_LOADED || kind == KP_PLAY_ONLY_NEEDED)
         return json_pack("{so sI}", "name", kp_json_text(catalog->assets.items[item].name),
-                         "stored", (json_int_t)stored_size(play->plan, item));
+                         "stored", (json_int_t)stored_size(&play->replay->packing, item));
     const kp_asked *asked = &play->trace->asked.items[item];
     uint32_t asset = kp_table_get(&catalog->asset_by_guid, asked->guid);
-    return json_pack(
-        "{so so sI so}", "name",
-        kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name), "guid",
-        kp_json_guid(asked->guid), "count",
-        (json_int_t)(kind == KP_PLAY_ABSENT ? asked->misses : asked->probe_misses), "reason",
-        kp_json_text(explain_miss(play->plan, asset, diag)));
+    kp_arena arena = {0};
+    json_t *json =
+        json_pack("{so so sI so}", "name",
+                  kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name),
+                  "guid", kp_json_guid(asked->guid), "count",
+                  (json_int_t)(kind == KP_PLAY_ABSENT ? asked->misses : asked->probe_misses),
+                  "reason", kp_json_text(explain_miss(&play->replay->plan, asset, &arena, diag)));
+    kp_arena_free(&arena);
+    return json;
 }

@@ -30,14 +30,14 @@ static void use_key(kp_findings *f, uint32_t key)
             use_tag(f, *tag);
 }
 
-void kp_gather_tags_and_waivers(kp_findings *f, const kp_plan *plan)
+void kp_gather_tags_and_waivers(kp_findings *f, const kp_plan *plan, const kp_plan_facts *facts)
 {
-    KP_EACH (written, &plan->waived)
+    KP_EACH (written, &facts->waived)
         use_waivers(f, *written);
     KP_EACH (gap, &plan->gaps)
         if (gap->kind == KP_GAP_WAIVED)
             use_waivers(f, gap->written);
-    KP_EACH (tag, &plan->set_tags)
+    KP_EACH (tag, &facts->set_tags)
         use_tag(f, *tag);
     KP_EACH (live, &plan->live) {
         if (live->id.kind == KP_ID_TAG)

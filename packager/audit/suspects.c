@@ -142,10 +142,10 @@ static bool is_accounted_for(const search *s, uint32_t asset)
     if (s->from == KP_NONE)
         return false;
     const kp_asset *assets = s->plan->catalog->assets.items;
-    const kp_guids *weak = &s->plan->footers[s->from].weak;
+    kp_guids weak = kp_footer_weak(s->plan->footers[s->from]);
     return (kp_type_of(assets[s->from].type)->import && s->is_used[asset]) ||
-           (weak->count && bsearch(&assets[asset].guid, weak->items, weak->count,
-                                   sizeof *weak->items, kp_compare_guids));
+           (weak.count && bsearch(&assets[asset].guid, weak.items, weak.count, sizeof *weak.items,
+                                  kp_compare_guids));
 }
 
 /* Folding has made one slash of two. */
@@ -371,7 +371,7 @@ static int compare_suspects(const void *a, const void *b)
     return strcmp(x->place.file, y->place.file);
 }
 
-bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
+bool kp_find_suspects(const kp_plan *plan, kp_progress progress, kp_suspects *out, kp_diag *diag)
 {
     size_t count = plan->catalog->assets.count;
     if (plan->graph.reached.count == count)
@@ -390,7 +390,7 @@ bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag)
         ok = ok && search_file(s, KP_NONE, *module, diag);
     for (uint32_t i = 0; ok && i < count; i++) {
         const kp_asset *asset = &plan->catalog->assets.items[i];
-        kp_report_progress(plan->progress, "searching", i, count);
+        kp_report_progress(progress, "searching", i, count);
         /* Pixels and samples hold no names, and their sources' comments do not ship. */
         if (kp_ships(plan, i) &&
             (!kp_is_cooked_type(asset->type) || kp_type_of(asset->type)->import))

@@ -20,4 +20,4 @@ typedef KP_ARRAY(kp_suspect) kp_suspects;
 
 /* Fills the empty `out` with one for each pair of asset and file, by asset, comments last. Time is
  * linear in the bytes searched. */
-bool kp_find_suspects(const kp_plan *plan, kp_suspects *out, kp_diag *diag);
+bool kp_find_suspects(const kp_plan *plan, kp_progress progress, kp_suspects *out, kp_diag *diag);

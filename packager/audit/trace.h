@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "packager/plan/plan.h"
+#include "packager/plan/replay.h"
 
 #include <jansson.h>
 
@@ -34,6 +34,10 @@ void kp_free_trace(kp_trace *trace);
 /* How many GUIDs were found though the plan does not ship them, or missed though it does. */
 size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan);
 
+/* The only SKU that ships all that was found, and nothing that was missed. NULL, with an error, if
+ * there is not exactly one. */
+const kp_sku *kp_guess_sku(const kp_trace *trace, const kp_replayer *replayer, kp_diag *diag);
+
 typedef enum kp_play_kind {
     KP_PLAY_ABSENT,
     KP_PLAY_PROBED,
@@ -46,11 +50,11 @@ typedef enum kp_play_kind {
  * and were not looked up, largest first: ONLY_NEEDED where one that was leads to them. */
 typedef struct kp_play {
     const kp_trace *trace;
-    kp_plan *plan;
+    const kp_replay *replay;
     kp_indices lists[KP_PLAY_KINDS];
 } kp_play;
 
-kp_play kp_judge_play(const kp_trace *trace, kp_plan *plan);
+kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay);
 void kp_free_play(kp_play *play);
 
 /* One item of a list, as docs/audit.md describes it. */

@@ -37,21 +37,23 @@ static void gather_code(kp_findings *f, const kp_plan *plan)
     }
 }
 
-void kp_gather_uses(kp_findings *f, const kp_plan *plan)
+void kp_gather_uses(kp_findings *f, const kp_replay *replay, const kp_plan_facts *facts)
 {
+    const kp_plan *plan = &replay->plan;
     size_t count = f->catalog->assets.count;
     bool *read = kp_alloc(count, sizeof *read);
     kp_mark_used_sources(plan, read);
     gather_code(f, plan);
     for (uint32_t i = 0; i < count; i++) {
-        use(f, i, read[i] ? KP_USE_READ : plan->found[i] ? KP_USE_FOUND : KP_USE_NONE);
+        use(f, i, read[i] ? KP_USE_READ : facts->found[i] ? KP_USE_FOUND : KP_USE_NONE);
         if (!kp_ships(plan, i))
             continue;
         use(f, i, KP_USE_SHIPPED);
         f->usage[i].sku_count++;
         f->usage[i].last_sku = (uint32_t)(plan->sku - f->project->skus.items);
-        f->usage[i].stored = plan->weights[i].stored;
-        KP_EACH (guid, &plan->footers[i].weak)
+        f->usage[i].stored = replay->packing.sizes[i].stored;
+        kp_guids weak = kp_footer_weak(plan->footers[i]);
+        KP_EACH (guid, &weak)
             use_weakly(f, *guid, i);
     }
     KP_EACH (gap, &plan->gaps)

@@ -60,7 +60,7 @@ uint32_t kp_find_asset(const kp_catalog *catalog, const char *name)
     return found ? index : KP_NONE;
 }
 
-uint32_t kp_detect_type(kp_catalog *catalog, uint32_t index, kp_diag *diag)
+uint32_t kp_detect_type(const kp_catalog *catalog, uint32_t index, kp_diag *diag)
 {
     kp_asset *asset = &catalog->assets.items[index];
     kp_input input;

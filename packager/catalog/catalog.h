@@ -100,7 +100,7 @@ uint32_t kp_find_tag(const kp_catalog *catalog, const char *key, const char *val
 kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag);
 
 /* Reads the start of the file if no rule gave a type. 0, with an error, if it cannot. */
-uint32_t kp_detect_type(kp_catalog *catalog, uint32_t index, kp_diag *diag);
+uint32_t kp_detect_type(const kp_catalog *catalog, uint32_t index, kp_diag *diag);
 
 /* Appends the whole source file, provided that it is as the catalog found it. */
 bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp_diag *diag);

@@ -123,7 +123,7 @@ static bool fail_disagreement(const kp_catalog *catalog, const kp_cut *cut,
     return kp_cure(diag, "make the two agree, or give one a copy of the image");
 }
 
-static bool fail_empty(kp_catalog *catalog, const kp_import_cut *wanted, kp_diag *diag)
+static bool fail_empty(const kp_catalog *catalog, const kp_import_cut *wanted, kp_diag *diag)
 {
     kp_image size;
     if (!kp_measure_asset(catalog, kp_find_asset(catalog, wanted->image), &size, diag))
@@ -134,7 +134,7 @@ static bool fail_empty(kp_catalog *catalog, const kp_import_cut *wanted, kp_diag
     return kp_cure(diag, "correct the tileset: it must give from 1 to %d tiles", KP_MOST_PIECES);
 }
 
-bool kp_check_map_cuts(kp_catalog *catalog, const kp_import *world, kp_diag *diag)
+bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag)
 {
     KP_EACH (wanted, &world->cuts) {
         uint32_t known = kp_find_map_cut(catalog, wanted);

@@ -21,7 +21,7 @@ uint64_t kp_map_cut_guid(const kp_import_cut *wanted);
 void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map);
 
 /* Fails unless the catalog's pieces are those that the built map means. */
-bool kp_check_map_cuts(kp_catalog *catalog, const kp_import *world, kp_diag *diag);
+bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag);
 
 /* The place in kp_catalog.cuts of what a map asks for, or KP_NONE. */
 uint32_t kp_find_map_cut(const kp_catalog *catalog, const kp_import_cut *wanted);

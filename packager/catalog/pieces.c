@@ -9,7 +9,7 @@
 /* Enough for the header of nearly every image. */
 enum { USUAL_HEADER = 4096 };
 
-bool kp_measure_asset(kp_catalog *catalog, uint32_t image, kp_image *size, kp_diag *diag)
+bool kp_measure_asset(const kp_catalog *catalog, uint32_t image, kp_image *size, kp_diag *diag)
 {
     kp_asset *asset = &catalog->assets.items[image];
     asset->was_read = true;

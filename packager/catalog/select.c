@@ -47,7 +47,8 @@ bool kp_rule_names_pieces(const kp_rule *rule)
     return false;
 }
 
-static bool matches(kp_catalog *catalog, const kp_selector *selector, uint32_t asset, kp_diag *diag)
+static bool matches(const kp_catalog *catalog, const kp_selector *selector, uint32_t asset,
+                    kp_diag *diag)
 {
     if (selector->glob)
         return (!catalog->assets.items[asset].piece || kp_can_name_pieces(selector)) &&
@@ -60,8 +61,8 @@ static bool matches(kp_catalog *catalog, const kp_selector *selector, uint32_t a
     return !selector->type || catalog->assets.items[asset].type == selector->type;
 }
 
-const kp_selector *kp_picked_by(kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
-                                kp_diag *diag)
+const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,
+                                uint32_t asset, kp_diag *diag)
 {
     for (size_t i = selection->count; i-- > 0;)
         if (matches(catalog, &selection->items[i], asset, diag))
@@ -99,8 +100,8 @@ static size_t count_holders(const kp_catalog *catalog, const kp_tag_values *want
     return count;
 }
 
-static void add_tag_matches(kp_catalog *catalog, const kp_selector *selector, kp_indices *found,
-                            size_t most, kp_diag *diag)
+static void add_tag_matches(const kp_catalog *catalog, const kp_selector *selector,
+                            kp_indices *found, size_t most, kp_diag *diag)
 {
     const kp_tag_values *rarest = selector->tags.items;
     KP_EACH (wanted, &selector->tags)
@@ -117,7 +118,7 @@ static void add_tag_matches(kp_catalog *catalog, const kp_selector *selector, kp
 }
 
 /* Looks only where a match can be, so that many narrow selectors stay cheap. */
-static void add_matches(kp_catalog *catalog, const kp_selector *selector, kp_indices *found,
+static void add_matches(const kp_catalog *catalog, const kp_selector *selector, kp_indices *found,
                         size_t most, kp_diag *diag)
 {
     if (selector->tags.items && catalog->tags_are_indexed) {
@@ -133,7 +134,7 @@ static void add_matches(kp_catalog *catalog, const kp_selector *selector, kp_ind
             KP_PUSH(found, asset);
 }
 
-bool kp_matches_any(kp_catalog *catalog, const kp_selector *selector, kp_diag *diag)
+bool kp_matches_any(const kp_catalog *catalog, const kp_selector *selector, kp_diag *diag)
 {
     kp_indices found = {0};
     add_matches(catalog, selector, &found, 1, diag);
@@ -141,7 +142,7 @@ bool kp_matches_any(kp_catalog *catalog, const kp_selector *selector, kp_diag *d
     return found.count > 0;
 }
 
-void kp_select(kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
+void kp_select(const kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
                kp_diag *diag)
 {
     bool any_taken_back = false;

@@ -7,11 +7,11 @@
 bool kp_globs_select(const kp_selection *selection, const char *name);
 
 /* The selector that picks the asset, or NULL if none does or the last to match takes it back. */
-const kp_selector *kp_picked_by(kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
-                                kp_diag *diag);
+const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,
+                                uint32_t asset, kp_diag *diag);
 
 /* Replaces the contents of `assets` by those picked, ascending. */
-void kp_select(kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
+void kp_select(const kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
                kp_diag *diag);
 
 /* A glob matches pieces only if it holds a `#`: any other means files. */
@@ -19,7 +19,7 @@ bool kp_can_name_pieces(const kp_selector *selector);
 bool kp_rule_names_pieces(const kp_rule *rule);
 
 /* Whether the selector matches any asset, be it to pick or to take back. */
-bool kp_matches_any(kp_catalog *catalog, const kp_selector *selector, kp_diag *diag);
+bool kp_matches_any(const kp_catalog *catalog, const kp_selector *selector, kp_diag *diag);
 
 /* Whether the asset has the key at all, and whether with one of the values. */
 bool kp_has_key(const kp_catalog *catalog, uint32_t asset, const char *key);

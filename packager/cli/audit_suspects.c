@@ -54,7 +54,7 @@ static size_t list_assets(kp_cli *cli, const kp_plan *plan, const kp_suspects *s
 static bool report_suspects(kp_cli *cli, const kp_plan *plan, json_t *list)
 {
     kp_suspects suspects = {0};
-    bool ok = kp_find_suspects(plan, &suspects, &cli->diag);
+    bool ok = kp_find_suspects(plan, kp_console_progress(), &suspects, &cli->diag);
     for (size_t i = 0; cli->json && i < suspects.count; i++)
         json_array_append_new(list, suspect_json(plan, &suspects.items[i]));
     size_t count = list_assets(cli, plan, &suspects);
@@ -73,12 +73,13 @@ static bool report_suspects(kp_cli *cli, const kp_plan *plan, json_t *list)
 bool kp_audit_suspects(kp_cli *cli, kp_workspace *workspace)
 {
     json_t *suspects = json_array();
+    kp_replayer replayer = kp_workspace_replayer(workspace);
     bool ok = true;
     KP_EACH (sku, &workspace->project->skus) {
-        kp_plan plan;
-        ok &= kp_recall_plan(workspace, sku, &plan, &cli->diag) &&
-              report_suspects(cli, &plan, suspects);
-        kp_free_plan(&plan);
+        kp_replay replay;
+        ok &= kp_replay_sku(&replay, &replayer, sku, &cli->diag) &&
+              report_suspects(cli, &replay.plan, suspects);
+        kp_free_replay(&replay);
     }
     if (ok && cli->json)
         kp_print_json(json_pack("{sO}", "suspects", suspects));

@@ -17,42 +17,14 @@ static const struct {
                              "The game may have read these through kea_load_order, or not at all."},
 };
 
-/* The only SKU that ships all that was found, and nothing that was missed. */
-static const kp_sku *guess_sku(kp_cli *cli, kp_workspace *workspace, const kp_trace *trace)
+static const kp_sku *choose_sku(kp_cli *cli, const kp_replayer *replayer, const kp_trace *trace)
 {
-    const kp_sku *guess = NULL;
-    kp_buffer names = {0};
-    size_t fits = 0;
-    bool ok = true;
-    KP_EACH (sku, &workspace->project->skus) {
-        kp_plan plan;
-        ok &= kp_recall_plan(workspace, sku, &plan, &cli->diag);
-        if (ok && !kp_count_misfits(trace, &plan)) {
-            kp_append_format(&names, "%s%s", fits++ ? ", " : "", sku->name);
-            guess = sku;
-        }
-        kp_free_plan(&plan);
-    }
-    if (!ok || fits != 1) {
-        kp_fail(&cli->diag, KP_NOWHERE, "cannot tell which SKU the trace is of%s%s",
-                !ok    ? ""
-                : fits ? ": it fits "
-                       : ": it fits none",
-                ok ? kp_buffer_text(&names) : "");
-        kp_cure(&cli->diag, "give --sku NAME, or start the trace with the line 'sku NAME'");
-        guess = NULL;
-    }
-    kp_buffer_free(&names);
-    return guess;
-}
-
-static const kp_sku *choose_sku(kp_cli *cli, kp_workspace *workspace, const kp_trace *trace)
-{
+    const kp_project *project = replayer->request.project;
     const char *name = kp_option_value(cli, "--sku");
     if (name || trace->sku)
-        return kp_find_sku(workspace->project, name ? name : trace->sku, &cli->diag);
-    return workspace->project->skus.count == 1 ? workspace->project->skus.items
-                                               : guess_sku(cli, workspace, trace);
+        return kp_find_sku(project, name ? name : trace->sku, &cli->diag);
+    return project->skus.count == 1 ? project->skus.items
+                                    : kp_guess_sku(trace, replayer, &cli->diag);
 }
 
 typedef struct printing {
@@ -66,10 +38,10 @@ static json_t *play_item(const void *context, unsigned kind, size_t index)
     return kp_play_json(&p->play, (kp_play_kind)kind, index, p->diag);
 }
 
-static void print_play(kp_cli *cli, const kp_trace *trace, kp_plan *plan, unsigned gates)
+static void print_play(kp_cli *cli, const kp_trace *trace, const kp_replay *replay, unsigned gates)
 {
-    const char *sku = plan->sku->name;
-    size_t misfits = kp_count_misfits(trace, plan);
+    const char *sku = replay->plan.sku->name;
+    size_t misfits = kp_count_misfits(trace, &replay->plan);
     if (misfits) {
         kp_warn(&cli->diag, KP_NOWHERE, "the trace and SKU '%s' disagree about %zu asset%s", sku,
                 misfits, kp_plural(misfits));
@@ -82,7 +54,7 @@ static void print_play(kp_cli *cli, const kp_trace *trace, kp_plan *plan, unsign
     kp_begin_audit(cli, json_pack("{so sI sI}", "sku", kp_json_text(sku), "lookups",
                                   (json_int_t)trace->lookups, "empty_queries",
                                   (json_int_t)trace->empty_queries));
-    printing p = {kp_judge_play(trace, plan), &cli->diag};
+    printing p = {kp_judge_play(trace, replay), &cli->diag};
     for (unsigned kind = 0; kind < KP_PLAY_KINDS; kind++) {
         kp_audit_list list = {kp_play_keys[kind],
                               layouts[kind].title,
@@ -105,12 +77,13 @@ bool kp_audit_traces(kp_cli *cli, kp_workspace *workspace, unsigned gates)
     bool ok = true;
     KP_EACH (path, &paths)
         ok &= kp_read_trace(&trace, *path, &cli->diag);
-    const kp_sku *sku = ok ? choose_sku(cli, workspace, &trace) : NULL;
-    kp_plan plan = {0};
-    ok = sku && kp_recall_plan(workspace, sku, &plan, &cli->diag);
+    kp_replayer replayer = kp_workspace_replayer(workspace);
+    const kp_sku *sku = ok ? choose_sku(cli, &replayer, &trace) : NULL;
+    kp_replay replay = {0};
+    ok = sku && kp_replay_sku(&replay, &replayer, sku, &cli->diag);
     if (ok)
-        print_play(cli, &trace, &plan, gates);
-    kp_free_plan(&plan);
+        print_play(cli, &trace, &replay, gates);
+    kp_free_replay(&replay);
     kp_free_trace(&trace);
     return ok;
 }

@@ -9,17 +9,17 @@ typedef struct visit {
     size_t followed; /* of its bases */
 } visit;
 
-static bool check_files(const kp_plan *plan, kp_diag *diag)
+static bool check_files(const kp_sku *sku, const kp_packing *packing, kp_diag *diag)
 {
-    const char *name = plan->sku->name;
+    const char *name = sku->name;
     kea_pack_kind kind;
-    KP_EACH (file, &plan->files) {
+    KP_EACH (file, &packing->files) {
         kp_stamp stamp;
-        if (plan->is_over_budget)
+        if (packing->is_over_budget)
             kp_fail(diag, KP_IN(file->path), "the last pack of SKU '%s' failed", name);
         else if (kp_look(file->path, &stamp) != KP_FILE || stamp.size != file->size)
             kp_fail(diag, KP_IN(file->path), "this pack of SKU '%s' is gone or has changed", name);
-        else if (!plan->sku->base.count && kp_peek_kind(file->path, &kind) &&
+        else if (!sku->base.count && kp_peek_kind(file->path, &kind) &&
                  (kind == KEA_PACK_PATCH || kind == KEA_PACK_ADDON))
             kp_fail(diag, KP_IN(file->path), "SKU '%s' was last packed with --base", name);
         else
@@ -32,10 +32,12 @@ static bool check_files(const kp_plan *plan, kp_diag *diag)
 static const char *pack_of(kp_workspace *workspace, const kp_sku *sku, kp_arena *arena,
                            kp_diag *diag)
 {
-    kp_plan plan;
-    bool ok = kp_recall_plan(workspace, sku, &plan, diag) && check_files(&plan, diag);
-    const char *path = ok ? kp_arena_string(arena, plan.files.items->path) : NULL;
-    kp_free_plan(&plan);
+    kp_replayer replayer = kp_workspace_replayer(workspace);
+    kp_replay replay;
+    bool ok =
+        kp_replay_sku(&replay, &replayer, sku, diag) && check_files(sku, &replay.packing, diag);
+    const char *path = ok ? kp_arena_string(arena, replay.packing.files.items->path) : NULL;
+    kp_free_replay(&replay);
     return path;
 }
 

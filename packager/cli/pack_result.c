@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "packager/cli/console.h"
-#include "packager/plan/contents.h"
+#include "packager/plan/sources.h"
 
 #include <inttypes.h>
 
@@ -38,14 +38,14 @@ static json_t *files_as_json(const kp_shipment *shipment)
     return files;
 }
 
-static json_t *stacking_as_json(const kp_shipment *shipment)
+static json_t *stacking_as_json(const kp_ship_request *request, const kp_shipment *shipment)
 {
     static const char *const kinds[] = {
         [KEA_PACK_WHOLE] = "whole", [KEA_PACK_ADDON] = "add-on", [KEA_PACK_PATCH] = "patch"};
     const kp_pack_contents *contents = &shipment->inventory.contents;
-    const kp_plan *plan = shipment->plan;
+    const kp_plan *plan = request->plan;
     json_t *bases = json_array();
-    KP_EACH (path, &shipment->bases)
+    KP_EACH (path, &request->bases)
         json_array_append_new(bases, kp_json_text(*path));
     json_int_t removed = 0;
     KP_EACH (guid, &contents->stacking.removed) {
@@ -57,9 +57,9 @@ static json_t *stacking_as_json(const kp_shipment *shipment)
                      removed);
 }
 
-json_t *kp_pack_result(const kp_shipment *shipment)
+json_t *kp_pack_result(const kp_ship_request *request, const kp_shipment *shipment)
 {
-    const kp_plan *plan = shipment->plan;
+    const kp_plan *plan = request->plan;
     kp_plan_totals totals = kp_total_plan(plan);
     uint64_t size = 0;
     bool changed = false;
@@ -69,11 +69,11 @@ json_t *kp_pack_result(const kp_shipment *shipment)
     }
     json_t *result = json_pack(
         "{so so sb sI sI sI sI sI so so}", "sku", kp_json_text(plan->sku->name), "path",
-        kp_json_text(shipment->path), "changed", changed, "assets", (json_int_t)totals.assets,
+        kp_json_text(request->path), "changed", changed, "assets", (json_int_t)totals.assets,
         "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)size, "left_out_assets",
         (json_int_t)totals.left_out_assets, "left_out_bytes", (json_int_t)totals.left_out_bytes,
         "holes", holes_as_json(plan), "files", files_as_json(shipment));
-    json_object_update_new(result, stacking_as_json(shipment));
+    json_object_update_new(result, stacking_as_json(request, shipment));
     return result;
 }
 

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-json_t *kp_pack_result(const kp_shipment *shipment);
+json_t *kp_pack_result(const kp_ship_request *request, const kp_shipment *shipment);
 
 /* A copy, as a run that finds nothing to do would give it. */
 json_t *kp_repeated_pack_result(const json_t *result);

@@ -4,7 +4,6 @@
 #include "packager/cli/cache_choice.h"
 #include "packager/cli/console.h"
 #include "packager/ninja/plan.h"
-#include "packager/plan/replay.h"
 
 /* Drops the warnings from the `first` message on, where `build` has printed them already. */
 static void drop_repeated_warnings(kp_diag *diag, size_t first)
@@ -115,18 +114,17 @@ kp_ledger *kp_workspace_ledger(kp_workspace *workspace)
     return &workspace->ledger;
 }
 
-bool kp_begin_recall(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
+static const kp_symbols *symbols_of(void *workspace, kp_diag *diag)
 {
-    *plan = (kp_plan){.project = workspace->project,
-                      .catalog = &workspace->catalog,
-                      .sku = sku,
-                      .symbols = sku->code ? kp_workspace_symbols(workspace, diag) : NULL,
-                      .ledger = kp_workspace_ledger(workspace),
-                      .progress = kp_console_progress()};
-    return plan->symbols || !sku->code;
+    return kp_workspace_symbols(workspace, diag);
 }
 
-bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag)
+kp_replayer kp_workspace_replayer(kp_workspace *workspace)
 {
-    return kp_begin_recall(workspace, sku, plan, diag) && kp_replay_plan(plan, diag);
+    return (kp_replayer){.request = {.project = workspace->project,
+                                     .catalog = &workspace->catalog,
+                                     .ledger = kp_workspace_ledger(workspace),
+                                     .progress = kp_console_progress()},
+                         .symbols = symbols_of,
+                         .context = workspace};
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "packager/cli/command.h"
-#include "packager/plan/plan.h"
+#include "packager/plan/replay.h"
 #include "packager/store/store.h"
 
 typedef struct kp_workspace {
@@ -32,8 +32,5 @@ bool kp_workspace_id_names(kp_workspace *workspace, kp_id_names *names, kp_diag 
 /* Opens the cache on the first call. */
 kp_ledger *kp_workspace_ledger(kp_workspace *workspace);
 
-/* One that is set up for kp_replay_plan. It must be freed whether or not this succeeds. */
-bool kp_begin_recall(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag);
-
-/* The plan that the SKU was last packed by. It must be freed whether or not this succeeds. */
-bool kp_recall_plan(kp_workspace *workspace, const kp_sku *sku, kp_plan *plan, kp_diag *diag);
+/* For replaying its SKUs. Opens the cache. */
+kp_replayer kp_workspace_replayer(kp_workspace *workspace);

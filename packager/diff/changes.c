@@ -20,10 +20,11 @@ static kp_digest tags_of(const kp_inventory *inventory, const kp_pack_entry *ent
     return all;
 }
 
-static bool same_guids(const kp_guids *a, const kp_guids *b)
+static bool same_footer(kp_footer a, kp_footer b)
 {
-    return a->count == b->count &&
-           (!a->count || memcmp(a->items, b->items, a->count * sizeof *a->items) == 0);
+    size_t count = (size_t)a.need_count + a.weak_count;
+    return a.need_count == b.need_count && a.weak_count == b.weak_count &&
+           (!count || memcmp(a.guids, b.guids, count * sizeof *a.guids) == 0);
 }
 
 static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
@@ -35,7 +36,7 @@ static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
         [KP_IN_TYPE] = a->prepared.type != b->prepared.type,
         [KP_IN_INFO] = memcmp(a->prepared.info, b->prepared.info, KEA_INFO_SIZE) != 0,
         [KP_IN_TAGS] = !kp_same_digest(tags_of(before, was), tags_of(after, is)),
-        [KP_IN_FOOTER] = !same_guids(&was->needs, &is->needs) || !same_guids(&was->weak, &is->weak),
+        [KP_IN_FOOTER] = !same_footer(was->footer, is->footer),
         [KP_IN_NAME] =
             was->guid == is->guid && a->has_name && b->has_name && !kp_equal(was->name, is->name),
         [KP_IN_PART] = a->part && !kp_equal_or_null(a->part, b->part),

@@ -20,12 +20,6 @@ static kp_stock stock_of(const kp_reader *reader, const kea_asset *asset)
     return stock;
 }
 
-static kp_guids copy_guids(kp_arena *arena, const kp_guids *guids)
-{
-    return (kp_guids){kp_arena_copy(arena, guids->items, guids->count, sizeof(uint64_t)),
-                      guids->count};
-}
-
 /* By spelling, since the files of a stack may differ in that. */
 static kp_indices number_tags(kp_inventory *inventory, kp_table *numbers,
                               const kp_asset_lists *lists)
@@ -67,8 +61,7 @@ bool kp_take_inventory(kp_inventory *inventory, const kp_reader *reader, kp_diag
             .type = asset->type,
             .asset = i,
             .tags = number_tags(inventory, &tag_numbers, &lists),
-            .needs = copy_guids(arena, &lists.needs),
-            .weak = copy_guids(arena, &lists.weak),
+            .footer = kp_copy_footer(&lists.needs, &lists.weak, arena),
         };
     }
     KP_SETTLE(arena, &contents->tags);

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "deps/footer.h"
 #include "runtime/kea.h"
 
 typedef struct kp_pack_tag {
@@ -12,11 +13,11 @@ typedef struct kp_pack_tag {
 typedef struct kp_pack_entry {
     const char *name;
     uint64_t guid;
-    uint32_t type;        /* a KEA_TYPE_; 0 for text or binary, as kp_looks_like_text decides */
-    uint32_t asset;       /* its place in the catalog */
-    uint32_t payload;     /* its item in the cache, after kp_prepare_payloads */
-    kp_indices tags;      /* into kp_pack_contents.tags; no repeats */
-    kp_guids needs, weak; /* the footer: each sorted, no repeats */
+    uint32_t type;    /* a KEA_TYPE_; 0 for text or binary, as kp_looks_like_text decides */
+    uint32_t asset;   /* its place in the catalog */
+    uint32_t payload; /* its item in the cache, after kp_prepare_payloads */
+    kp_indices tags;  /* into kp_pack_contents.tags; no repeats */
+    kp_footer footer; /* each list sorted, no repeats */
 } kp_pack_entry;
 
 typedef KP_ARRAY(kp_digest) kp_fingerprints;

@@ -52,10 +52,11 @@ static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
     if (has_info)
         kp_append_zeros(&index->sections[KEA_TYPED_INFO], KEA_INFO_SIZE);
     kp_store32(record + KEA_ASSET_FOOTER, kp_index_count(index, KEA_FOOTERS));
-    kp_store32(record + KEA_ASSET_NEED_COUNT, entry->needs.count);
-    kp_store32(record + KEA_ASSET_WEAK_COUNT, entry->weak.count);
-    append_guids(&index->sections[KEA_FOOTERS], &entry->needs);
-    append_guids(&index->sections[KEA_FOOTERS], &entry->weak);
+    kp_store32(record + KEA_ASSET_NEED_COUNT, entry->footer.need_count);
+    kp_store32(record + KEA_ASSET_WEAK_COUNT, entry->footer.weak_count);
+    kp_guids needs = kp_footer_needs(entry->footer), weak = kp_footer_weak(entry->footer);
+    append_guids(&index->sections[KEA_FOOTERS], &needs);
+    append_guids(&index->sections[KEA_FOOTERS], &weak);
 }
 
 static void add_buckets(kp_index *index)

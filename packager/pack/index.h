@@ -37,7 +37,7 @@ static inline const kp_pack_entry *kp_index_entry(const kp_index *index,
     const kp_pack_entry *entries = contents->entries.items;
     if (at + FAR < index->count) {
         __builtin_prefetch(&entries[index->entries[at + FAR]]);
-        __builtin_prefetch(&entries[index->entries[at + FAR]].weak.count);
+        __builtin_prefetch(&entries[index->entries[at + FAR]].footer.weak_count);
         __builtin_prefetch(entries[index->entries[at + NEAR]].name);
         __builtin_prefetch(entries[index->entries[at + NEAR]].tags.items);
     }

@@ -3,8 +3,8 @@
 
 #include "packager/plan/plan.h"
 
-/* Fills plan->bars. */
-void kp_mark_bars(kp_plan *plan, kp_diag *diag);
+/* A kp_bar for each asset. Free it. */
+uint8_t *kp_find_bars(const kp_catalog *catalog, const kp_sku *sku, kp_diag *diag);
 
 /* The rule that bars an asset, as in `exclude "boss/x.png" (keapack.lua:12)`. */
-const char *kp_describe_bar(kp_plan *plan, uint32_t asset, kp_diag *diag);
+const char *kp_describe_bar(const kp_plan *plan, uint32_t asset, kp_arena *arena, kp_diag *diag);

@@ -1,30 +1,30 @@
 #include "packager/plan/plan.h"
 
-#include "mapparse/chain.h"
-#include "packager/catalog/select.h"
 #include "packager/plan/bars.h"
 #include "packager/plan/steps.h"
-#include "packager/scan/resolve.h"
 
-#include <string.h>
-
-bool kp_make_plan(kp_plan *plan, kp_diag *diag)
+bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
 {
-    size_t errors = diag->errors;
-    kp_init_graph(&plan->graph, plan->catalog->assets.count);
-    plan->footers = kp_alloc(plan->catalog->assets.count, sizeof(kp_footer));
-    plan->found = kp_alloc(plan->catalog->assets.count, sizeof *plan->found);
-    kp_mark_bars(plan, diag);
+    size_t errors = diag->errors, count = request->catalog->assets.count;
+    *plan = (kp_plan){.project = request->project,
+                      .catalog = request->catalog,
+                      .sku = request->sku,
+                      .symbols = request->symbols,
+                      .bars = kp_find_bars(request->catalog, request->sku, diag),
+                      .footers = kp_alloc(count, sizeof(kp_footer))};
+    KP_EACH (live, &request->live)
+        KP_PUSH(&plan->live, *live);
+    KP_EACH (module, &request->modules)
+        KP_PUSH(&plan->modules, kp_arena_string(&plan->arena, *module));
+    kp_init_graph(&plan->graph, count);
     kp_find_roots(plan, diag);
-    return kp_follow_references(plan, diag) && diag->errors == errors;
+    return kp_follow_references(plan, request, diag) && diag->errors == errors;
 }
 
 void kp_free_plan(kp_plan *plan)
 {
-    for (size_t i = 0; plan->code && i < plan->modules.count; i++)
-        if (plan->code[i])
-            kp_close_code_graph(plan->code[i]);
     free(plan->live.items);
+    free(plan->modules.items);
     free(plan->bars);
     free(plan->roots.items);
     kp_free_graph(&plan->graph);
@@ -32,12 +32,8 @@ void kp_free_plan(kp_plan *plan)
     free(plan->footers);
     free(plan->gaps.items);
     free(plan->opened.items);
-    free(plan->found);
-    free(plan->weak_gaps.items);
-    free(plan->waived.items);
-    free(plan->set_tags.items);
-    free(plan->weights);
-    free(plan->files.items);
+    free(plan->probed.items);
+    free(plan->inexact.items);
     kp_arena_free(&plan->arena);
     *plan = (kp_plan){0};
 }
@@ -63,14 +59,6 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived)
     if (gap.name && !gap.guid)
         gap.guid = kea_name_guid(gap.name);
     KP_PUSH(&plan->gaps, gap);
-}
-
-bool kp_is_waived(kp_plan *plan, const char *written)
-{
-    if (!kp_allows_missing(plan->project, written))
-        return false;
-    KP_PUSH(&plan->waived, kp_arena_string(&plan->arena, written));
-    return true;
 }
 
 bool kp_is_broken(const kp_plan *plan)

@@ -1,4 +1,5 @@
-/* What one SKU ships, and why: its roots, the walk from them, and what the walk came up against. */
+/* What one SKU ships, and why: its roots, the walk from them, and the references that it cannot
+ * meet. */
 #pragma once
 
 #include "base/progress.h"
@@ -36,61 +37,47 @@ typedef struct kp_gap {
     kp_place place;
 } kp_gap;
 
-/* What an asset comes to in a pack. */
-typedef struct kp_weight {
-    uint64_t size;    /* as the game reads it */
-    uint64_t stored;  /* in the file, with its checksums and padding */
-    uint64_t content; /* equal for equal bytes, which a file stores once */
-    uint32_t type;    /* never 0 */
-    uint32_t file;    /* into kp_plan.files; KP_NONE if a base pack has it already */
-} kp_weight;
-
-/* One that a SKU is packed to. */
-typedef struct kp_packed_file {
-    const char *path;
-    uint64_t size, index_size; /* the latter is all that comes before the data */
-} kp_packed_file;
-
-typedef struct kp_plan {
-    /* Set these, zero the rest, and call kp_make_plan. */
-    kp_project *project;
-    kp_catalog *catalog;
+/* What a plan is made from. All of it is borrowed. */
+typedef struct kp_plan_request {
+    kp_project *project; /* its scanners are run */
+    const kp_catalog *catalog;
     const kp_sku *sku;
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
-    kp_live_ids live;          /* freed with the plan */
-    kp_strings modules;        /* the executables that those are from; borrowed */
-    kp_ledger *ledger;         /* may be NULL, to do without the cache */
+    kp_live_ids live;
+    kp_strings modules; /* the executables that the live IDs are from */
+    kp_ledger *ledger;  /* may be NULL, to do without the cache */
     kp_progress progress;
-    bool takes_failed; /* for kp_replay_plan: a pack that failed on its gaps will do */
+} kp_plan_request;
+
+/* The result of the walk. Later stages only read it. */
+typedef struct kp_plan {
+    /* What its indices and pointers refer to. The first four must outlive it. */
+    const kp_project *project;
+    const kp_catalog *catalog;
+    const kp_sku *sku;
+    const kp_symbols *symbols;
+    kp_live_ids live;
+    kp_strings modules;
 
     uint8_t *bars;             /* a kp_bar for each asset */
     KP_ARRAY(kp_root) roots;   /* an asset may have several */
     kp_graph graph;            /* over assets; those reached ship */
     KP_ARRAY(kp_place) places; /* by edge label; a root's label is its place in `roots` */
-    kp_footer *footers;        /* for each asset that ships */
+    kp_footer *footers;        /* by asset; empty for one that does not ship */
     KP_ARRAY(kp_gap) gaps;
-    kp_indices opened;           /* assets that scanners read besides their own; may repeat */
-    struct kp_code_graph **code; /* for each module, once a chain has needed it */
+    kp_indices opened;  /* assets that scanners read besides their own; may repeat */
+    kp_indices probed;  /* assets that scanners only found to exist; may repeat */
+    kp_indices inexact; /* assets that refer to a set, a URL or something missing */
     kp_arena arena;
-
-    /* What the walk relied on besides, for an audit. */
-    bool *found;                /* by asset: a scanner or a set would behave otherwise without it */
-    KP_ARRAY(kp_gap) weak_gaps; /* weak references to no asset */
-    kp_strings waived;          /* as written: what `allow_missing` was found to cover */
-    kp_indices set_tags;        /* those that a `needs_all` selects by; may repeat */
-
-    /* Set by packing the plan, and by replaying it. */
-    kp_weight *weights; /* by asset; zero for one that does not ship */
-    KP_ARRAY(kp_packed_file) files;
-    bool is_over_budget; /* so those files were measured, but not written */
 } kp_plan;
 
-/* Fails only if a file cannot be read or scanned. Gaps are left for kp_check_plan to judge. */
-bool kp_make_plan(kp_plan *plan, kp_diag *diag);
+/* Fails only if a file cannot be read or scanned; gaps are left for kp_check_plan to judge. The
+ * plan must be freed whether or not this succeeds. */
+bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag);
 void kp_free_plan(kp_plan *plan);
 
-/* Adds an error, with its chain, for every gap that is not deliberate. */
-bool kp_check_plan(kp_plan *plan, kp_diag *diag);
+/* Adds an error for each two assets that tie on the keys of a rule's `unique`. */
+void kp_check_unique(const kp_plan *plan, kp_diag *diag);
 
 static inline bool kp_ships(const kp_plan *plan, uint32_t asset)
 {

@@ -14,7 +14,6 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "packager/plan/sources.h"
-#include "packager/plan/weights.h"
 
 #include <inttypes.h>
 
@@ -74,17 +73,18 @@ static void append_text(kp_buffer *out, const char *text)
     kp_append_char(out, '\n');
 }
 
-bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag)
+bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_packing *packing,
+                     kp_diag *diag)
 {
     uint64_t weights = 0;
     bool has_failed = kp_is_broken(plan);
-    if (!has_failed && !kp_write_weights(plan, &weights, diag))
+    if (!has_failed && !kp_write_sizes(packing, plan, &weights, diag))
         return false;
     kp_buffer text = {0}, path = {0};
     kp_append_string(&text, KP_RECORD_HEADING);
     kp_append_string(&text, has_failed ? "failed\n" : "");
-    kp_append_string(&text, plan->is_over_budget ? "over-budget\n" : "");
-    KP_EACH (file, &plan->files) {
+    kp_append_string(&text, packing->is_over_budget ? "over-budget\n" : "");
+    KP_EACH (file, &packing->files) {
         kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " ", file->size, file->index_size);
         append_text(&text, file->path);
     }

@@ -2,7 +2,7 @@
  * IDs, and enough about the inputs to tell that one has changed. */
 #pragma once
 
-#include "packager/plan/plan.h"
+#include "packager/plan/packing.h"
 
 typedef struct kp_recorded_file {
     const char *path;
@@ -33,7 +33,8 @@ kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
 void kp_record_bases(kp_record *record, const kp_strings *bases);
 
 /* Also takes a plan that could not be packed for its gaps or its budget. */
-bool kp_write_record(const kp_record *record, const kp_plan *plan, kp_diag *diag);
+bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_packing *packing,
+                     kp_diag *diag);
 void kp_free_record(kp_record *record);
 
 /* Covers what ships and nothing else, so that work on other assets leaves a record good. */

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "packager/plan/record.h"
-#include "packager/plan/weights.h"
 
 /* Cuts the next word off the line. */
 static const char *take_word(char **line)
@@ -68,12 +67,12 @@ static void read_line(kp_record *record, char *line)
     }
 }
 
-static bool read_record(kp_record *record, const kp_plan *plan)
+static bool read_record(kp_record *record, const kp_plan_request *request)
 {
     kp_buffer bytes = {0};
     kp_diag ignored = {0};
     const char *path = kp_arena_format(&record->arena, KP_RECORD_PATH,
-                                       plan->project->location.state, plan->sku->name);
+                                       request->project->location.state, request->sku->name);
     if (kp_read_file(path, NULL, &bytes, &ignored) &&
         kp_starts_with(kp_buffer_text(&bytes), KP_RECORD_HEADING)) {
         char *line = kp_arena_string(&record->arena, bytes.data);
@@ -88,9 +87,9 @@ static bool read_record(kp_record *record, const kp_plan *plan)
     return record->packs.count > 0 || record->has_failed;
 }
 
-static bool fail_stale(const kp_plan *plan, const char *what, kp_diag *diag)
+static bool fail_stale(const kp_plan_request *request, const char *what, kp_diag *diag)
 {
-    const char *sku = plan->sku->name;
+    const char *sku = request->sku->name;
     kp_fail(diag, KP_NOWHERE, "SKU '%s' is out of date: %s has changed since it was packed", sku,
             what);
     return kp_advise_packing(sku, diag);
@@ -104,10 +103,10 @@ static bool fail_unpacked(const kp_plan *plan, kp_diag *diag)
     return kp_cure(diag, "mend the references that 'keapack audit' lists, and pack it again");
 }
 
-static bool check_inputs(const kp_plan *plan, const kp_record *record, kp_diag *diag)
+static bool check_inputs(const kp_plan_request *request, const kp_record *record, kp_diag *diag)
 {
-    if (record->project_hash != plan->project->digest.low) {
-        fail_stale(plan, "the project's Lua or a -D variable", diag);
+    if (record->project_hash != request->project->digest.low) {
+        fail_stale(request, "the project's Lua or a -D variable", diag);
         KP_EACH (var, &record->vars)
             kp_detail(diag, "it was packed with -D %s", *var);
         return false;
@@ -116,58 +115,80 @@ static bool check_inputs(const kp_plan *plan, const kp_record *record, kp_diag *
         kp_stamp now;
         if (kp_look(file->path, &now) != KP_FILE || now.size != file->stamp.size ||
             now.modified != file->stamp.modified)
-            return fail_stale(plan, file->path, diag);
+            return fail_stale(request, file->path, diag);
     }
     return true;
 }
 
-static bool take_link(kp_plan *plan, const kp_record *record, kp_diag *diag)
+static bool take_link(kp_plan_request *request, kp_record *record, kp_diag *diag)
 {
     KP_EACH (file, &record->link)
         if (file->is_executable)
-            KP_PUSH(&plan->modules, kp_arena_string(&plan->arena, file->path));
-    KP_SETTLE(&plan->arena, &plan->modules);
+            KP_PUSH(&request->modules, file->path);
     KP_EACH (live, &record->live) {
-        if (plan->symbols && kp_symbol_of(plan->symbols, live->id, &plan->arena))
-            KP_PUSH(&plan->live, *live);
+        if (request->symbols && kp_symbol_of(request->symbols, live->id, &record->arena))
+            KP_PUSH(&request->live, *live);
         else if (live->id.kind != KP_ID_WEAK)
-            return fail_stale(plan, "the set of assets and tags", diag);
+            return fail_stale(request, "the set of assets and tags", diag);
     }
     return true;
 }
 
-static bool check_assets(kp_plan *plan, const kp_record *record, kp_diag *diag)
+static bool check_assets(const kp_plan_request *request, const kp_plan *plan,
+                         const kp_record *record, kp_diag *diag)
 {
     if (kp_hash_shipped(plan) != record->assets_hash || kp_is_broken(plan) != record->has_failed)
-        return fail_stale(plan, "an asset that it ships", diag);
-    if (record->has_failed) {
-        plan->weights = kp_alloc(plan->catalog->assets.count, sizeof *plan->weights);
-        return plan->takes_failed || fail_unpacked(plan, diag);
-    }
-    return kp_read_weights(plan, record->weights_hash) || fail_stale(plan, "its record", diag);
+        return fail_stale(request, "an asset that it ships", diag);
+    return true;
 }
 
-bool kp_replay_plan(kp_plan *plan, kp_diag *diag)
+static bool take_packing(kp_replay *replay, const kp_plan_request *request, const kp_record *record,
+                         kp_diag *diag)
 {
-    const char *sku = plan->sku->name;
+    kp_packing *packing = &replay->packing;
+    if (record->has_failed)
+        packing->sizes = kp_alloc(request->catalog->assets.count, sizeof *packing->sizes);
+    else if (!kp_read_sizes(packing, &replay->plan, record->weights_hash))
+        return fail_stale(request, "its record", diag);
+    KP_EACH (file, &record->packs)
+        KP_PUSH(&packing->files, (kp_packed_file){kp_arena_string(&packing->arena, file->path),
+                                                  file->size, file->index_size});
+    packing->is_over_budget = record->is_over_budget;
+    if (packing->is_over_budget)
+        kp_warn(diag, request->sku->place,
+                "SKU '%s' is over its budget, so this pack was not written", request->sku->name);
+    return true;
+}
+
+bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku, kp_diag *diag)
+{
+    *replay = (kp_replay){0};
+    kp_plan_request request = replayer->request;
+    request.sku = sku;
+    request.symbols = sku->code ? replayer->symbols(replayer->context, diag) : NULL;
+    if (sku->code && !request.symbols)
+        return false;
     kp_record record = {0};
-    bool ok = read_record(&record, plan);
+    bool ok = read_record(&record, &request);
     if (!ok) {
-        kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed", sku);
-        kp_advise_packing(sku, diag);
+        kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed", sku->name);
+        kp_advise_packing(sku->name, diag);
     }
-    ok = ok && check_inputs(plan, &record, diag) && take_link(plan, &record, diag) &&
-         kp_make_plan(plan, diag) && check_assets(plan, &record, diag);
-    plan->is_over_budget = record.is_over_budget;
-    if (ok && plan->is_over_budget)
-        kp_warn(diag, plan->sku->place, "SKU '%s' is over its budget, so this pack was not written",
-                sku);
-    KP_EACH (file, &record.packs) {
-        file->path = kp_arena_string(&plan->arena, file->path);
-        KP_PUSH(&plan->files, *file);
-    }
+    ok = ok && check_inputs(&request, &record, diag) && take_link(&request, &record, diag) &&
+         kp_make_plan(&replay->plan, &request, diag) &&
+         check_assets(&request, &replay->plan, &record, diag) &&
+         (!record.has_failed || replayer->takes_failed || fail_unpacked(&replay->plan, diag)) &&
+         take_packing(replay, &request, &record, diag);
+    free(request.live.items);
+    free(request.modules.items);
     kp_free_record(&record);
     return ok;
+}
+
+void kp_free_replay(kp_replay *replay)
+{
+    kp_free_plan(&replay->plan);
+    kp_free_packing(&replay->packing);
 }
 
 bool kp_advise_packing(const char *sku, kp_diag *diag)

@@ -1,11 +1,28 @@
 /* Makes a SKU's plan again from its record, so that it can be explained without a link. */
 #pragma once
 
-#include "packager/plan/plan.h"
+#include "packager/plan/packing.h"
 
-/* Takes a plan set up as for kp_make_plan, but with no live IDs. Fails, naming the SKU, if it has
- * not been packed or an input has changed since. */
-bool kp_replay_plan(kp_plan *plan, kp_diag *diag);
+/* What replaying any of a project's SKUs needs. */
+typedef struct kp_replayer {
+    kp_plan_request request; /* without a SKU, symbols, live IDs or modules */
+    /* Gives the project's symbols, or NULL on failure. A SKU without code does not ask. */
+    const kp_symbols *(*symbols)(void *context, kp_diag *diag);
+    void *context;
+    bool takes_failed; /* a pack that failed on its gaps will do */
+} kp_replayer;
+
+/* A SKU as it was last packed. */
+typedef struct kp_replay {
+    kp_plan plan;
+    kp_packing packing;
+} kp_replay;
+
+/* Fails, naming the SKU, if it has not been packed or an input has changed since. The replay must
+ * be freed whether or not this succeeds. */
+bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku,
+                   kp_diag *diag);
+void kp_free_replay(kp_replay *replay);
 
 /* Gives the newest error the commands that pack `sku`. Returns false. */
 bool kp_advise_packing(const char *sku, kp_diag *diag);

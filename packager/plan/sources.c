@@ -6,8 +6,8 @@
 static void mark_map(const kp_catalog *catalog, uint32_t map, bool *used, bool *explained)
 {
     kp_import world = {0};
-    kp_diag unheard = {0};
-    kp_import_map(catalog, map, &world, NULL, &unheard);
+    kp_diag ignored = {0};
+    kp_import_map(catalog, map, &world, NULL, &ignored);
     KP_EACH (source, &world.sources)
         used[kp_find_asset(catalog, source->name)] = true;
     KP_EACH (wanted, &world.cuts) {
@@ -15,7 +15,7 @@ static void mark_map(const kp_catalog *catalog, uint32_t map, bool *used, bool *
         if (cut != KP_NONE && catalog->cuts.items[cut].is_from_map)
             explained[cut] = true;
     }
-    kp_diag_free(&unheard);
+    kp_diag_free(&ignored);
     kp_free_import(&world);
 }
 
@@ -66,4 +66,18 @@ void kp_mark_cutters(const kp_catalog *catalog, bool *used, bool *explained)
         else if (used[i] && needs_cut)
             mark_cut(catalog, kp_table_get(&catalog->cut_by_guid, asset->guid), used, explained);
     }
+}
+
+kp_plan_totals kp_total_plan(const kp_plan *plan)
+{
+    const kp_catalog *catalog = plan->catalog;
+    kp_plan_totals totals = {.assets = plan->graph.reached.count,
+                             .left_out_assets = catalog->assets.count - plan->graph.reached.count};
+    bool *used = kp_alloc(catalog->assets.count, sizeof *used);
+    kp_mark_used_sources(plan, used);
+    for (uint32_t i = 0; i < catalog->assets.count; i++)
+        *(used[i] ? &totals.bytes : &totals.left_out_bytes) +=
+            kp_source_size(&catalog->assets.items[i]);
+    free(used);
+    return totals;
 }

@@ -10,3 +10,10 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used);
 /* Adds to `used` the atlases, maps and tilesets without which one of its assets would not be cut as
  * it is. Sets `explained[cut]` for each cut that those files give. */
 void kp_mark_cutters(const kp_catalog *catalog, bool *used, bool *explained);
+
+/* Source bytes of the assets that ship, and of the others. */
+typedef struct kp_plan_totals {
+    uint64_t assets, bytes, left_out_assets, left_out_bytes;
+} kp_plan_totals;
+
+kp_plan_totals kp_total_plan(const kp_plan *plan);

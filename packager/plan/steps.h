@@ -4,10 +4,7 @@
 #include "packager/plan/plan.h"
 
 void kp_find_roots(kp_plan *plan, kp_diag *diag);
-bool kp_follow_references(kp_plan *plan, kp_diag *diag);
-
-/* Part of kp_check_plan. */
-void kp_check_unique(kp_plan *plan, kp_diag *diag);
+bool kp_follow_references(kp_plan *plan, const kp_plan_request *request, kp_diag *diag);
 
 /* Adds `gap`, which names an asset that exists, if that is barred. Returns whether it is. */
 bool kp_add_gap_if_barred(kp_plan *plan, kp_gap gap);
@@ -17,6 +14,3 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived);
 
 /* A set that would hold a dangling link lacks a file: adds a gap like `gap` for each. */
 void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap gap);
-
-/* Whether `allow_missing` covers a reference written so. */
-bool kp_is_waived(kp_plan *plan, const char *written);

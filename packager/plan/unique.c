@@ -1,6 +1,6 @@
-/* Holds each rule's `unique` to its word: no two of its assets may tie in a best match. */
+/* Checks each rule's `unique`: no two of its assets may tie in a best match. */
 #include "packager/catalog/select.h"
-#include "packager/plan/steps.h"
+#include "packager/plan/plan.h"
 
 /* Each choice of one value for every key is a query that the asset would win. */
 enum { MOST_QUERIES = 4096, MOST_TIES = 20 };
@@ -41,7 +41,8 @@ static void report_tie(const kp_plan *plan, const kp_rule *rule, uint32_t first,
     kp_cure(diag, "tag them apart, or take one out");
 }
 
-static void check_rule(kp_plan *plan, const kp_rule *rule, const kp_indices *picked, kp_diag *diag)
+static void check_rule(const kp_plan *plan, const kp_rule *rule, const kp_indices *picked,
+                       kp_diag *diag)
 {
     size_t errors = diag->errors;
     kp_table winners = {0};
@@ -70,7 +71,7 @@ static void check_rule(kp_plan *plan, const kp_rule *rule, const kp_indices *pic
     kp_table_free(&winners);
 }
 
-void kp_check_unique(kp_plan *plan, kp_diag *diag)
+void kp_check_unique(const kp_plan *plan, kp_diag *diag)
 {
     kp_indices picked = {0};
     KP_EACH (rule, &plan->project->rules) {

@@ -54,7 +54,7 @@ static void write_assets(lister *out, const kp_indices *assets, kp_finding_kind 
     }
 }
 
-static void write_loose_ends(lister *out, const kp_loose_ends *ends)
+static void write_unmet(lister *out, const kp_unmet_references *ends)
 {
     KP_EACH (end, ends) {
         note_place(out, end->place);
@@ -136,19 +136,19 @@ static void write_rows(lister *out, kp_finding_kind kind)
         write_assets(out, &findings->weak_only, kind);
         break;
     case KP_MISSING:
-        write_loose_ends(out, &findings->missing);
+        write_unmet(out, &findings->missing);
         break;
     case KP_WEAK_MISSING:
-        write_loose_ends(out, &findings->weak_missing);
+        write_unmet(out, &findings->weak_missing);
         break;
     case KP_BARRED:
-        write_loose_ends(out, &findings->barred);
+        write_unmet(out, &findings->barred);
         break;
     case KP_HOLES:
-        write_loose_ends(out, &findings->holes);
+        write_unmet(out, &findings->holes);
         break;
     case KP_WAIVED:
-        write_loose_ends(out, &findings->waived);
+        write_unmet(out, &findings->waived);
         break;
     case KP_CYCLES:
         write_groups(out, &findings->cycles, "in a cycle with");

@@ -7,9 +7,16 @@
 
 #include <libdeflate.h>
 
-kp_report kp_begin_report(kp_project *project, kp_catalog *catalog)
+typedef struct report_state {
+    unsigned jobs;
+    kp_progress progress;
+    kp_findings findings;
+    kp_data data;
+} report_state;
+
+static report_state begin_report(const kp_project *project, const kp_catalog *catalog)
 {
-    kp_report report = {.jobs = 1, .findings = kp_begin_findings(project, catalog)};
+    report_state report = {.findings = kp_begin_findings(project, catalog)};
     kp_data_open(&report.data, NULL, '{');
     kp_data_key(&report.data, "project");
     kp_data_text(&report.data, project->name);
@@ -17,10 +24,17 @@ kp_report kp_begin_report(kp_project *project, kp_catalog *catalog)
     return report;
 }
 
-void kp_add_to_report(kp_report *report, kp_plan *plan, kp_diag *diag)
+static bool add_sku(report_state *report, const kp_replayer *replayer, const kp_sku *sku,
+                    kp_diag *diag)
 {
-    kp_add_to_findings(&report->findings, plan);
-    kp_describe_sku(&report->data, plan, diag);
+    kp_replay replay;
+    bool ok = kp_replay_sku(&replay, replayer, sku, diag);
+    if (ok) {
+        kp_add_to_findings(&report->findings, &replay, &replayer->request);
+        kp_describe_sku(&report->data, &replay, diag);
+    }
+    kp_free_replay(&replay);
+    return ok;
 }
 
 static void write_tags(kp_data *data, const kp_catalog *catalog, uint32_t asset)
@@ -36,7 +50,7 @@ static void write_tags(kp_data *data, const kp_catalog *catalog, uint32_t asset)
     kp_data_close(data, ']');
 }
 
-static bool write_catalog(kp_data *data, kp_catalog *catalog, kp_diag *diag)
+static bool write_catalog(kp_data *data, const kp_catalog *catalog, kp_diag *diag)
 {
     kp_data_open(data, "types", '[');
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
@@ -84,10 +98,10 @@ static void copy_until(kp_buffer *html, const char **page, const char *marker)
     *page = at + strlen(marker);
 }
 
-bool kp_finish_report(kp_report *report, kp_buffer *html, kp_diag *diag)
+static bool finish_report(report_state *report, kp_buffer *html, kp_diag *diag)
 {
     kp_data *data = &report->data;
-    kp_catalog *catalog = report->findings.catalog;
+    const kp_catalog *catalog = report->findings.catalog;
     kp_data_close(data, ']');
     if (!kp_finish_findings(&report->findings, diag) || !write_catalog(data, catalog, diag))
         return false;
@@ -110,8 +124,22 @@ bool kp_finish_report(kp_report *report, kp_buffer *html, kp_diag *diag)
     return ok;
 }
 
-void kp_free_report(kp_report *report)
+bool kp_make_report(kp_buffer *html, const kp_replayer *replayer, unsigned jobs, kp_diag *diag)
 {
-    kp_free_findings(&report->findings);
-    kp_free_data(&report->data);
+    const kp_project *project = replayer->request.project;
+    if (!project->skus.count) {
+        kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to report on");
+        return kp_cure(diag, "add one, such as: sku \"master\" {}");
+    }
+    report_state report = begin_report(project, replayer->request.catalog);
+    report.jobs = jobs;
+    report.progress = replayer->request.progress;
+    bool ok = true;
+    /* Goes on after a failure, to name every SKU that is out of date. */
+    KP_EACH (sku, &project->skus)
+        ok &= add_sku(&report, replayer, sku, diag);
+    ok = ok && finish_report(&report, html, diag);
+    kp_free_findings(&report.findings);
+    kp_free_data(&report.data);
+    return ok;
 }

@@ -4,8 +4,8 @@
 #include "packager/audit/findings.h"
 #include "packager/report/data.h"
 
-/* One item of "skus". The plan must have weights. */
-void kp_describe_sku(kp_data *data, kp_plan *plan, kp_diag *diag);
+/* One item of "skus". */
+void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag);
 
 /* "audit". */
 void kp_describe_findings(kp_data *data, const kp_findings *findings);

@@ -1,7 +1,7 @@
 #include "base/path.h"
+#include "packager/explain/chain.h"
+#include "packager/explain/retained.h"
 #include "packager/plan/bars.h"
-#include "packager/plan/retained.h"
-#include "packager/plan/trail.h"
 #include "packager/report/sections.h"
 #include "packager/ship/budget.h"
 
@@ -31,16 +31,16 @@ static const char *const column_keys[COLUMNS] = {"ships", "size",     "stored", 
                                                  "twin",  "retained", "root",   "parent",
                                                  "place", "needs",    "weak"};
 
-static rows gather_rows(const kp_plan *plan)
+static rows gather_rows(const kp_plan *plan, const kp_packing *packing)
 {
     rows all = {0};
     kp_table first_by_content = {0};
-    kp_retained retained = kp_find_retained(plan);
+    kp_retained retained = kp_find_retained(plan, packing);
     for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
         if (!kp_ships(plan, asset))
             continue;
-        const kp_weight *weight = &plan->weights[asset];
-        uint64_t bytes_in_file[] = {weight->content, weight->file};
+        const kp_asset_size *sizes = &packing->sizes[asset];
+        uint64_t bytes_in_file[] = {sizes->content, sizes->file};
         uint32_t first =
             kp_table_add(&first_by_content, kp_hash(bytes_in_file, sizeof bytes_in_file), asset);
         KP_PUSH(&all, (row){.asset = asset,
@@ -52,12 +52,12 @@ static rows gather_rows(const kp_plan *plan)
     return all;
 }
 
-static void write_trail(kp_data *data, kp_plan *plan, const kp_root *root)
+static void write_chain(kp_data *data, kp_tracer *tracer, const kp_root *root)
 {
-    kp_trail trail = {0};
-    kp_trail_of_root(plan, root, &trail);
+    kp_chain chain = {0};
+    kp_chain_of_root(tracer, root, &chain);
     kp_data_open(data, NULL, '[');
-    KP_EACH (step, &trail.steps) {
+    KP_EACH (step, &chain.steps) {
         kp_data_open(data, NULL, '[');
         kp_data_word(data, step->kind == KP_STEP_KEEP ? "keep" : "code");
         kp_data_word(data, step->name);
@@ -65,14 +65,15 @@ static void write_trail(kp_data *data, kp_plan *plan, const kp_root *root)
         kp_data_close(data, ']');
     }
     kp_data_close(data, ']');
-    free(trail.steps.items);
+    free(chain.steps.items);
 }
 
-/* Writes the trail of each ID or selector once, and tells the rows which is theirs. */
-static void write_roots(kp_data *data, kp_plan *plan, rows *all)
+/* Writes the chain of each ID or selector once, and tells the rows which is theirs. */
+static void write_roots(kp_data *data, const kp_plan *plan, rows *all)
 {
     const kp_node *nodes = plan->graph.nodes;
     kp_table numbers = {0};
+    kp_tracer tracer = {plan};
     kp_data_open(data, "roots", '[');
     KP_EACH (item, all) {
         const kp_root *root = &plan->roots.items[nodes[nodes[item->asset].root].label];
@@ -80,16 +81,17 @@ static void write_roots(kp_data *data, kp_plan *plan, rows *all)
         item->root = kp_table_add(&numbers,
                                   root->live ? (uintptr_t)root->live : (uintptr_t)root->keep, next);
         if (item->root == next)
-            write_trail(data, plan, root);
+            write_chain(data, &tracer, root);
     }
     kp_data_close(data, ']');
     kp_table_free(&numbers);
+    kp_free_tracer(&tracer);
 }
 
-static void write_assets(kp_data *data, const kp_catalog *catalog, const kp_guids *guids)
+static void write_assets(kp_data *data, const kp_catalog *catalog, kp_guids guids)
 {
     kp_indices assets = {0};
-    KP_EACH (guid, guids) {
+    KP_EACH (guid, &guids) {
         uint32_t asset = kp_table_get(&catalog->asset_by_guid, *guid);
         if (asset != KP_NONE)
             KP_PUSH(&assets, asset);
@@ -102,32 +104,34 @@ static void write_assets(kp_data *data, const kp_catalog *catalog, const kp_guid
     free(assets.items);
 }
 
-static void write_cell(kp_data *data, const kp_plan *plan, const row *item, column which)
+static void write_cell(kp_data *data, const kp_plan *plan, const kp_packing *packing,
+                       const row *item, column which)
 {
-    const kp_weight *weight = &plan->weights[item->asset];
+    const kp_asset_size *sizes = &packing->sizes[item->asset];
     const kp_node *node = &plan->graph.nodes[item->asset];
-    const kp_footer *footer = &plan->footers[item->asset];
+    kp_footer footer = plan->footers[item->asset];
     const uint32_t indices[COLUMNS] = {[SHIPS] = item->asset,
-                                       [IN_FILE] = weight->file,
+                                       [IN_FILE] = sizes->file,
                                        [TWIN] = item->twin,
                                        [ROOT] = item->root,
                                        [PARENT] = node->parent};
     if (which == SIZE || which == STORED)
-        kp_data_number(data, which == SIZE ? weight->size : weight->stored);
+        kp_data_number(data, which == SIZE ? sizes->size : sizes->stored);
     else if (which == RETAINED)
         kp_data_number(data, item->retained);
     else if (which == PLACE)
         kp_data_place(data, node->depth ? plan->places.items[node->label] : KP_NOWHERE);
     else if (which == NEEDS || which == WEAK)
-        write_assets(data, plan->catalog, which == NEEDS ? &footer->needs : &footer->weak);
+        write_assets(data, plan->catalog,
+                     which == NEEDS ? kp_footer_needs(footer) : kp_footer_weak(footer));
     else
         kp_data_index(data, indices[which]);
 }
 
-static void write_files(kp_data *data, const kp_plan *plan)
+static void write_files(kp_data *data, const kp_packing *packing)
 {
     kp_data_open(data, "files", '[');
-    KP_EACH (file, &plan->files) {
+    KP_EACH (file, &packing->files) {
         kp_data_open(data, NULL, '{');
         kp_data_key(data, "path");
         kp_data_text(data, kp_path_leaf(file->path));
@@ -140,7 +144,8 @@ static void write_files(kp_data *data, const kp_plan *plan)
     kp_data_close(data, ']');
 }
 
-static void write_budgets(kp_data *data, const kp_plan *plan, kp_diag *diag)
+static void write_budgets(kp_data *data, const kp_plan *plan, const kp_packing *packing,
+                          kp_diag *diag)
 {
     kp_data_open(data, "budgets", '[');
     KP_EACH (budget, &plan->sku->budget) {
@@ -148,7 +153,7 @@ static void write_budgets(kp_data *data, const kp_plan *plan, kp_diag *diag)
         kp_data_key(data, "label");
         kp_data_text(data, budget->text);
         kp_data_key(data, "size");
-        kp_data_number(data, kp_budget_used(plan, budget, diag));
+        kp_data_number(data, kp_budget_used(plan, packing, budget, diag));
         kp_data_key(data, "limit");
         kp_data_number(data, budget->size);
         kp_data_close(data, '}');
@@ -156,34 +161,38 @@ static void write_budgets(kp_data *data, const kp_plan *plan, kp_diag *diag)
     kp_data_close(data, ']');
 }
 
-static void write_bars(kp_data *data, kp_plan *plan, kp_diag *diag)
+static void write_bars(kp_data *data, const kp_plan *plan, kp_diag *diag)
 {
+    kp_arena arena = {0};
     kp_data_open(data, "bars", '[');
     for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
         if (!plan->bars[asset])
             continue;
         kp_data_open(data, NULL, '[');
         kp_data_index(data, asset);
-        kp_data_word(data, kp_describe_bar(plan, asset, diag));
+        kp_data_word(data, kp_describe_bar(plan, asset, &arena, diag));
         kp_data_close(data, ']');
     }
+    kp_arena_free(&arena);
     kp_data_close(data, ']');
 }
 
-void kp_describe_sku(kp_data *data, kp_plan *plan, kp_diag *diag)
+void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
 {
-    rows all = gather_rows(plan);
+    const kp_plan *plan = &replay->plan;
+    const kp_packing *packing = &replay->packing;
+    rows all = gather_rows(plan, packing);
     kp_data_open(data, NULL, '{');
     kp_data_key(data, "name");
     kp_data_text(data, plan->sku->name);
-    write_files(data, plan);
-    write_budgets(data, plan, diag);
+    write_files(data, packing);
+    write_budgets(data, plan, packing, diag);
     write_bars(data, plan, diag);
     write_roots(data, plan, &all);
     for (column which = SHIPS; which < COLUMNS; which++) {
         kp_data_open(data, column_keys[which], '[');
         KP_EACH (item, &all)
-            write_cell(data, plan, item, which);
+            write_cell(data, plan, packing, item, which);
         kp_data_close(data, ']');
     }
     kp_data_close(data, '}');

@@ -27,7 +27,7 @@ static bool log_questions(kp_inquiry *q, const kp_import *world, const kp_map_tr
 static bool build_map(kp_inquiry *q, const void *context, kp_diag *diag)
 {
     (void)context;
-    kp_catalog *catalog = q->catalog;
+    const kp_catalog *catalog = q->catalog;
     kp_import world = {0};
     kp_map_trace trace = {0};
     bool ok = kp_import_map(catalog, q->index, &world, &trace, diag) &&

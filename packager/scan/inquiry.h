@@ -8,7 +8,7 @@
 /* Set the first four, and zero the rest. */
 typedef struct kp_inquiry {
     kp_project *project;
-    kp_catalog *catalog;
+    const kp_catalog *catalog;
     uint32_t index; /* the asset being scanned */
     kp_scan *scan;
     bool runs_scripts; /* a scanner of the project's own is among those that run */

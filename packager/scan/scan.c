@@ -72,7 +72,7 @@ static bool scan_file(kp_inquiry *q, kp_diag *diag)
     return ok;
 }
 
-bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_scan *scan,
+bool kp_scan_asset(kp_project *project, const kp_catalog *catalog, uint32_t index, kp_scan *scan,
                    kp_diag *diag)
 {
     const kp_asset *asset = &catalog->assets.items[index];

@@ -20,7 +20,7 @@ typedef struct kp_scan {
 } kp_scan;
 
 /* Replaces the contents of `scan`. */
-bool kp_scan_asset(kp_project *project, kp_catalog *catalog, uint32_t index, kp_scan *scan,
+bool kp_scan_asset(kp_project *project, const kp_catalog *catalog, uint32_t index, kp_scan *scan,
                    kp_diag *diag);
 bool kp_end_scans(kp_project *project, kp_scan *scan, kp_diag *diag);
 void kp_free_scan(kp_scan *scan);

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "packager/catalog/select.h"
-#include "packager/plan/retained.h"
+#include "packager/explain/retained.h"
 
 #include <inttypes.h>
 
@@ -29,14 +29,15 @@ static bool *mark_counted(const kp_plan *plan, const kp_budget *budget, kp_diag 
     return counted;
 }
 
-uint64_t kp_budget_used(const kp_plan *plan, const kp_budget *budget, kp_diag *diag)
+uint64_t kp_budget_used(const kp_plan *plan, const kp_packing *packing, const kp_budget *budget,
+                        kp_diag *diag)
 {
     uint64_t used = 0;
     bool *counted = mark_counted(plan, budget, diag);
     if (counted)
-        used = kp_weigh_assets(plan, counted);
+        used = kp_stored_size(plan, packing, counted);
     else
-        KP_EACH (file, &plan->files)
+        KP_EACH (file, &packing->files)
             used += file->size;
     free(counted);
     return used;
@@ -61,7 +62,8 @@ static void add_row(kp_diag *diag, kp_share share, const char *name)
               kp_plural(share.assets));
 }
 
-static void list_roots(kp_plan *plan, const kp_retained *retained, kp_diag *diag)
+static void list_roots(const kp_plan *plan, const kp_retained *retained, kp_arena *arena,
+                       kp_diag *diag)
 {
     ranking list = {0};
     kp_share shared = retained->total;
@@ -75,7 +77,8 @@ static void list_roots(kp_plan *plan, const kp_retained *retained, kp_diag *diag
     if (retained->total.bytes)
         kp_detail(diag, "the heaviest roots, by what would go with each:");
     KP_EACH (row, &list)
-        add_row(diag, row->share, kp_name_holder(plan, &retained->holders.items[row->index]));
+        add_row(diag, row->share,
+                kp_name_holder(plan, &retained->holders.items[row->index], arena));
     if (shared.bytes)
         add_row(diag, shared, "held by several roots");
     free(list.items);
@@ -95,32 +98,36 @@ static void list_assets(const kp_plan *plan, const kp_retained *retained, kp_dia
     free(list.items);
 }
 
-static void report_excess(kp_plan *plan, const kp_budget *budget, uint64_t used, kp_diag *diag)
+static void report_excess(const kp_plan *plan, const kp_packing *packing, const kp_budget *budget,
+                          uint64_t used, kp_diag *diag)
 {
     bool *counted = mark_counted(plan, budget, diag);
-    kp_retained retained = kp_find_retained_among(plan, counted);
-    plan->is_over_budget = true;
+    kp_retained retained = kp_find_retained_among(plan, packing, counted);
+    kp_arena arena = {0};
     kp_fail(diag, budget->place, "SKU '%s' is %s over its budget of %s%s", plan->sku->name,
             kp_format_size(used - budget->size).text, kp_format_size(budget->size).text,
-            counted ? kp_arena_format(&plan->arena, " for '%s'", budget->text) : "");
+            counted ? kp_arena_format(&arena, " for '%s'", budget->text) : "");
     kp_detail(diag, "it takes %" PRIu64 " bytes of %" PRIu64 "%s", used, budget->size,
               counted ? ""
-                      : kp_arena_format(&plan->arena, "; the index is %s",
+                      : kp_arena_format(&arena, "; the index is %s",
                                         kp_format_size(used - retained.total.bytes).text));
-    list_roots(plan, &retained, diag);
+    list_roots(plan, &retained, &arena, diag);
     list_assets(plan, &retained, diag);
     kp_set_cure(diag, "drop a reference, `omit` or shrink something, or raise the budget");
+    kp_arena_free(&arena);
     kp_free_retained(&retained);
     free(counted);
 }
 
-bool kp_check_budgets(kp_plan *plan, kp_diag *diag)
+bool kp_exceeds_budgets(const kp_plan *plan, const kp_packing *packing, kp_diag *diag)
 {
-    size_t errors = diag->errors;
+    bool exceeds = false;
     KP_EACH (budget, &plan->sku->budget) {
-        uint64_t used = kp_budget_used(plan, budget, diag);
-        if (used > budget->size)
-            report_excess(plan, budget, used, diag);
+        uint64_t used = kp_budget_used(plan, packing, budget, diag);
+        if (used <= budget->size)
+            continue;
+        report_excess(plan, packing, budget, used, diag);
+        exceeds = true;
     }
-    return diag->errors == errors;
+    return exceeds;
 }

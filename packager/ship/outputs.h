@@ -1,4 +1,4 @@
-/* Minds the packs that lie where a SKU's files go. */
+/* Checks and removes the packs that are already where a SKU's files go. */
 #pragma once
 
 #include "packager/pack/writer.h"

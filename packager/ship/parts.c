@@ -5,7 +5,8 @@
 #include <string.h>
 
 /* What selects a sheet selects its pieces. */
-static void mark_selected(kp_catalog *catalog, const kp_part *part, bool *selected, kp_diag *diag)
+static void mark_selected(const kp_catalog *catalog, const kp_part *part, bool *selected,
+                          kp_diag *diag)
 {
     kp_indices picked = {0};
     kp_select(catalog, &part->selection, &picked, diag);
@@ -29,7 +30,8 @@ static void add_holes(kp_inventory *inventory, const kp_plan *plan)
         if (root->live && root->live->id.kind == KP_ID_STRONG && inventory->stock[root->asset].part)
             KP_PUSH(&holes, catalog->assets.items[root->asset].guid);
     KP_EACH (entry, &inventory->contents.entries) {
-        KP_EACH (guid, &entry->needs) {
+        kp_guids needs = kp_footer_needs(entry->footer);
+        KP_EACH (guid, &needs) {
             const char *part = inventory->stock[kp_table_get(&catalog->asset_by_guid, *guid)].part;
             if (part && part != kp_stock_of(inventory, entry)->part)
                 KP_PUSH(&holes, *guid);

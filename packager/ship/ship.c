@@ -1,8 +1,8 @@
 #include "packager/ship/ship.h"
 
 #include "base/output.h"
-#include "packager/plan/contents.h"
 #include "packager/ship/budget.h"
+#include "packager/ship/contents.h"
 #include "packager/ship/outputs.h"
 #include "packager/ship/parts.h"
 #include "packager/ship/patch.h"
@@ -15,103 +15,121 @@ typedef struct base_stack {
 } base_stack;
 
 /* Until a file takes an asset, it counts as one that a base has. */
-static void take_stock(kp_shipment *shipment, const kp_pack_contents *contents)
+static void take_stock(kp_shipment *shipment, const kp_ship_request *request,
+                       const kp_pack_contents *contents)
 {
     kp_inventory *inventory = &shipment->inventory;
-    kp_plan *plan = shipment->plan;
+    const kp_plan *plan = request->plan;
+    kp_packing *packing = &shipment->packing;
     size_t count = plan->catalog->assets.count;
     inventory->contents = *contents;
-    if (shipment->bases.count || plan->sku->split.size || plan->sku->split.parts.count)
+    if (request->bases.count || plan->sku->split.size || plan->sku->split.parts.count)
         inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
-    free(plan->weights);
-    plan->weights = kp_alloc(count, sizeof *plan->weights);
+    packing->sizes = kp_alloc(count, sizeof *packing->sizes);
     KP_EACH (entry, &contents->entries) {
-        kp_prepared prepared = kp_prepared_of(plan->ledger->cache, entry);
+        kp_prepared prepared = kp_prepared_of(request->ledger->cache, entry);
         if (inventory->stock)
             inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
-        plan->weights[entry->asset] =
-            (kp_weight){prepared.payload.size, prepared.room, prepared.payload.digest.low,
-                        prepared.type, KP_NONE};
+        packing->sizes[entry->asset] =
+            (kp_asset_size){prepared.payload.size, prepared.room, prepared.payload.digest.low,
+                            prepared.type, KP_NONE};
     }
 }
 
-static const char *path_of(kp_shipment *shipment, const kp_laid_file *file)
+static const char *path_of(const kp_laid_file *file, const char *main_path, kp_arena *arena)
 {
-    kp_arena *arena = &shipment->plan->arena;
     uint32_t volume = file->contents.stacking.volume_number;
-    const char *path =
-        file->part ? kp_member_path(arena, shipment->path, file->part) : shipment->path;
+    const char *path = file->part ? kp_member_path(arena, main_path, file->part) : main_path;
     return volume ? kp_member_path(arena, path, kp_arena_format(arena, "%" PRIu32, volume)) : path;
 }
 
 /* From the last to the first, since a file lists the fingerprints of later ones. */
-static bool draft_files(kp_shipment *shipment, kp_diag *diag)
+static bool draft_files(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
-    kp_plan *plan = shipment->plan;
+    kp_packing *packing = &shipment->packing;
     KP_EACH (laid, &shipment->layout)
-        KP_PUSH(&shipment->files, (kp_pack_file){.path = path_of(shipment, laid)});
+        KP_PUSH(&shipment->files,
+                (kp_pack_file){.path = path_of(laid, request->path, &shipment->packing.arena)});
     for (size_t i = shipment->files.count; i-- > 0;) {
         const kp_laid_file *laid = &shipment->layout.items[i];
         kp_draft *draft = &shipment->files.items[i].draft;
-        if (!kp_draft_pack(draft, &laid->contents, kp_cached_payloads(plan->ledger->cache), diag))
+        if (!kp_draft_pack(draft, &laid->contents, kp_cached_payloads(request->ledger->cache),
+                           diag))
             return false;
         if (laid->listed_at)
             *laid->listed_at = kp_draft_fingerprint(draft);
         KP_EACH (entry, &laid->contents.entries)
-            plan->weights[entry->asset].file = (uint32_t)i;
+            packing->sizes[entry->asset].file = (uint32_t)i;
     }
-    plan->files.count = 0;
     KP_EACH (file, &shipment->files)
-        KP_PUSH(&plan->files,
+        KP_PUSH(&packing->files,
                 (kp_packed_file){file->path, file->draft.size, file->draft.data_offset});
     return true;
 }
 
-static bool arrange(kp_shipment *shipment, const kp_pack_contents *contents, const base_stack *base,
-                    kp_diag *diag)
+static void forget_files(kp_shipment *shipment)
 {
-    const kp_sku *sku = shipment->plan->sku;
+    kp_free_packing(&shipment->packing);
+    kp_free_pack_files(&shipment->files);
+    free(shipment->layout.items);
+    shipment->layout = (kp_layout){0};
+    kp_free_inventory(&shipment->inventory);
+}
+
+static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
+                    const kp_pack_contents *contents, const base_stack *base, kp_diag *diag)
+{
+    const kp_sku *sku = request->plan->sku;
     kp_inventory *inventory = &shipment->inventory;
-    kp_free_shipment(shipment);
+    forget_files(shipment);
     kp_return_free_memory();
-    take_stock(shipment, contents);
-    if (!kp_assign_parts(inventory, shipment->plan, diag))
+    take_stock(shipment, request, contents);
+    if (!kp_assign_parts(inventory, request->plan, diag))
         return false;
-    if (shipment->bases.count)
+    if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
     return kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag) &&
-           draft_files(shipment, diag) &&
-           kp_check_outputs(&shipment->files, &shipment->bases, diag);
+           draft_files(shipment, request, diag) &&
+           kp_check_outputs(&shipment->files, &request->bases, diag);
+}
+
+static bool fits_budgets(kp_shipment *shipment, const kp_plan *plan, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    shipment->packing.is_over_budget = kp_exceeds_budgets(plan, &shipment->packing, diag);
+    return diag->errors == errors;
 }
 
 /* Two runs must not each replace some files of a split pack. An output that is never committed
  * serves as their lock; if it cannot be opened, the real ones will say why. */
-static bool replace_files(kp_shipment *shipment, kp_diag *diag)
+static bool replace_files(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
-    kp_plan *plan = shipment->plan;
+    const kp_plan *plan = request->plan;
     kp_output turn = {.descriptor = -1};
     kp_diag ignored = {0};
     if (plan->sku->split.size || plan->sku->split.parts.count)
-        kp_output_open(&turn, kp_arena_format(&plan->arena, "%s.turn", shipment->path), &ignored);
-    bool ok = kp_write_packs(&shipment->files, plan->ledger, diag) &&
+        kp_output_open(&turn, kp_arena_format(&shipment->arena, "%s.turn", request->path),
+                       &ignored);
+    bool ok = kp_write_packs(&shipment->files, request->ledger, diag) &&
               kp_remove_old_members(&shipment->files, diag);
     kp_output_abandon(&turn);
     kp_diag_free(&ignored);
     return ok;
 }
 
-static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *diag)
+static bool write_files(kp_shipment *shipment, const kp_ship_request *request,
+                        const base_stack *base, kp_diag *diag)
 {
-    kp_plan *plan = shipment->plan;
-    kp_pack_contents contents = kp_plan_contents(plan);
-    kp_pack_options options = {plan->sku->compression, plan->progress};
+    const kp_plan *plan = request->plan;
+    kp_pack_contents contents = kp_plan_contents(plan, &shipment->arena);
+    kp_pack_options options = {plan->sku->compression, request->progress};
     size_t errors = diag->errors;
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
-        if (kp_prepare_payloads(&contents, &options, plan->ledger, diag) &&
-            arrange(shipment, &contents, base, diag) && kp_check_budgets(plan, diag) &&
-            replace_files(shipment, diag))
+        if (kp_prepare_payloads(&contents, &options, request->ledger, diag) &&
+            arrange(shipment, request, &contents, base, diag) &&
+            fits_budgets(shipment, plan, diag) && replace_files(shipment, request, diag))
             return true;
         if (diag->errors > errors)
             return false;
@@ -120,24 +138,25 @@ static bool write_files(kp_shipment *shipment, const base_stack *base, kp_diag *
     return kp_cure(diag, "check its disk, or name another folder in " KP_CACHE_VARIABLE);
 }
 
-void kp_review_shipment(const kp_shipment *shipment, kp_diag *diag)
+void kp_warn_of_replacing(const kp_ship_request *request, kp_diag *diag)
 {
     kea_pack_kind kind;
-    if (!shipment->bases.count || !kp_peek_kind(shipment->path, &kind) || kind != KEA_PACK_WHOLE ||
-        kp_is_one_of_files(shipment->path, &shipment->bases))
+    if (!request->bases.count || !kp_peek_kind(request->path, &kind) || kind != KEA_PACK_WHOLE ||
+        kp_is_one_of_files(request->path, &request->bases))
         return;
-    kp_warn(diag, KP_IN(shipment->path), "%s takes the place of this whole pack",
-            shipment->plan->sku->patch ? "a patch" : "an add-on");
+    kp_warn(diag, KP_IN(request->path), "%s takes the place of this whole pack",
+            request->plan->sku->patch ? "a patch" : "an add-on");
     kp_cure(diag, "where that is meant, remove the pack first");
 }
 
-bool kp_ship(kp_shipment *shipment, kp_diag *diag)
+bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
+    *shipment = (kp_shipment){0};
     base_stack base = {0};
-    bool ok = !shipment->bases.count ||
-              (kp_reader_open_stack(&base.reader, &shipment->bases, true, diag) &&
-               kp_take_inventory(&base.inventory, &base.reader, diag));
-    ok = ok && write_files(shipment, &base, diag);
+    bool ok =
+        !request->bases.count || (kp_reader_open_stack(&base.reader, &request->bases, true, diag) &&
+                                  kp_take_inventory(&base.inventory, &base.reader, diag));
+    ok = ok && write_files(shipment, request, &base, diag);
     KP_EACH (file, &shipment->files)
         kp_index_free(&file->draft.index);
     kp_free_inventory(&base.inventory);
@@ -147,8 +166,6 @@ bool kp_ship(kp_shipment *shipment, kp_diag *diag)
 
 void kp_free_shipment(kp_shipment *shipment)
 {
-    kp_free_pack_files(&shipment->files);
-    free(shipment->layout.items);
-    shipment->layout = (kp_layout){0};
-    kp_free_inventory(&shipment->inventory);
+    forget_files(shipment);
+    kp_arena_free(&shipment->arena);
 }

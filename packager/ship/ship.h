@@ -2,23 +2,31 @@
 #pragma once
 
 #include "packager/pack/writer.h"
-#include "packager/plan/plan.h"
+#include "packager/plan/packing.h"
 #include "packager/ship/layout.h"
 
-typedef struct kp_shipment {
-    kp_plan *plan; /* checked, and with a ledger */
+/* All of it is borrowed. */
+typedef struct kp_ship_request {
+    const kp_plan *plan; /* it must have been checked */
     const char *path;
-    kp_strings bases; /* the packs that it goes on top of, the lowest first; borrowed */
+    kp_strings bases; /* the packs that it goes on top of, the lowest first */
+    kp_ledger *ledger;
+    kp_progress progress;
+} kp_ship_request;
 
-    /* The result, for kp_free_shipment. */
+/* The result. It borrows from the request's plan and path. */
+typedef struct kp_shipment {
+    kp_packing packing;
     kp_pack_files files; /* their drafts no longer have an index */
     kp_layout layout;    /* what each of those holds */
     kp_inventory inventory;
+    kp_arena arena;
 } kp_shipment;
 
 /* Warns if a patch or an add-on is about to replace a whole pack. */
-void kp_review_shipment(const kp_shipment *shipment, kp_diag *diag);
+void kp_warn_of_replacing(const kp_ship_request *request, kp_diag *diag);
 
-/* Also sets the plan's weights and files. On failure the old files are as they were. */
-bool kp_ship(kp_shipment *shipment, kp_diag *diag);
+/* On failure the old files are as they were, and the packing is whole only if it is over its
+ * budget. The shipment must be freed whether or not this succeeds. */
+bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag);
 void kp_free_shipment(kp_shipment *shipment);

@@ -10,9 +10,9 @@ static kea_pack *open_small(test_pack *made, bool names, const kea_options *opti
 {
     test_pack_add(made, HERO, "\0\1\2", 3);
     kp_pack_entry *level = test_pack_add_text(made, "level.txt", "a level");
-    KP_PUSH(&level->needs, kea_name_guid(HERO));
-    KP_PUSH(&level->needs, 7);
-    KP_PUSH(&level->weak, kea_name_guid("video.ogv"));
+    test_pack_need(level, kea_name_guid(HERO));
+    test_pack_need(level, 7);
+    test_pack_weak(level, kea_name_guid("video.ogv"));
     test_pack_tag(made, level, "lang", "de");
     test_pack_tag(made, level, "lang", "en");
     test_pack_tag(made, level, "world", "cave");

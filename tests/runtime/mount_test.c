@@ -38,7 +38,7 @@ static int write_packs(void **unused)
     write_member(&part, &base, "test.de.kea", "voice",
                  (kp_stacking){KEA_PACK_PART, .part_name = "de"});
     kp_pack_entry *menu = test_pack_add_text(&base, "menu", "old menu");
-    KP_PUSH(&menu->needs, kea_name_guid("voice"));
+    test_pack_need(menu, kea_name_guid("voice"));
     KP_PUSH(&base.contents.holes, kea_name_guid("voice"));
     test_pack_add_text(&base, "map", "old map");
     test_pack_write(&base, KP_UNCOMPRESSED, true);

@@ -72,7 +72,7 @@ static void apply(test_pack *made, struct damage damage)
 static void add_asset(test_pack *made)
 {
     kp_pack_entry *entry = test_pack_add(made, "asset", test_pack_sample(made, SIZE, SIZE), SIZE);
-    KP_PUSH(&entry->needs, entry->guid);
+    test_pack_need(entry, entry->guid);
     test_pack_tag(made, entry, "key", "value");
 }
 

@@ -9,7 +9,7 @@ static void add(test_pack *made, const char *name, const char *needs)
 {
     kp_pack_entry *entry = test_pack_add_text(made, name, "");
     for (; *needs; needs++)
-        KP_PUSH(&entry->needs, kea_name_guid((char[]){*needs, 0}));
+        test_pack_need(entry, kea_name_guid((char[]){*needs, 0}));
 }
 
 static void assert_order(const kea_pack *pack, const char *name, const char *expected)
@@ -30,7 +30,7 @@ static void needs_come_first_and_once(void **unused)
     add(&made, "b", "cd");
     add(&made, "c", "dh");
     add(&made, "d", "");
-    KP_PUSH(&made.contents.entries.items[3].weak, kea_name_guid("x"));
+    test_pack_weak(&made.contents.entries.items[3], kea_name_guid("x"));
     add(&made, "x", "y");
     add(&made, "y", "z");
     add(&made, "z", "xz");
@@ -58,7 +58,7 @@ static void add_chain(test_pack *made, size_t length)
         kp_pack_entry link = first;
         link.name = kp_arena_format(&made->arena, "%zu", i);
         link.guid = kea_name_guid(link.name);
-        KP_PUSH(&link.needs, made->contents.entries.items[i - 1].guid);
+        test_pack_need(&link, made->contents.entries.items[i - 1].guid);
         KP_PUSH(&made->contents.entries, link);
     }
     test_pack_write(made, KP_ZLIB, true);

@@ -47,9 +47,9 @@ static void add_asset(test_pack *made, size_t asset, uint64_t version)
             test_pack_tag(made, entry, keys[key], values[next_random(&seed) % KP_COUNT(values)]);
     for (size_t other = 0; other < NAMES; other++) {
         if (needs(version, other))
-            KP_PUSH(&entry->needs, guid_of(other));
+            test_pack_need(entry, guid_of(other));
         else if (next_random(&seed) % 30 == 0)
-            KP_PUSH(&entry->weak, guid_of(other));
+            test_pack_weak(entry, guid_of(other));
     }
 }
 

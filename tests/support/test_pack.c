@@ -66,10 +66,24 @@ void test_pack_tag(test_pack *made, kp_pack_entry *entry, const char *key, const
     KP_PUSH(&entry->tags, index);
 }
 
-static int compare_guids(const void *left, const void *right)
+/* Adds the GUID to one of the footer's lists, which starts at `first`, and keeps that sorted. */
+static void add_to_footer(kp_footer *footer, size_t first, uint32_t *count, uint64_t guid)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    size_t total = (size_t)footer->need_count + footer->weak_count, capacity = total;
+    footer->guids = kp_grow(footer->guids, &capacity, total + 1, sizeof guid);
+    memmove(footer->guids + first + 1, footer->guids + first, (total - first) * sizeof guid);
+    footer->guids[first] = guid;
+    kp_sort(footer->guids + first, ++*count, sizeof guid, kp_compare_guids);
+}
+
+void test_pack_need(kp_pack_entry *entry, uint64_t guid)
+{
+    add_to_footer(&entry->footer, 0, &entry->footer.need_count, guid);
+}
+
+void test_pack_weak(kp_pack_entry *entry, uint64_t guid)
+{
+    add_to_footer(&entry->footer, entry->footer.need_count, &entry->footer.weak_count, guid);
 }
 
 static void write_file(test_pack *made, kp_compression compression)
@@ -97,11 +111,7 @@ void test_pack_write(test_pack *made, kp_compression compression, bool names)
 {
     kp_diag diag = {0};
     kp_buffer file = {0};
-    for (size_t i = 0; i < made->contents.entries.count; i++) {
-        KP_SORT(&made->contents.entries.items[i].needs, compare_guids);
-        KP_SORT(&made->contents.entries.items[i].weak, compare_guids);
-    }
-    KP_SORT(&made->contents.holes, compare_guids);
+    KP_SORT(&made->contents.holes, kp_compare_guids);
     made->path = kp_arena_format(&made->arena, "%s/%s", folder_of(made),
                                  made->name ? made->name : "test.kea");
     made->contents.names = names;
@@ -122,8 +132,7 @@ void test_pack_free(test_pack *made)
 {
     for (size_t i = 0; i < made->contents.entries.count; i++) {
         free(made->contents.entries.items[i].tags.items);
-        free(made->contents.entries.items[i].needs.items);
-        free(made->contents.entries.items[i].weak.items);
+        free(made->contents.entries.items[i].footer.guids);
     }
     free(made->contents.entries.items);
     free(made->catalog.assets.items);

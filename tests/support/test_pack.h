@@ -21,6 +21,8 @@ typedef struct test_pack {
 /* The entry is valid until the next one is added. Push its footer with KP_PUSH, in any order. */
 kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *bytes, size_t size);
 kp_pack_entry *test_pack_add_text(test_pack *made, const char *name, const char *text);
+void test_pack_need(kp_pack_entry *entry, uint64_t guid);
+void test_pack_weak(kp_pack_entry *entry, uint64_t guid);
 void test_pack_tag(test_pack *made, kp_pack_entry *entry, const char *key, const char *value);
 
 /* Names the file and puts it in the folder of `beside`, which must outlive its use. Call it first.

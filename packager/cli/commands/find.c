@@ -72,13 +72,11 @@ static bool search(kp_cli *cli, kp_workspace *workspace, kp_query *query)
 {
     kp_catalog *catalog = &workspace->catalog;
     const char *sku = kp_option_value(cli, "--sku");
-    kp_plan plan = {.project = workspace->project, .catalog = catalog};
-    plan.sku = sku ? kp_find_sku(workspace->project, sku, &cli->diag) : NULL;
-    if (sku && !plan.sku)
+    const kp_sku *chosen = sku ? kp_find_sku(workspace->project, sku, &cli->diag) : NULL;
+    if (sku && !chosen)
         return false;
-    if (sku)
-        kp_mark_bars(&plan, &cli->diag);
-    query->bars = plan.bars;
+    uint8_t *bars = chosen ? kp_find_bars(catalog, chosen, &cli->diag) : NULL;
+    query->bars = bars;
     KP_EACH (tag, &query->tags)
         warn_of_slip(catalog, tag, &cli->diag);
     kp_indices found = {0};
@@ -93,7 +91,7 @@ static bool search(kp_cli *cli, kp_workspace *workspace, kp_query *query)
     if (ok && cli->json)
         kp_end_json_list(printed);
     free(found.items);
-    kp_free_plan(&plan);
+    free(bars);
     return ok;
 }
 

@@ -2,65 +2,66 @@
 #include "packager/cli/cache_choice.h"
 #include "packager/cli/console.h"
 #include "packager/cli/pack_result.h"
+#include "packager/explain/check.h"
 #include "packager/ninja/plan.h"
-#include "packager/plan/depfile.h"
 #include "packager/plan/record.h"
-#include "packager/plan/weights.h"
+#include "packager/ship/depfile.h"
 #include "packager/ship/memo.h"
 
-static bool find_live_ids(kp_cli *cli, kp_workspace *workspace, const kp_link *link, kp_plan *plan)
+static bool find_live_ids(kp_cli *cli, kp_workspace *workspace, const kp_link *link,
+                          kp_plan_request *request)
 {
-    if (plan->sku->code) {
-        plan->symbols = kp_workspace_symbols(workspace, &cli->diag);
-        return plan->symbols &&
-               kp_find_live_ids(link, &plan->symbols->names, &plan->live, &cli->diag);
+    if (request->sku->code) {
+        request->symbols = kp_workspace_symbols(workspace, &cli->diag);
+        return request->symbols &&
+               kp_find_live_ids(link, &request->symbols->names, &request->live, &cli->diag);
     }
     if (!link->maps.count && !link->executables.count)
         return true;
-    kp_fail(&cli->diag, plan->sku->place, "SKU '%s' has `code = false`, but a link was given",
-            plan->sku->name);
+    kp_fail(&cli->diag, request->sku->place, "SKU '%s' has `code = false`, but a link was given",
+            request->sku->name);
     return kp_cure(&cli->diag, "leave out --map and --exe, or pack a SKU that has code");
 }
 
 /* A patch from --base stays clear of the SKU's whole pack. */
-static const char *output_path(kp_cli *cli, const kp_plan *plan)
+static const char *output_path(kp_cli *cli, const kp_plan_request *request)
 {
     if (kp_has_option(cli, "-o"))
         return kp_option_value(cli, "-o");
-    bool is_extra = kp_has_option(cli, "--base") && !plan->sku->base.count;
-    return kp_arena_format(&cli->arena, "%s/%s/%s%s.kea", cli->location.state, plan->sku->name,
-                           plan->project->name, is_extra ? "-patch" : "");
+    bool is_extra = kp_has_option(cli, "--base") && !request->sku->base.count;
+    return kp_arena_format(&cli->arena, "%s/%s/%s%s.kea", cli->location.state, request->sku->name,
+                           request->project->name, is_extra ? "-patch" : "");
 }
 
-static bool write_outputs(kp_cli *cli, kp_shipment *shipment, const kp_link *link,
-                          kp_record *record)
+static bool write_outputs(kp_cli *cli, const kp_ship_request *request, kp_shipment *shipment,
+                          const kp_link *link, kp_record *record)
 {
-    const kp_plan *plan = shipment->plan;
+    const kp_plan *plan = request->plan;
     const char *depfile = kp_option_value(cli, "--depfile");
     if (!plan->graph.reached.count)
         kp_warn(&cli->diag, plan->sku->place, "SKU '%s' ships no asset at all", plan->sku->name);
-    kp_review_shipment(shipment, &cli->diag);
-    kp_record_bases(record, &shipment->bases);
-    bool shipped = kp_all_clear(cli) && kp_ship(shipment, &cli->diag);
+    kp_warn_of_replacing(request, &cli->diag);
+    kp_record_bases(record, &request->bases);
+    bool shipped = kp_all_clear(cli) && kp_ship(shipment, request, &cli->diag);
     /* Over a budget, `why` and `report` are what finds something to cut. */
-    return (shipped || plan->is_over_budget) && kp_write_record(record, plan, &cli->diag) &&
-           shipped &&
+    return (shipped || shipment->packing.is_over_budget) &&
+           kp_write_record(record, plan, &shipment->packing, &cli->diag) && shipped &&
            (!depfile ||
-            kp_write_depfile(depfile, shipment->path, plan, link, &shipment->bases, &cli->diag));
+            kp_write_depfile(depfile, request->path, plan, link, &request->bases, &cli->diag));
 }
 
 /* A plan that fails on its gaps is recorded too, so that `audit` can list them. */
-static bool check(kp_cli *cli, kp_plan *plan, const kp_record *record)
+static bool check(kp_cli *cli, const kp_plan *plan, const kp_record *record)
 {
     bool ok = kp_check_plan(plan, &cli->diag);
     if (kp_is_broken(plan))
-        kp_write_record(record, plan, &cli->diag);
+        kp_write_record(record, plan, &(kp_packing){0}, &cli->diag);
     return ok;
 }
 
-static void remember(kp_cli *cli, const kp_memo *memo, const kp_shipment *shipment, json_t *result)
+static void remember(kp_cli *cli, const kp_memo *memo, const char *sku, const kp_shipment *shipment,
+                     json_t *result)
 {
-    const char *sku = shipment->plan->sku->name;
     const char *others[] = {kp_arena_format(&cli->arena, KP_RECORD_PATH, cli->location.state, sku),
                             kp_arena_format(&cli->arena, KP_WEIGHTS_PATH, cli->location.state, sku),
                             kp_option_value(cli, "--depfile")};
@@ -74,25 +75,30 @@ static void remember(kp_cli *cli, const kp_memo *memo, const kp_shipment *shipme
 static json_t *pack(kp_cli *cli, kp_workspace *workspace, const kp_sku *sku, const kp_link *link,
                     const kp_memo *memo)
 {
-    kp_plan plan = {.project = workspace->project,
-                    .catalog = &workspace->catalog,
-                    .sku = sku,
-                    .modules = link->executables,
-                    .ledger = kp_workspace_ledger(workspace),
-                    .progress = kp_console_progress()};
-    plan.ledger->may_add = true;
-    plan.ledger->explains = kp_has_option(cli, "--explain");
+    kp_plan_request request = {.project = workspace->project,
+                               .catalog = &workspace->catalog,
+                               .sku = sku,
+                               .modules = link->executables,
+                               .ledger = kp_workspace_ledger(workspace),
+                               .progress = kp_console_progress()};
+    request.ledger->may_add = true;
+    request.ledger->explains = kp_has_option(cli, "--explain");
     kp_record record = kp_begin_record(link, &cli->vars);
-    kp_shipment shipment = {&plan, output_path(cli, &plan), kp_option_values(cli, "--base")};
-    bool ok = (shipment.bases.count ||
-               kp_find_bases(workspace, sku, &cli->arena, &shipment.bases, &cli->diag)) &&
-              find_live_ids(cli, workspace, link, &plan) && kp_make_plan(&plan, &cli->diag) &&
-              !plan.ledger->must_start_over && check(cli, &plan, &record) &&
-              write_outputs(cli, &shipment, link, &record);
-    json_t *result = ok ? kp_pack_result(&shipment) : NULL;
+    kp_plan plan = {0};
+    kp_ship_request shipping = {&plan, output_path(cli, &request), kp_option_values(cli, "--base"),
+                                request.ledger, request.progress};
+    kp_shipment shipment = {0};
+    bool ok = (shipping.bases.count ||
+               kp_find_bases(workspace, sku, &cli->arena, &shipping.bases, &cli->diag)) &&
+              find_live_ids(cli, workspace, link, &request) &&
+              kp_make_plan(&plan, &request, &cli->diag);
+    free(request.live.items);
+    ok = ok && !request.ledger->must_start_over && check(cli, &plan, &record) &&
+         write_outputs(cli, &shipping, &shipment, link, &record);
+    json_t *result = ok ? kp_pack_result(&shipping, &shipment) : NULL;
     /* Whether a base is still good depends on more than a memo covers. */
-    if (ok && !shipment.bases.count)
-        remember(cli, memo, &shipment, result);
+    if (ok && !shipping.bases.count)
+        remember(cli, memo, sku->name, &shipment, result);
     kp_free_shipment(&shipment);
     kp_free_record(&record);
     kp_free_plan(&plan);

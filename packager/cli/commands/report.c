@@ -7,29 +7,6 @@
 
 #define DEFAULT_NAME "report.html"
 
-static bool make_page(kp_cli *cli, kp_workspace *workspace, kp_buffer *html)
-{
-    if (!workspace->project->skus.count) {
-        kp_fail(&cli->diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to report on");
-        return kp_cure(&cli->diag, "add one, such as: sku \"master\" {}");
-    }
-    kp_report report = kp_begin_report(workspace->project, &workspace->catalog);
-    report.jobs = cli->jobs;
-    report.progress = kp_console_progress();
-    bool ok = true;
-    /* Goes on after a failure, to name every SKU that is out of date. */
-    KP_EACH (sku, &workspace->project->skus) {
-        kp_plan plan;
-        ok &= kp_recall_plan(workspace, sku, &plan, &cli->diag);
-        if (ok)
-            kp_add_to_report(&report, &plan, &cli->diag);
-        kp_free_plan(&plan);
-    }
-    ok = ok && kp_finish_report(&report, html, &cli->diag);
-    kp_free_report(&report);
-    return ok;
-}
-
 static int run(kp_cli *cli)
 {
     const char *path = kp_has_option(cli, "-o")
@@ -39,7 +16,8 @@ static int run(kp_cli *cli)
     if (!kp_open_workspace(cli, &workspace))
         return KP_EXIT_FAILED;
     kp_buffer html = {0};
-    bool ok = make_page(cli, &workspace, &html) && kp_all_clear(cli) &&
+    kp_replayer replayer = kp_workspace_replayer(&workspace);
+    bool ok = kp_make_report(&html, &replayer, cli->jobs, &cli->diag) && kp_all_clear(cli) &&
               kp_write_file(path, html.data, html.size, &cli->diag);
     if (ok && cli->json)
         kp_print_json(

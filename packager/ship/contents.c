@@ -1,14 +1,13 @@
-#include "packager/plan/contents.h"
+#include "packager/ship/contents.h"
 
 #include "kea.h"
-#include "packager/plan/sources.h"
 
 /* As the first asset that ships spells each, so that one left out cannot sway the pack. */
-static kp_pack_tag *spell_tags(kp_plan *plan)
+static kp_pack_tag *spell_tags(const kp_plan *plan, kp_arena *arena)
 {
     const kp_catalog *catalog = plan->catalog;
-    kp_pack_tag *tags = kp_arena_alloc(&plan->arena, catalog->tags.count, sizeof *tags);
-    const char **keys = kp_arena_alloc(&plan->arena, catalog->keys.count, sizeof(const char *));
+    kp_pack_tag *tags = kp_arena_alloc(arena, catalog->tags.count, sizeof *tags);
+    const char **keys = kp_arena_alloc(arena, catalog->keys.count, sizeof(const char *));
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
         KP_EACH (tag, &catalog->assets.items[asset].tags) {
             if (tags[*tag].key || !kp_ships(plan, asset))
@@ -22,14 +21,14 @@ static kp_pack_tag *spell_tags(kp_plan *plan)
     return tags;
 }
 
-kp_pack_contents kp_plan_contents(kp_plan *plan)
+kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
 {
     const kp_catalog *catalog = plan->catalog;
     kp_pack_contents contents = {.names = plan->sku->names,
                                  .kesa_version = plan->project->kesa_version,
                                  .ket_version = plan->project->ket_version};
     contents.entries.items =
-        kp_arena_alloc(&plan->arena, plan->graph.reached.count, sizeof(kp_pack_entry));
+        kp_arena_alloc(arena, plan->graph.reached.count, sizeof(kp_pack_entry));
     for (uint32_t i = 0; i < catalog->assets.count; i++) {
         const kp_asset *asset = &catalog->assets.items[i];
         if (kp_ships(plan, i))
@@ -39,32 +38,15 @@ kp_pack_contents kp_plan_contents(kp_plan *plan)
                 .type = asset->type,
                 .asset = i,
                 .tags = asset->tags,
-                .needs = plan->footers[i].needs,
-                .weak = plan->footers[i].weak,
+                .footer = plan->footers[i],
             };
     }
-    free(plan->footers);
-    plan->footers = NULL;
-    contents.tags.items = spell_tags(plan);
+    contents.tags.items = spell_tags(plan, arena);
     contents.tags.count = catalog->tags.count;
     KP_EACH (gap, &plan->gaps)
         if (gap->name)
             KP_PUSH(&contents.holes, gap->guid);
     KP_SORT_UNIQUE(&contents.holes, kp_compare_guids);
-    KP_SETTLE(&plan->arena, &contents.holes);
+    KP_SETTLE(arena, &contents.holes);
     return contents;
-}
-
-kp_plan_totals kp_total_plan(const kp_plan *plan)
-{
-    const kp_catalog *catalog = plan->catalog;
-    kp_plan_totals totals = {.assets = plan->graph.reached.count,
-                             .left_out_assets = catalog->assets.count - plan->graph.reached.count};
-    bool *used = kp_alloc(catalog->assets.count, sizeof *used);
-    kp_mark_used_sources(plan, used);
-    for (uint32_t i = 0; i < catalog->assets.count; i++)
-        *(used[i] ? &totals.bytes : &totals.left_out_bytes) +=
-            kp_source_size(&catalog->assets.items[i]);
-    free(used);
-    return totals;
 }

@@ -1,4 +1,4 @@
-#include "packager/plan/depfile.h"
+#include "packager/ship/depfile.h"
 
 #include "base/output.h"
 #include "base/path.h"

@@ -1,12 +1,13 @@
 /* Finds dominators in a graph whose nodes are the assets, then a start, then the holders that it
  * leads to, then the payloads that several assets share. */
-#include "packager/plan/retained.h"
+#include "packager/explain/retained.h"
 
 #include "deps/dominators.h"
 #include "packager/catalog/select.h"
 
 typedef struct model {
     const kp_plan *plan;
+    const kp_packing *packing;
     const bool *counted;
     kp_retained *result;
     uint32_t start, first_holder, first_payload;
@@ -25,7 +26,7 @@ static void hold(kp_retained *retained, kp_table *known, uint64_t key, kp_root r
 static void list_holders(const kp_plan *plan, kp_retained *retained)
 {
     kp_table ids = {0}, selectors = {0};
-    kp_diag unheard = {0};
+    kp_diag ignored = {0};
     KP_EACH (root, &plan->roots) {
         if (root->live)
             hold(retained, &ids, kp_record_check(root->live->id.guid, root->live->id.kind), *root);
@@ -34,12 +35,12 @@ static void list_holders(const kp_plan *plan, kp_retained *retained)
         for (const kp_selector *keep = root->keep; keep;) {
             earlier.count = (size_t)(keep - earlier.items);
             hold(retained, &selectors, earlier.count, (kp_root){root->asset, .keep = keep});
-            keep = kp_picked_by(plan->catalog, &earlier, root->asset, &unheard);
+            keep = kp_picked_by(plan->catalog, &earlier, root->asset, &ignored);
         }
     }
     kp_table_free(&ids);
     kp_table_free(&selectors);
-    kp_diag_free(&unheard);
+    kp_diag_free(&ignored);
 }
 
 static bool counts(const model *m, uint32_t asset)
@@ -49,14 +50,14 @@ static bool counts(const model *m, uint32_t asset)
 
 static uint64_t bytes_of(const model *m, uint32_t asset)
 {
-    const kp_weight *weight = &m->plan->weights[asset];
-    return counts(m, asset) && weight->file != KP_NONE ? weight->stored : 0;
+    const kp_asset_size *sizes = &m->packing->sizes[asset];
+    return counts(m, asset) && sizes->file != KP_NONE ? sizes->stored : 0;
 }
 
 /* Bytes are shared only within one file. */
-static uint32_t first_alike(kp_table *firsts, const kp_plan *plan, uint32_t asset)
+static uint32_t first_alike(kp_table *firsts, const kp_packing *packing, uint32_t asset)
 {
-    return kp_table_add(firsts, plan->weights[asset].content + plan->weights[asset].file, asset);
+    return kp_table_add(firsts, packing->sizes[asset].content + packing->sizes[asset].file, asset);
 }
 
 static void find_shared_payloads(model *m)
@@ -65,7 +66,7 @@ static void find_shared_payloads(model *m)
     KP_EACH (asset, &m->plan->graph.reached) {
         if (!bytes_of(m, *asset))
             continue;
-        uint32_t first = first_alike(&firsts, m->plan, *asset);
+        uint32_t first = first_alike(&firsts, m->packing, *asset);
         if (first != *asset && !m->payload[first]) {
             m->payload[first] = m->first_payload + (uint32_t)m->sharers.count;
             KP_PUSH(&m->sharers, first);
@@ -139,12 +140,14 @@ static void note_dominators(const model *m, const kp_dominators *tree)
     }
 }
 
-kp_retained kp_find_retained_among(const kp_plan *plan, const bool *counted)
+kp_retained kp_find_retained_among(const kp_plan *plan, const kp_packing *packing,
+                                   const bool *counted)
 {
     uint32_t count = (uint32_t)plan->graph.node_count;
     kp_retained result = {.assets = kp_alloc(count, sizeof *result.assets)};
     list_holders(plan, &result);
     model m = {.plan = plan,
+               .packing = packing,
                .counted = counted,
                .result = &result,
                .start = count,
@@ -162,18 +165,18 @@ kp_retained kp_find_retained_among(const kp_plan *plan, const bool *counted)
     return result;
 }
 
-kp_retained kp_find_retained(const kp_plan *plan)
+kp_retained kp_find_retained(const kp_plan *plan, const kp_packing *packing)
 {
-    return kp_find_retained_among(plan, NULL);
+    return kp_find_retained_among(plan, packing, NULL);
 }
 
-uint64_t kp_weigh_assets(const kp_plan *plan, const bool *counted)
+uint64_t kp_stored_size(const kp_plan *plan, const kp_packing *packing, const bool *counted)
 {
-    model m = {plan, counted};
+    model m = {plan, packing, counted};
     kp_table firsts = {0};
     uint64_t total = 0;
     KP_EACH (asset, &plan->graph.reached)
-        if (bytes_of(&m, *asset) && first_alike(&firsts, plan, *asset) == *asset)
+        if (bytes_of(&m, *asset) && first_alike(&firsts, packing, *asset) == *asset)
             total += bytes_of(&m, *asset);
     kp_table_free(&firsts);
     return total;
@@ -188,11 +191,11 @@ void kp_free_retained(kp_retained *retained)
     *retained = (kp_retained){0};
 }
 
-const char *kp_name_holder(kp_plan *plan, const kp_holder *holder)
+const char *kp_name_holder(const kp_plan *plan, const kp_holder *holder, kp_arena *arena)
 {
     if (holder->live)
-        return kp_symbol_of(plan->symbols, holder->live->id, &plan->arena);
+        return kp_symbol_of(plan->symbols, holder->live->id, arena);
     const kp_selector *keep = holder->keep;
-    return kp_arena_format(&plan->arena, "keep '%s' (%s:%u)", keep->text, keep->place.file,
+    return kp_arena_format(arena, "keep '%s' (%s:%u)", keep->text, keep->place.file,
                            keep->place.line);
 }

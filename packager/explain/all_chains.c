@@ -1,4 +1,4 @@
-#include "packager/plan/routes.h"
+#include "packager/explain/all_chains.h"
 
 typedef struct reversal {
     size_t *first; /* by asset, into `edges`; has one more for the end */
@@ -32,19 +32,20 @@ static bool expand_backwards(void *context, uint32_t node, kp_edges *edges)
 }
 
 /* In `back`, a node's parent is the next asset on the way. */
-static kp_trail follow(kp_plan *plan, const kp_graph *back, kp_root root)
+static kp_chain follow(kp_tracer *tracer, const kp_graph *back, kp_root root)
 {
-    kp_trail trail = {0};
-    kp_trail_of_root(plan, &root, &trail);
+    const kp_plan *plan = tracer->plan;
+    kp_chain chain = {0};
+    kp_chain_of_root(tracer, &root, &chain);
     kp_place place = KP_NOWHERE;
     for (uint32_t at = root.asset; at != KP_NONE; at = back->nodes[at].parent) {
-        KP_PUSH(&trail.steps,
+        KP_PUSH(&chain.steps,
                 (kp_step){KP_STEP_ASSET, plan->catalog->assets.items[at].name, place});
         if (back->nodes[at].depth)
             place = plan->places.items[back->nodes[at].label];
     }
-    KP_SETTLE(&plan->arena, &trail.steps);
-    return trail;
+    KP_SETTLE(&tracer->arena, &chain.steps);
+    return chain;
 }
 
 typedef struct start {
@@ -57,8 +58,9 @@ static int nearest_first(const void *a, const void *b)
     return x->depth != y->depth ? KP_ORDER(x->depth, y->depth) : KP_ORDER(x->holder, y->holder);
 }
 
-kp_trails kp_all_trails(kp_plan *plan, const kp_retained *retained, uint32_t asset)
+kp_chains kp_all_chains(kp_tracer *tracer, const kp_retained *retained, uint32_t asset)
 {
+    const kp_plan *plan = tracer->plan;
     reversal reversed = reverse(&plan->graph);
     kp_graph back;
     kp_init_graph(&back, plan->graph.node_count);
@@ -75,15 +77,15 @@ kp_trails kp_all_trails(kp_plan *plan, const kp_retained *retained, uint32_t ass
             KP_PUSH(&starts, best);
     }
     KP_SORT(&starts, nearest_first);
-    kp_trails trails = {0};
+    kp_chains chains = {0};
     KP_EACH (from, &starts) {
         const kp_holder *holder = &retained->holders.items[from->holder];
-        KP_PUSH(&trails, follow(plan, &back, (kp_root){from->asset, holder->live, holder->keep}));
+        KP_PUSH(&chains, follow(tracer, &back, (kp_root){from->asset, holder->live, holder->keep}));
     }
-    KP_SETTLE(&plan->arena, &trails);
+    KP_SETTLE(&tracer->arena, &chains);
     free(starts.items);
     kp_free_graph(&back);
     free(reversed.first);
     free(reversed.edges);
-    return trails;
+    return chains;
 }

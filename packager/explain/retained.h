@@ -1,7 +1,7 @@
 /* What would leave a SKU's files along with an asset, a live ID or a selector of `keep`. */
 #pragma once
 
-#include "packager/plan/plan.h"
+#include "packager/plan/packing.h"
 
 typedef struct kp_share {
     uint64_t bytes;  /* of stored data; equal bytes count only where all their users go */
@@ -29,15 +29,16 @@ typedef struct kp_retained {
     kp_share total; /* all the data, which is more than the holders' shares add up to */
 } kp_retained;
 
-/* The plan must have weights. What a base pack has already weighs nothing. */
-kp_retained kp_find_retained(const kp_plan *plan);
+/* What a base pack has already counts as no bytes. */
+kp_retained kp_find_retained(const kp_plan *plan, const kp_packing *packing);
 
-/* The same, where only the assets in `counted` (by asset) weigh or count. */
-kp_retained kp_find_retained_among(const kp_plan *plan, const bool *counted);
+/* The same, where only the assets in `counted` (by asset) count. */
+kp_retained kp_find_retained_among(const kp_plan *plan, const kp_packing *packing,
+                                   const bool *counted);
 void kp_free_retained(kp_retained *retained);
 
 /* Only the `total.bytes` of that, which is quicker to find. */
-uint64_t kp_weigh_assets(const kp_plan *plan, const bool *counted);
+uint64_t kp_stored_size(const kp_plan *plan, const kp_packing *packing, const bool *counted);
 
-/* "FILE_HERO_PNG" or "keep 'music/a.ogg' (keapack.lua:4)". It lives as long as the plan. */
-const char *kp_name_holder(kp_plan *plan, const kp_holder *holder);
+/* "FILE_HERO_PNG" or "keep 'music/a.ogg' (keapack.lua:4)". It is in the arena. */
+const char *kp_name_holder(const kp_plan *plan, const kp_holder *holder, kp_arena *arena);

@@ -1,0 +1,28 @@
+/* What refers to, or is made from, an asset that does not ship. */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+typedef enum kp_referrer_kind {
+    KP_REFERRER_HOLE, /* a strong reference that `omit` has made weak */
+    KP_REFERRER_WEAK, /* from live code or an asset that ships */
+    KP_REFERRER_DEAD, /* of any strength, from an asset that does not ship */
+} kp_referrer_kind;
+
+typedef struct kp_referrer {
+    kp_referrer_kind kind;
+    const char *from; /* an asset's name or an ID's symbol */
+    kp_place place;
+} kp_referrer;
+
+typedef struct kp_referrers {
+    KP_ARRAY(kp_referrer) references; /* by kind */
+    kp_indices pieces;                /* of it, that ship */
+    kp_indices unscanned;             /* assets whose references could not be read */
+    bool is_read;                     /* to scan, cook or cut something that ships */
+} kp_referrers;
+
+/* Scans every asset that does not ship. The strings are in the arena. */
+kp_referrers kp_find_referrers(const kp_plan *plan, const kp_plan_request *request, uint32_t asset,
+                               kp_arena *arena);
+void kp_free_referrers(kp_referrers *referrers);
