@@ -11,10 +11,9 @@
 
 enum { SECOND = 1000000000, INTERVAL = SECOND / 20 };
 
-/* ThreadSanitizer holds most signals back until the code calls the C library, which may be never.
- */
+/* ThreadSanitizer holds most signals back until the code next calls the C library. */
 #ifdef __SANITIZE_THREAD__
-enum { STOP_SIGNAL = SIGSYS };
+enum { STOP_SIGNAL = SIGTRAP };
 #else
 enum { STOP_SIGNAL = SIGURG };
 #endif

@@ -89,7 +89,7 @@ void kp_check_upvalues(kp_lua *lua)
     if (!lua->watched_upvalues)
         return;
     lua_State *state = lua->state;
-    push_table(state, lua_gethook(state) ? &called_functions : &all_functions);
+    push_table(state, lua_gethook(state) == note_call ? &called_functions : &all_functions);
     int functions = lua_gettop(state), function = functions + 1, saved = functions + 2;
     for (lua_pushnil(state); lua_next(state, functions); lua_pop(state, 1)) {
         for (int number = 1; push_upvalue(state, function, number); number++) {

@@ -36,13 +36,7 @@ static kp_script_outcome run(const kp_project *project, kp_script_runner runner,
     if (!kp_check_not_cancelled(runner.progress, diag))
         return KP_SCRIPT_STOPPED;
     script.progress = runner.progress;
-    size_t *count = call->references ? &call->references->count : &call->tags->count;
-    size_t count_before = *count;
-    kp_script_outcome outcome =
-        kp_with_worker(project->interpreters, runner.worker, &script, call_script, call, diag);
-    if (outcome != KP_SCRIPT_DONE)
-        *count = count_before;
-    return outcome;
+    return kp_with_worker(project->interpreters, runner.worker, &script, call_script, call, diag);
 }
 
 kp_script_outcome kp_run_scanner(const kp_project *project, kp_script_runner runner, size_t scanner,
@@ -52,8 +46,11 @@ kp_script_outcome kp_run_scanner(const kp_project *project, kp_script_runner run
     kp_script script = {"the stock scanner", KP_IN(input->path)};
     if (scanner != KP_STOCK_SCANNERS)
         script = (kp_script){"the scanner", project->scanners.items[scanner].place, input->path};
-    return run(project, runner, script, &(script_call){scanner, input, arena, .references = out},
-               diag);
+    script_call call = {scanner, input, arena, .references = out};
+    size_t before = out->count;
+    kp_script_outcome outcome = run(project, runner, script, &call, diag);
+    out->count = outcome == KP_SCRIPT_DONE ? out->count : before;
+    return outcome;
 }
 
 kp_script_outcome kp_run_tag_function(const kp_project *project, kp_script_runner runner,
@@ -61,7 +58,11 @@ kp_script_outcome kp_run_tag_function(const kp_project *project, kp_script_runne
                                       kp_tag_list *out, kp_diag *diag)
 {
     kp_script script = {"the tag function", project->rules.items[rule].place, input->path};
-    return run(project, runner, script, &(script_call){rule, input, arena, .tags = out}, diag);
+    script_call call = {rule, input, arena, .tags = out};
+    size_t before = out->count;
+    kp_script_outcome outcome = run(project, runner, script, &call, diag);
+    out->count = outcome == KP_SCRIPT_DONE ? out->count : before;
+    return outcome;
 }
 
 void kp_reset_script_state(const kp_project *project)

@@ -15,6 +15,11 @@ static void count_line(lua_State *state, lua_Debug *at)
     lines[(kp_hash(at->source, at->srclen) + (unsigned)at->currentline) % sizeof lines] = 1;
 }
 
+static void count_lines(kp_lua *lua, void *unused)
+{
+    lua_sethook(lua->state, count_line, LUA_MASKLINE, 0);
+}
+
 static kp_project *project(void)
 {
     static const char lua[] = "project { name = 'game' }";
@@ -24,7 +29,7 @@ static kp_project *project(void)
         fuzz_write(KP_PROJECT_FILE, lua, strlen(lua));
         loaded = kp_load_project(KP_HERE, NULL, &diag);
         REQUIRE(fuzz_verdict(loaded, &diag));
-        lua_sethook(loaded->lua->state, count_line, LUA_MASKLINE, 0);
+        kp_with_worker(loaded->interpreters, 0, &(kp_script){"Lua"}, count_lines, NULL, &diag);
     }
     return loaded;
 }
