@@ -59,7 +59,15 @@ void kp_add_system_error(kp_diag *diag, const char *path, const char *action)
         kp_cure(diag, "check the permissions of the file and of its folder");
 }
 
-void kp_diag_merge(kp_diag *into, kp_diag *from)
+bool kp_is_all_clear(kp_diag *diag, bool is_strict)
+{
+    if (is_strict && diag->warnings && !diag->errors)
+        kp_fail(diag, KP_NOWHERE, "--strict makes the warning%s above an error",
+                diag->warnings == 1 ? "" : "s");
+    return diag->errors == 0;
+}
+
+void kp_diag_copy(kp_diag *into, const kp_diag *from)
 {
     KP_EACH (message, &from->messages) {
         kp_add_message(into, message->is_error, message->place, "%s", message->cause);
@@ -68,6 +76,11 @@ void kp_diag_merge(kp_diag *into, kp_diag *from)
         if (message->cure)
             kp_cure(into, "%s", message->cure);
     }
+}
+
+void kp_diag_merge(kp_diag *into, kp_diag *from)
+{
+    kp_diag_copy(into, from);
     kp_diag_free(from);
 }
 

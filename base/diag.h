@@ -53,6 +53,12 @@ void kp_detail(kp_diag *diag, const char *format, ...) KP_PRINTF(2, 3);
 void kp_add_system_error(kp_diag *diag, const char *path, const char *action);
 #define kp_fail_errno(diag, path, action) (kp_add_system_error(diag, path, action), kp_failed())
 
+/* Whether to go on: there is no error. Where it `is_strict`, a warning first becomes one. */
+bool kp_is_all_clear(kp_diag *diag, bool is_strict);
+
+/* Adds every message of `from` to the end of `into`. */
+void kp_diag_copy(kp_diag *into, const kp_diag *from);
+
 /* Moves every message of `from` to the end of `into`. */
 void kp_diag_merge(kp_diag *into, kp_diag *from);
 

@@ -60,16 +60,15 @@ static void add_reference(collector *c, uint32_t from, const kp_reference *refer
                          .place = kp_place_of(c->plan->catalog, from, reference)});
 }
 
-kp_plan_facts kp_find_plan_facts(const kp_plan *plan, const kp_plan_request *request)
+kp_plan_facts kp_find_plan_facts(const kp_plan *plan)
 {
     collector c = {.plan = plan,
                    .facts.found = kp_alloc(plan->catalog->assets.count, sizeof(bool)),
-                   .resolver = {plan->project, plan->catalog},
-                   .scan.ledger = request->ledger};
+                   .resolver = {plan->project, plan->catalog}};
     KP_EACH (asset, &plan->probed)
         c.facts.found[*asset] = true;
     KP_EACH (from, &plan->inexact) {
-        kp_scan_asset(request->project, plan->catalog, *from, &c.scan, &c.ignored);
+        kp_scan_asset(plan->catalog, *from, &c.scan, &c.ignored);
         KP_EACH (reference, &c.scan.references)
             add_reference(&c, *from, reference);
     }

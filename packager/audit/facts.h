@@ -13,5 +13,5 @@ typedef struct kp_plan_facts {
 } kp_plan_facts;
 
 /* Asks again for the references of the plan's `inexact` assets, which the cache usually has. */
-kp_plan_facts kp_find_plan_facts(const kp_plan *plan, const kp_plan_request *request);
+kp_plan_facts kp_find_plan_facts(const kp_plan *plan);
 void kp_free_plan_facts(kp_plan_facts *facts);

@@ -14,13 +14,11 @@ kp_findings kp_begin_findings(const kp_project *project, const kp_catalog *catal
                          .waiver_is_used = kp_alloc(project->allow_missing.count, sizeof(bool))};
 }
 
-void kp_add_to_findings(kp_findings *findings, const kp_replay *replay,
-                        const kp_plan_request *request)
+void kp_add_to_findings(kp_findings *findings, const kp_replay *replay)
 {
     const kp_plan *plan = &replay->plan;
-    kp_plan_facts facts = kp_find_plan_facts(plan, request);
+    kp_plan_facts facts = kp_find_plan_facts(plan);
     findings->symbols = plan->symbols ? plan->symbols : findings->symbols;
-    findings->ledger = request->ledger;
     kp_gather_uses(findings, replay, &facts);
     kp_gather_unmet(findings, plan, &facts);
     kp_gather_cycles(findings, plan);
@@ -69,8 +67,8 @@ static void sum_folders(kp_findings *f)
             KP_PUSH(&f->unused_folders,
                     (kp_folder_sum){kp_arena_slice(&f->arena, asset->name, length)});
         f->unused_folders.items[folder].files++;
-        f->unused_folders.items[folder].bytes += asset->stamp.size;
-        f->unused_bytes += asset->stamp.size;
+        f->unused_folders.items[folder].bytes += asset->source->stamp.size;
+        f->unused_bytes += asset->source->stamp.size;
     }
     kp_pool_free(&names);
     KP_SORT(&f->unused_folders, compare_folders);
@@ -119,7 +117,7 @@ static bool add_sku(kp_findings *findings, kp_replayer replayer, const kp_sku *s
     replayer.takes_failed = true;
     bool ok = kp_replay_sku(&replay, &replayer, sku, diag);
     if (ok)
-        kp_add_to_findings(findings, &replay, &replayer.request);
+        kp_add_to_findings(findings, &replay);
     if (ok && kp_is_broken(&replay.plan)) {
         kp_note_sku(&findings->failed_skus, &replay.plan);
         kp_fail(diag, sku->place, "the last pack of SKU '%s' failed", sku->name);
@@ -131,8 +129,8 @@ static bool add_sku(kp_findings *findings, kp_replayer replayer, const kp_sku *s
 
 bool kp_audit_project(kp_findings *findings, const kp_replayer *replayer, kp_diag *diag)
 {
-    const kp_project *project = replayer->request.project;
-    *findings = kp_begin_findings(project, replayer->request.catalog);
+    const kp_project *project = replayer->catalog->project;
+    *findings = kp_begin_findings(project, replayer->catalog);
     bool ok = project->skus.count ||
               kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to judge from");
     KP_EACH (sku, &project->skus)

@@ -104,7 +104,6 @@ typedef struct kp_findings {
 
     /* Gathered on the way. */
     const kp_symbols *symbols;
-    kp_ledger *ledger;
     KP_ARRAY(kp_id) live_ids; /* of all SKUs, with weak ones as strong */
     bool *tag_is_used, *waiver_is_used;
     kp_table seen; /* live IDs, unmet references and cycles, so that SKUs share them */
@@ -113,9 +112,8 @@ typedef struct kp_findings {
 
 kp_findings kp_begin_findings(const kp_project *project, const kp_catalog *catalog);
 
-/* Keeps only the plan's `symbols` and the request's `ledger`, which must last until the finish. */
-void kp_add_to_findings(kp_findings *findings, const kp_replay *replay,
-                        const kp_plan_request *request);
+/* Keeps only the plan's `symbols`, which must last until the finish. */
+void kp_add_to_findings(kp_findings *findings, const kp_replay *replay);
 
 /* Fails if a file cannot be read. */
 bool kp_finish_findings(kp_findings *findings, kp_diag *diag);

@@ -1,5 +1,7 @@
 /* Findings about several assets at once: cycles, and files with the same bytes. */
 #include "deps/cycles.h"
+#include "packager/action/content.h"
+#include "packager/action/facts.h"
 #include "packager/audit/steps.h"
 
 typedef struct gatherer {
@@ -80,7 +82,8 @@ static int compare_hashed(const void *left, const void *right)
 static void add_copies(kp_findings *f, const hashed *rows, size_t count)
 {
     kp_asset_group copies = {{kp_arena_alloc(&f->arena, count, sizeof(uint32_t)), count},
-                             (count - 1) * f->catalog->assets.items[rows->asset].stamp.size};
+                             (count - 1) *
+                                 f->catalog->assets.items[rows->asset].source->stamp.size};
     for (size_t i = 0; i < count; i++)
         copies.assets.items[i] = rows[i].asset;
     KP_PUSH(&f->duplicates, copies);
@@ -88,14 +91,20 @@ static void add_copies(kp_findings *f, const hashed *rows, size_t count)
 
 bool kp_find_duplicates(kp_findings *f, kp_diag *diag)
 {
-    if (!f->ledger)
-        return true;
     kp_indices files = files_of_shared_size(f->catalog);
-    bool ok = kp_hash_sources(f->ledger, &files, diag);
+    kp_indices handles = {0};
+    KP_EACH (file, &files)
+        KP_PUSH(&handles, f->catalog->assets.items[*file].source->handle);
+    kp_digest_contents(f->catalog->runner, &handles); /* It reads them on all threads. */
+    free(handles.items);
+    hashed *rows = kp_alloc(files.count, sizeof *rows);
+    bool ok = true;
+    for (size_t i = 0; ok && i < files.count; i++) {
+        rows[i].asset = files.items[i];
+        ok = kp_content_of(f->catalog->runner, f->catalog->assets.items[files.items[i]].source,
+                           &rows[i].content, diag);
+    }
     size_t count = ok ? files.count : 0;
-    hashed *rows = kp_alloc(count, sizeof *rows);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (hashed){kp_facts_of(f->ledger, files.items[i])->content, files.items[i]};
     kp_sort(rows, count, sizeof *rows, compare_hashed);
     for (size_t first = 0, end; first < count; first = end) {
         for (end = first + 1;

@@ -24,7 +24,7 @@ const kp_sku *kp_guess_sku(const kp_trace *trace, const kp_replayer *replayer, k
     kp_buffer names = {0};
     size_t fits = 0;
     bool ok = true;
-    KP_EACH (sku, &replayer->request.project->skus) {
+    KP_EACH (sku, &replayer->catalog->project->skus) {
         kp_replay replay;
         ok &= kp_replay_sku(&replay, replayer, sku, diag);
         if (ok && !kp_count_misfits(trace, &replay.plan)) {

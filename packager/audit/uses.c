@@ -143,9 +143,10 @@ static void keep_same_files(kp_findings *f)
     }
     for (uint32_t i = 0; i < f->catalog->assets.count; i++)
         if (f->usage[i].use || is_source_code(f->project, &assets[i]))
-            kp_table_add(&needed, identity_of(assets[i].stamp), 0);
+            kp_table_add(&needed, identity_of(assets[i].source->stamp), 0);
     for (uint32_t i = 0; i < f->catalog->assets.count; i++)
-        if (!assets[i].piece && kp_table_get(&needed, identity_of(assets[i].stamp)) != KP_NONE)
+        if (!assets[i].piece &&
+            kp_table_get(&needed, identity_of(assets[i].source->stamp)) != KP_NONE)
             use(f, i, KP_USE_SAME_FILE);
     kp_table_free(&needed);
 }

@@ -1,5 +1,7 @@
 #include "packager/catalog/build_input.h"
 
+#include "packager/catalog/imports.h"
+
 static const char *path_of(const void *context, const char *name)
 {
     const kp_catalog *catalog = context;
@@ -34,8 +36,7 @@ kp_build_input kp_build_input_of(const kp_catalog *catalog, uint32_t index)
                             .recipe = source->recipe ? *source->recipe : (kp_recipe){0},
                             .source = source->name,
                             .source_id = source->guid,
-                            .files = kp_catalog_files(catalog),
-                            .memo = catalog->import_memo};
+                            .files = kp_catalog_files(catalog)};
     if (asset->piece) {
         input.frame = &asset->piece->frame;
         input.recipe.color_key = catalog->cuts.items[asset->piece->cut].color_key;
@@ -55,13 +56,22 @@ kp_build_input kp_build_input_of(const kp_catalog *catalog, uint32_t index)
 kp_digest kp_asset_settings(const kp_catalog *catalog, uint32_t index)
 {
     kp_build_input input = kp_build_input_of(catalog, index);
-    return kp_build_settings(&input);
+    kp_digest settings = kp_build_settings(&input);
+    if (input.type->import)
+        KP_DIGEST_VALUE(&settings, kp_import_of(catalog, index)->id);
+    return settings;
 }
 
 bool kp_build_asset(kp_build_scratch *scratch, const kp_catalog *catalog, uint32_t index,
                     kp_built *out, kp_diag *diag)
 {
     kp_build_input input = kp_build_input_of(catalog, index);
+    const kp_imported *imported = input.type->import ? kp_import_of(catalog, index) : NULL;
+    *out = (kp_built){out->bytes};
+    kp_truncate(&out->bytes, 0);
+    if (imported && imported->is_whole &&
+        kp_read_result_blob(catalog->runner, imported->id, &out->bytes))
+        return true;
     return kp_build(&input, scratch, out, diag);
 }
 

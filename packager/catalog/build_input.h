@@ -12,7 +12,8 @@ kp_place kp_place_by_path(const kp_catalog *catalog, kp_place place);
 /* It points into the catalog. Its `source_id` holds only within this catalog. */
 kp_build_input kp_build_input_of(const kp_catalog *catalog, uint32_t index);
 
-/* kp_build_settings and kp_build on that input. */
+/* kp_build_settings and kp_build on that input. An imported asset is not imported again while the
+ * cache has its bytes, and its settings cover the files that it is built from. */
 kp_digest kp_asset_settings(const kp_catalog *catalog, uint32_t index);
 bool kp_build_asset(kp_build_scratch *scratch, const kp_catalog *catalog, uint32_t index,
                     kp_built *out, kp_diag *diag);

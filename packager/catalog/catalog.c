@@ -1,24 +1,57 @@
 #include "packager/catalog/catalog.h"
 
-#include "base/encoding.h"
 #include "base/text.h"
 #include "kea.h"
+#include "packager/action/facts.h"
+#include "packager/catalog/imports.h"
 #include "packager/catalog/stages.h"
 
-bool kp_build_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+static bool complete(kp_catalog *catalog, kp_diag *diag)
 {
-    return kp_list_assets(catalog, project, 1, diag) && kp_complete_catalog(catalog, project, diag);
-}
-
-bool kp_complete_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag)
-{
-    if (!kp_order_files(catalog, project, diag) || !kp_declare_tags(catalog, project, diag) ||
-        !kp_apply_rules(catalog, project, diag) || !kp_cut_sheets(catalog, diag) ||
-        !kp_index_assets(catalog, project->place, diag) ||
+    const kp_project *project = catalog->project;
+    if (!kp_declare_tags(catalog, project, diag) || !kp_apply_rules(catalog, project, diag) ||
+        !kp_cut_sheets(catalog, diag) || !kp_index_assets(catalog, project->place, diag) ||
         !kp_apply_piece_rules(catalog, project, diag))
         return false;
     kp_index_tags(catalog);
     return kp_check_selectors(catalog, project, diag);
+}
+
+bool kp_build_catalog(kp_catalog *catalog, const kp_project *project, kp_runner *runner,
+                      kp_diag *diag)
+{
+    *catalog = (kp_catalog){project, kp_sources_of(runner), runner};
+    return kp_order_files(catalog, project, diag) && complete(catalog, diag);
+}
+
+bool kp_open_file_catalog(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    kp_sources *sources = kp_alloc(1, sizeof *sources);
+    *catalog =
+        (kp_catalog){project, sources, kp_open_runner(sources, &(kp_runner_options){0}), sources};
+    return kp_list_sources(sources, &(kp_listing_options){project, .jobs = 1}, diag) &&
+           kp_order_files(catalog, project, diag);
+}
+
+bool kp_open_catalog(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    return kp_open_file_catalog(catalog, project, diag) && complete(catalog, diag);
+}
+
+static void free_readings(kp_catalog *catalog)
+{
+    KP_EACH (imported, &catalog->imports)
+        kp_free_imported(imported);
+    free(catalog->imports.items);
+    kp_table_free(&catalog->import_by_guid);
+    free(catalog->readings.items);
+    free(catalog->ordered_tags.items);
+    kp_free_links(&catalog->readers);
+    if (!catalog->own_sources)
+        return;
+    kp_close_runner(catalog->runner);
+    kp_free_sources(catalog->own_sources);
+    free(catalog->own_sources);
 }
 
 void kp_free_catalog(kp_catalog *catalog)
@@ -44,11 +77,10 @@ void kp_free_catalog(kp_catalog *catalog)
     kp_table_free(&catalog->spelling_by_use);
     free(catalog->dangling.items);
     free(catalog->orphans.items);
-    free(catalog->folders.items);
     kp_table_free(&catalog->asset_by_guid);
     kp_table_free(&catalog->tag_by_guid);
     kp_table_free(&catalog->key_by_guid);
-    kp_free_import_memo(catalog->import_memo);
+    free_readings(catalog);
     kp_arena_free(&catalog->arena);
     *catalog = (kp_catalog){0};
 }
@@ -62,24 +94,24 @@ uint32_t kp_find_asset(const kp_catalog *catalog, const char *name)
 
 uint32_t kp_detect_type(const kp_catalog *catalog, uint32_t index, kp_diag *diag)
 {
-    kp_asset *asset = &catalog->assets.items[index];
-    kp_input input;
-    if (asset->type || !kp_input_open(&input, asset->path, diag))
-        return asset->type;
-    char start[KP_TEXT_SAMPLE];
-    size_t size;
-    if (kp_input_read(&input, start, sizeof start, &size, diag) &&
-        kp_input_unchanged(&input, asset->stamp, diag))
-        asset->type = kp_looks_like_text(start, size) ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
-    kp_input_close(&input);
-    asset->was_read = true;
-    return asset->type;
+    const kp_asset *asset = &catalog->assets.items[index];
+    return asset->type ? asset->type : kp_plain_type(catalog->runner, asset->source, diag);
+}
+
+void kp_mark_as_read(kp_catalog *catalog, const kp_source *source)
+{
+    catalog->assets.items[kp_table_get(&catalog->asset_by_guid, source->guid)].was_read = true;
+}
+
+bool kp_was_read(const kp_catalog *catalog, uint32_t index)
+{
+    const kp_asset *asset = &catalog->assets.items[index];
+    return asset->was_read || kp_last_plain_type(catalog->runner, asset->source);
 }
 
 bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp_diag *diag)
 {
-    const kp_asset *asset = &catalog->assets.items[index];
-    return kp_read_file(asset->path, &asset->stamp, out, diag);
+    return kp_read_source(catalog->assets.items[index].source, out, diag);
 }
 
 const kp_cut *kp_cut_of(const kp_catalog *catalog, const kp_asset *image)

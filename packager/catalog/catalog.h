@@ -1,13 +1,12 @@
 /* Every asset of a project, with what the `import` rules say about it. */
 #pragma once
 
-#include "base/files.h"
-#include "base/table.h"
+#include "base/links.h"
 #include "kea.h"
-#include "packager/project/project.h"
+#include "packager/action/action.h"
 #include "packager/types/type.h"
 
-enum { KP_MOST_ASSETS = 16000000, KP_LONGEST_NAME = 1024, KP_MOST_PIECES = 262144 };
+enum { KP_MOST_PIECES = 262144 };
 
 /* One way in which an image is divided: by a grid, by an atlas's frames, or as one region. Assets
  * are named here by GUID, since cutting moves their indices. */
@@ -31,16 +30,16 @@ typedef struct kp_piece {
 
 typedef struct kp_asset {
     const char *name;
-    const char *path; /* of its source file, which for a piece is its sheet's */
+    const char *path;        /* of its source */
+    const kp_source *source; /* for a piece, its sheet's */
     uint64_t guid;
-    kp_stamp stamp;
     kp_indices tags;         /* into kp_catalog.tags */
     kp_indices rules;        /* those that give it references, or options for scanning */
     const kp_recipe *recipe; /* NULL if no rule gives one */
     kp_piece *piece;         /* NULL unless it is one */
-    uint32_t type;           /* a KEA_TYPE_; 0 until kp_detect_type has told text from binary */
+    uint32_t type;           /* a KEA_TYPE_; 0 if no rule gives one: see kp_detect_type */
     bool has_ids, is_scanned;
-    bool was_read; /* by a tag function, for its type or to cut: its bytes matter to every SKU */
+    bool was_read; /* by a tag function, or to cut: its bytes matter to every SKU */
 } kp_asset;
 
 typedef struct kp_tag {
@@ -60,7 +59,33 @@ typedef struct kp_tag_spelling {
     const char *key, *value;
 } kp_tag_spelling;
 
+typedef enum kp_reading_kind { KP_READ_TAGS, KP_READ_SIZE, KP_READ_FRAMES } kp_reading_kind;
+
+/* An action that the catalog is built on. */
+typedef struct kp_reading {
+    kp_reading_kind kind;
+    uint32_t source; /* a handle */
+    uint32_t detail; /* the rule of a tag function, or the handle of an atlas's sheet */
+    uint64_t value;  /* a hash of its result; 0 if that cannot be compared */
+} kp_reading;
+typedef KP_ARRAY(kp_reading) kp_readings;
+
+typedef struct kp_imported {
+    uint64_t guid;
+    bool is_whole; /* else `messages` has an error */
+    kp_diag messages;
+    kp_import import; /* without its bytes, which are the blob of `id` */
+    kp_result_id id;
+    uint64_t cuts_hash;
+} kp_imported;
+
+/* An asset's index is its place in one catalog. Its source's handle outlasts the catalog. */
 typedef struct kp_catalog {
+    const kp_project *project;
+    const kp_sources *sources;
+    kp_runner *runner;
+    kp_sources *own_sources; /* after kp_open_catalog, which also made the runner */
+
     KP_ARRAY(kp_asset) assets; /* by name, ignoring ASCII case */
     KP_ARRAY(kp_tag) tags;
     KP_ARRAY(kp_tag_key) keys;
@@ -74,22 +99,33 @@ typedef struct kp_catalog {
     bool tags_are_indexed; /* kp_tag.assets and kp_tag_key.tags are filled */
     kp_strings dangling;   /* names of links that lead nowhere, and `orphans`; sorted */
     kp_strings orphans;    /* names that have a record but no file, sorted */
-    kp_strings folders;    /* paths of all that were listed, sorted */
-    int64_t listed_at;     /* by kp_file_clock; no asset was read before */
-    kp_import_memo *import_memo;
+
+    kp_readings readings;
+    kp_readings ordered_tags; /* the calls of tag functions, from the first that keeps state */
+    KP_ARRAY(kp_imported) imports;
+    kp_table import_by_guid;
+    kp_links readers; /* of each source; made by the first update */
     kp_arena arena;
 } kp_catalog;
 
-/* The catalog must be freed whether or not this succeeds. */
-bool kp_build_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag);
+/* Of the runner's sources. The catalog must be freed whether or not this succeeds, and is void once
+ * the sources have new names. */
+bool kp_build_catalog(kp_catalog *catalog, const kp_project *project, kp_runner *runner,
+                      kp_diag *diag);
+
+/* The same, with a listing of its own and no cache. */
+bool kp_open_catalog(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
+
+/* The same again, but of the bare files, with no rule applied. */
+bool kp_open_file_catalog(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 void kp_free_catalog(kp_catalog *catalog);
 
-/* The same in two steps. After the first, the assets are only files, in no order. */
-bool kp_list_assets(kp_catalog *catalog, const kp_project *project, unsigned jobs, kp_diag *diag);
-bool kp_complete_catalog(kp_catalog *catalog, kp_project *project, kp_diag *diag);
+/* Takes in edits of the sources with these handles, and appends the assets whose own references may
+ * have changed. False means that the catalog must be built again. */
+bool kp_update_catalog(kp_catalog *catalog, const kp_indices *edited, kp_indices *changed);
 
-/* Between those steps: a digest that changes with any file. False if one is too recent for that. */
-bool kp_digest_listing(const kp_catalog *catalog, kp_digest *digest);
+/* Puts the interpreter for KP_IN_ORDER in the state that the tag functions left it in. */
+bool kp_restore_script_state(const kp_catalog *catalog, kp_diag *diag);
 
 /* These ignore ASCII case, and give KP_NONE when there is none. */
 uint32_t kp_find_asset(const kp_catalog *catalog, const char *name);
@@ -102,6 +138,9 @@ kp_tag_spelling kp_spelling_of(const kp_catalog *catalog, uint32_t asset, uint32
 /* Reads the start of the file if no rule gave a type. 0, with an error, if it cannot. */
 uint32_t kp_detect_type(const kp_catalog *catalog, uint32_t index, kp_diag *diag);
 
+/* Whether the catalog, or a choice by type, has depended on the asset's bytes. */
+bool kp_was_read(const kp_catalog *catalog, uint32_t index);
+
 /* Appends the whole source file, provided that it is as the catalog found it. */
 bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp_diag *diag);
 
@@ -113,7 +152,7 @@ static inline const kp_asset *kp_asset_by_guid(const kp_catalog *catalog, uint64
 /* The bytes of source that the asset stands for: none for a piece, which shares its sheet's. */
 static inline uint64_t kp_source_size(const kp_asset *asset)
 {
-    return asset->piece ? 0 : asset->stamp.size;
+    return asset->piece ? 0 : asset->source->stamp.size;
 }
 
 /* The grid or frames of an image, or NULL. A sheet always has one. */

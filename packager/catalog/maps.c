@@ -2,42 +2,9 @@
 
 #include "packager/catalog/build_input.h"
 #include "packager/catalog/pieces.h"
+#include "packager/catalog/readings.h"
 
 #include <string.h>
-
-typedef struct traced_files {
-    kp_import_files files;
-    kp_map_trace *trace;
-} traced_files;
-
-static const char *trace_path(const void *context, const char *name)
-{
-    const traced_files *traced = context;
-    kp_pool_add(&traced->trace->sought, name, strlen(name));
-    return traced->files.path_of(traced->files.context, name);
-}
-
-static bool read_file(const void *context, const char *name, kp_buffer *out, kp_diag *diag)
-{
-    const traced_files *traced = context;
-    return traced->files.read(traced->files.context, name, out, diag);
-}
-
-static void trace_use(const void *context, const char *name)
-{
-    const traced_files *traced = context;
-    kp_pool_add(&traced->trace->read, name, strlen(name));
-}
-
-bool kp_import_map(const kp_catalog *catalog, uint32_t map, kp_import *world, kp_map_trace *trace,
-                   kp_diag *diag)
-{
-    const kp_asset *asset = &catalog->assets.items[map];
-    traced_files traced = {kp_catalog_files(catalog), trace};
-    kp_import_files files = {&traced, trace_path, read_file, trace_use};
-    return kp_type_of(asset->type)
-        ->import(trace ? &files : &traced.files, catalog->import_memo, asset->name, world, diag);
-}
 
 uint64_t kp_map_cut_guid(const kp_import_cut *wanted)
 {
@@ -69,7 +36,15 @@ static kp_frame region_of(const kp_import_cut *wanted, kp_image size)
                       height,    .full_width = width, .full_height = height};
 }
 
-static void add_cut(kp_catalog *catalog, uint32_t map, const kp_import_cut *wanted, kp_diag *diag)
+/* The sizes of the images that maps cut. */
+typedef struct image_sizes {
+    kp_table by_asset;
+    kp_readings readings;
+    kp_results results;
+} image_sizes;
+
+static void add_cut(kp_catalog *catalog, uint64_t map, const kp_import_cut *wanted,
+                    const image_sizes *sizes, kp_diag *diag)
 {
     uint32_t known = kp_find_map_cut(catalog, wanted);
     if (known != KP_NONE) {
@@ -79,11 +54,12 @@ static void add_cut(kp_catalog *catalog, uint32_t map, const kp_import_cut *want
         return;
     }
     uint32_t image = kp_find_asset(catalog, wanted->image);
-    kp_image size;
-    if (!kp_measure_asset(catalog, image, &size, diag))
+    kp_result result = kp_result_of(&sizes->results, kp_table_get(&sizes->by_asset, image));
+    if (result.outcome != KP_SUCCEEDED)
         return;
+    kp_image size = kp_size_read(&result);
     kp_begin_cut(catalog, image, kp_map_cut_guid(wanted),
-                 (kp_cut){.source = catalog->assets.items[map].guid,
+                 (kp_cut){.source = map,
                           .is_from_map = true,
                           .place = kp_place_by_path(catalog, wanted->place),
                           .grid = wanted->grid,
@@ -94,18 +70,34 @@ static void add_cut(kp_catalog *catalog, uint32_t map, const kp_import_cut *want
         kp_add_piece(catalog, image, size, wanted->label, region_of(wanted, size), diag);
 }
 
-void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map)
+static bool measure_images(kp_catalog *catalog, image_sizes *sizes, kp_diag *diag)
 {
-    kp_import world = {0};
-    kp_diag unheard = {0};
-    kp_import_map(catalog, map, &world, NULL, &unheard);
-    if (world.has_all_cuts)
-        KP_EACH (cut, &world.cuts)
-            add_cut(catalog, map, cut, &unheard);
-    KP_EACH (source, &world.sources)
-        catalog->assets.items[kp_find_asset(catalog, source->name)].was_read = true;
-    kp_diag_free(&unheard);
-    kp_free_import(&world);
+    KP_EACH (imported, &catalog->imports) {
+        KP_EACH (cut, &imported->import.cuts) {
+            uint32_t image = kp_find_asset(catalog, cut->image);
+            uint32_t next = (uint32_t)sizes->readings.count;
+            if (kp_table_add(&sizes->by_asset, image, next) == next)
+                KP_PUSH(&sizes->readings,
+                        (kp_reading){KP_READ_SIZE, catalog->assets.items[image].source->handle});
+        }
+    }
+    return kp_take_readings(catalog, &sizes->readings, &sizes->results, diag);
+}
+
+bool kp_cut_as_maps_say(kp_catalog *catalog, kp_diag *diag)
+{
+    image_sizes sizes = {0};
+    kp_diag ignored = {0};
+    bool ok = measure_images(catalog, &sizes, diag);
+    KP_EACH (imported, &catalog->imports)
+        if (ok && imported->import.has_all_cuts)
+            KP_EACH (cut, &imported->import.cuts)
+                add_cut(catalog, imported->guid, cut, &sizes, &ignored);
+    kp_diag_free(&ignored);
+    kp_free_results(&sizes.results);
+    kp_table_free(&sizes.by_asset);
+    free(sizes.readings.items);
+    return ok;
 }
 
 static bool fail_disagreement(const kp_catalog *catalog, const kp_cut *cut,
@@ -126,7 +118,8 @@ static bool fail_disagreement(const kp_catalog *catalog, const kp_cut *cut,
 static bool fail_empty(const kp_catalog *catalog, const kp_import_cut *wanted, kp_diag *diag)
 {
     kp_image size;
-    if (!kp_measure_asset(catalog, kp_find_asset(catalog, wanted->image), &size, diag))
+    if (!kp_measure_source(catalog->assets.items[kp_find_asset(catalog, wanted->image)].source,
+                           &size, diag))
         return false;
     kp_fail(diag, kp_place_by_path(catalog, wanted->place),
             "these tiles do not fit '%s', which is %u x %u", wanted->image, size.width,

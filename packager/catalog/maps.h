@@ -4,21 +4,12 @@
 
 #include "packager/catalog/catalog.h"
 
-/* The names that building a map asked about, and those of the files that it read. */
-typedef struct kp_map_trace {
-    kp_pool sought, read;
-} kp_map_trace;
-
-/* Runs the `import` of the asset's type. `trace` may be NULL. */
-bool kp_import_map(const kp_catalog *catalog, uint32_t map, kp_import *world, kp_map_trace *trace,
-                   kp_diag *diag);
-
 /* Its key in kp_catalog.cut_by_guid. */
 uint64_t kp_map_cut_guid(const kp_import_cut *wanted);
 
-/* Adds the pieces that the map calls for. Whatever is wrong is left for kp_check_map_cuts, so that
- * a broken map stops only the SKUs that ship it. */
-void kp_cut_as_map_says(kp_catalog *catalog, uint32_t map);
+/* Adds the pieces that the imported maps call for. Whatever is wrong with one is left for
+ * kp_check_map_cuts, so that a broken map stops only the SKUs that ship it. */
+bool kp_cut_as_maps_say(kp_catalog *catalog, kp_diag *diag);
 
 /* Fails unless the catalog's pieces are those that the built map means. */
 bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag);

@@ -1,5 +1,6 @@
 /* Puts the assets in order, and makes sure that each has a GUID of its own. */
 #include "base/text.h"
+#include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
 
 #include <inttypes.h>
@@ -48,5 +49,41 @@ bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag)
         if (asset->piece)
             asset->piece->sheet =
                 kp_table_get(&catalog->asset_by_guid, catalog->cuts.items[asset->piece->cut].image);
+    return diag->errors == errors;
+}
+
+/* Only two asset folders can bring this about, and such a pack could not be extracted. */
+static void check_files_as_folders(const kp_catalog *catalog, kp_place place, kp_diag *diag)
+{
+    kp_buffer folder = {0};
+    KP_EACH (asset, &catalog->assets) {
+        uint32_t first, end;
+        kp_truncate(&folder, 0);
+        kp_append_format(&folder, "%s/", asset->name);
+        kp_prefix_range(catalog, folder.data, &first, &end);
+        if (first == end)
+            continue;
+        kp_fail(diag, place, "'%s' is both a file and a folder", asset->name);
+        kp_detail(diag, "%s", asset->path);
+        kp_detail(diag, "%s", catalog->assets.items[first].path);
+        kp_cure(diag, "rename one; two asset folders can be kept apart with `at`");
+    }
+    kp_buffer_free(&folder);
+}
+
+bool kp_order_files(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    catalog->assets.items =
+        kp_grow(NULL, &catalog->assets.capacity, catalog->sources->count, sizeof(kp_asset));
+    KP_EACH (source, &catalog->sources->files)
+        if (source->name)
+            KP_PUSH(&catalog->assets, (kp_asset){source->name, source->path, source, source->guid,
+                                                 .has_ids = true, .is_scanned = true});
+    KP_EACH (name, &catalog->sources->dangling)
+        KP_PUSH(&catalog->dangling, *name);
+    kp_index_assets(catalog, project->place, diag);
+    if (project->folders.count > 1)
+        check_files_as_folders(catalog, project->place, diag);
     return diag->errors == errors;
 }

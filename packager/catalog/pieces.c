@@ -6,31 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Enough for the header of nearly every image. */
-enum { USUAL_HEADER = 4096 };
-
-bool kp_measure_asset(const kp_catalog *catalog, uint32_t image, kp_image *size, kp_diag *diag)
-{
-    kp_asset *asset = &catalog->assets.items[image];
-    asset->was_read = true;
-    kp_input input;
-    if (!kp_input_open(&input, asset->path, diag))
-        return false;
-    char start[USUAL_HEADER];
-    size_t length;
-    kp_diag unheard = {0};
-    bool ok = kp_input_read(&input, start, sizeof start, &length, &unheard) &&
-              kp_measure_image(asset->path, start, length, size, &unheard) &&
-              kp_input_unchanged(&input, asset->stamp, &unheard);
-    kp_input_close(&input);
-    kp_diag_free(&unheard);
-    kp_buffer whole = {0};
-    ok = ok || (kp_read_asset(catalog, image, &whole, diag) &&
-                kp_measure_image(asset->path, kp_buffer_text(&whole), whole.size, size, diag));
-    kp_buffer_free(&whole);
-    return ok;
-}
-
 void kp_begin_cut(kp_catalog *catalog, uint32_t image, uint64_t guid, kp_cut cut)
 {
     cut.image = catalog->assets.items[image].guid;
@@ -116,7 +91,7 @@ bool kp_add_piece(kp_catalog *catalog, uint32_t image, kp_image size, const char
             (kp_asset){.name = name,
                        .path = sheet.path,
                        .guid = kea_name_guid(name),
-                       .stamp = sheet.stamp,
+                       .source = sheet.source,
                        .piece = kp_arena_copy(&catalog->arena, &piece, 1, sizeof piece),
                        .type = kp_piece_type(sheet.type),
                        .has_ids = sheet.has_ids});

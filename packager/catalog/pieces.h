@@ -4,9 +4,6 @@
 
 #include "packager/catalog/catalog.h"
 
-/* Reads no more of the file than it must. */
-bool kp_measure_asset(const kp_catalog *catalog, uint32_t image, kp_image *size, kp_diag *diag);
-
 /* Starts a cut of `image` with no pieces yet, which kp_catalog.cut_by_guid finds under `guid`. */
 void kp_begin_cut(kp_catalog *catalog, uint32_t image, uint64_t guid, kp_cut cut);
 

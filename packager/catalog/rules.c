@@ -1,7 +1,7 @@
 /* Applies the `import` rules, in order. */
+#include "packager/catalog/readings.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
-#include "packager/project/scripts.h"
 
 static bool tag_by_captures(kp_catalog *catalog, const kp_rule *rule, uint32_t asset, kp_diag *diag)
 {
@@ -27,24 +27,14 @@ static bool tag_by_captures(kp_catalog *catalog, const kp_rule *rule, uint32_t a
     return ok;
 }
 
-static bool tag_by_function(kp_catalog *catalog, kp_project *project, uint32_t rule, uint32_t index,
-                            kp_diag *diag)
+static bool tag_by_function(kp_catalog *catalog, kp_result result, uint32_t index, kp_diag *diag)
 {
-    kp_asset *asset = &catalog->assets.items[index];
-    kp_buffer bytes = {0};
+    if (!kp_report_result(&result, diag))
+        return false;
     kp_arena scratch = {0};
-    kp_tag_list tags = {0};
-    asset->was_read = true;
-    bool ok = kp_read_asset(catalog, index, &bytes, diag);
-    kp_script_input input = {asset->name, asset->path, kp_buffer_text(&bytes), bytes.size};
-    kp_script_outcome outcome = ok ? KP_SCRIPT_KEEPS_STATE : KP_SCRIPT_FAILED;
-    while (outcome == KP_SCRIPT_KEEPS_STATE)
-        outcome = kp_run_tag_function(project, kp_serial_runner(project), rule, &input, &scratch,
-                                      &tags, diag);
-    ok = outcome == KP_SCRIPT_DONE && kp_set_tags(catalog, index, &tags, diag);
-    free(tags.items);
+    kp_tag_list tags = kp_tags_read(&result, &scratch);
+    bool ok = kp_set_tags(catalog, index, &tags, diag);
     kp_arena_free(&scratch);
-    kp_buffer_free(&bytes);
     return ok;
 }
 
@@ -85,8 +75,8 @@ static bool check_fields(const kp_rule *rule, const kp_asset *asset, kp_diag *di
            fail_misplaced(asset, field, rule->place, diag);
 }
 
-static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number, uint32_t index,
-                       kp_diag *diag)
+static bool apply_rule(kp_catalog *catalog, const kp_project *project, uint32_t number,
+                       uint32_t index, kp_diag *diag)
 {
     const kp_rule *rule = &project->rules.items[number];
     /* First, while the asset is still as the selectors saw it. */
@@ -102,8 +92,29 @@ static bool apply_rule(kp_catalog *catalog, kp_project *project, uint32_t number
     apply_switch(&asset->is_scanned, rule->scan);
     if (rule->references.count || rule->has_scan_options)
         KP_PUSH(&asset->rules, number);
-    return kp_set_tags(catalog, index, &rule->tags, diag) &&
-           (!rule->has_tag_function || tag_by_function(catalog, project, number, index, diag));
+    return kp_set_tags(catalog, index, &rule->tags, diag);
+}
+
+/* False only if no more rules can be applied. */
+static bool apply_to_all(kp_catalog *catalog, uint32_t number, const kp_indices *assets,
+                         bool are_pieces, kp_diag *diag)
+{
+    bool has_function = catalog->project->rules.items[number].has_tag_function && !are_pieces;
+    kp_readings calls = {0};
+    for (size_t i = 0; has_function && i < assets->count; i++)
+        KP_PUSH(&calls,
+                (kp_reading){KP_READ_TAGS, catalog->assets.items[assets->items[i]].source->handle,
+                             number});
+    kp_results results;
+    bool ok = kp_take_readings(catalog, &calls, &results, diag);
+    for (size_t i = 0; ok && i < assets->count; i++)
+        if (!apply_rule(catalog, catalog->project, number, assets->items[i], diag) ||
+            (has_function &&
+             !tag_by_function(catalog, kp_result_of(&results, i), assets->items[i], diag)))
+            break;
+    kp_free_results(&results);
+    free(calls.items);
+    return ok;
 }
 
 /* A record's file may be gone, and is then missing to whatever would have shipped it. */
@@ -119,7 +130,8 @@ static void check_rule(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
     }
 }
 
-static bool apply_rules(kp_catalog *catalog, kp_project *project, bool to_pieces, kp_diag *diag)
+static bool apply_rules(kp_catalog *catalog, const kp_project *project, bool to_pieces,
+                        kp_diag *diag)
 {
     size_t errors = diag->errors;
     kp_indices picked = {0};
@@ -131,10 +143,13 @@ static bool apply_rules(kp_catalog *catalog, kp_project *project, bool to_pieces
         if (to_pieces == kp_rule_names_pieces(rule))
             check_rule(catalog, rule, diag);
         kp_select(catalog, &rule->selection, &picked, diag);
+        size_t kept = 0;
         KP_EACH (asset, &picked)
-            if (to_pieces == (catalog->assets.items[*asset].piece != NULL) &&
-                !apply_rule(catalog, project, number, *asset, diag))
-                break;
+            if (to_pieces == (catalog->assets.items[*asset].piece != NULL))
+                picked.items[kept++] = *asset;
+        picked.count = kept;
+        if (!apply_to_all(catalog, number, &picked, to_pieces, diag))
+            break;
     }
     free(picked.items);
     KP_SORT_UNIQUE(&catalog->dangling, kp_compare_strings);
@@ -156,7 +171,7 @@ static bool preview_records(kp_catalog *catalog, const kp_project *project, kp_d
     return ok;
 }
 
-bool kp_apply_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+bool kp_apply_rules(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     return preview_records(catalog, project, diag) && apply_rules(catalog, project, false, diag);
 }
@@ -180,7 +195,7 @@ static bool check_use(kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
                           diag);
 }
 
-bool kp_apply_piece_rules(kp_catalog *catalog, kp_project *project, kp_diag *diag)
+bool kp_apply_piece_rules(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     if (!apply_rules(catalog, project, true, diag))
         return false;

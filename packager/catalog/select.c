@@ -3,16 +3,6 @@
 #include "base/text.h"
 #include "kea.h"
 
-bool kp_globs_select(const kp_selection *selection, const char *name)
-{
-    for (size_t i = selection->count; i-- > 0;) {
-        const kp_selector *selector = &selection->items[i];
-        if (selector->glob && kp_glob_matches(selector->glob, name, NULL))
-            return !selector->takes_back;
-    }
-    return false;
-}
-
 bool kp_has_key(const kp_catalog *catalog, uint32_t asset, const char *key)
 {
     KP_EACH (tag, &catalog->assets.items[asset].tags)

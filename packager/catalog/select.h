@@ -3,9 +3,6 @@
 
 #include "packager/catalog/catalog.h"
 
-/* For a selection of globs alone, and any name. */
-bool kp_globs_select(const kp_selection *selection, const char *name);
-
 /* The selector that picks the asset, or NULL if none does or the last to match takes it back. */
 const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,
                                 uint32_t asset, kp_diag *diag);

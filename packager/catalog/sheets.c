@@ -1,7 +1,9 @@
 /* Cuts each sheet as its rule says: by a grid, or by the frames of an atlas. */
 #include "base/path.h"
+#include "packager/catalog/imports.h"
 #include "packager/catalog/maps.h"
 #include "packager/catalog/pieces.h"
+#include "packager/catalog/readings.h"
 #include "packager/catalog/stages.h"
 
 /* What the cells leave at the end of one side, beyond a margin and a last gap. */
@@ -39,7 +41,7 @@ static bool cut_by_grid(kp_catalog *catalog, uint32_t index, kp_image size, kp_d
     return check_grid(sheet, size, diag) && kp_add_cells(catalog, index, size, diag);
 }
 
-static uint32_t find_atlas(kp_catalog *catalog, const kp_asset *sheet, kp_arena *scratch,
+static uint32_t find_atlas(const kp_catalog *catalog, const kp_asset *sheet, kp_arena *scratch,
                            kp_diag *diag)
 {
     const char *name = sheet->recipe->frames;
@@ -55,83 +57,119 @@ static uint32_t find_atlas(kp_catalog *catalog, const kp_asset *sheet, kp_arena 
     return atlas;
 }
 
-static bool cut_by_frames(kp_catalog *catalog, uint32_t index, kp_image size, kp_diag *diag)
+typedef struct sheet {
+    uint32_t index;
+    kp_image size;
+    uint32_t atlas; /* into `atlases`; KP_NONE for a grid */
+} sheet;
+
+typedef struct cutting {
+    KP_ARRAY(sheet) sheets;
+    kp_readings sizes, atlases;
+    kp_results size_results, atlas_results;
+} cutting;
+
+static bool cut_by_frames(kp_catalog *catalog, const cutting *c, const sheet *s, kp_diag *diag)
 {
-    kp_asset sheet = catalog->assets.items[index];
+    const kp_source *atlas = kp_source_read(catalog, &c->atlases.items[s->atlas]);
+    const kp_asset *image = &catalog->assets.items[s->index];
+    kp_result result = kp_result_of(&c->atlas_results, s->atlas);
+    if (!kp_report_result(&result, diag))
+        return false;
+    kp_begin_cut(catalog, s->index, image->guid,
+                 (kp_cut){.source = atlas->guid,
+                          .place = KP_IN(atlas->path),
+                          .color_key = image->recipe->color_key});
     kp_arena scratch = {0};
-    kp_buffer bytes = {0};
-    kp_named_frames frames = {0};
-    uint32_t found = find_atlas(catalog, &sheet, &scratch, diag);
-    bool ok = found != KP_NONE && kp_read_asset(catalog, found, &bytes, diag);
-    if (ok) {
-        kp_asset *atlas = &catalog->assets.items[found];
-        atlas->was_read = true;
-        kp_begin_cut(catalog, index, sheet.guid,
-                     (kp_cut){.source = atlas->guid,
-                              .place = KP_IN(atlas->path),
-                              .color_key = sheet.recipe->color_key});
-        ok = kp_read_atlas(atlas->path, kp_buffer_text(&bytes), bytes.size,
-                           kp_path_leaf(sheet.name), &scratch, &frames, diag);
-    }
+    kp_named_frames frames = kp_frames_read(&result, &scratch);
+    bool ok = true;
     KP_EACH (named, &frames)
-        ok = ok && kp_add_piece(catalog, index, size, named->name, named->frame, diag);
-    free(frames.items);
-    kp_buffer_free(&bytes);
+        ok = ok && kp_add_piece(catalog, s->index, s->size, named->name, named->frame, diag);
     kp_arena_free(&scratch);
     return ok;
 }
 
-typedef struct measured_sheet {
-    uint32_t index;
-    kp_image size;
-    bool has_grid;
-} measured_sheet;
-
-typedef KP_ARRAY(measured_sheet) measured_sheets;
-
-/* Counts the cells before any is made, since the limit's worth of them takes gigabytes. */
-static bool measure_sheets(kp_catalog *catalog, measured_sheets *sheets, kp_diag *diag)
+static void find_sheets(const kp_catalog *catalog, cutting *c, kp_diag *diag)
 {
-    uint64_t total = catalog->assets.count;
+    kp_arena scratch = {0};
     for (uint32_t i = 0; i < catalog->assets.count; i++) {
         const kp_asset *asset = &catalog->assets.items[i];
-        const kp_recipe *recipe = asset->recipe;
-        unsigned how = recipe ? recipe->given & (KP_GIVES_CUT | KP_GIVES_FRAMES) : 0;
-        measured_sheet sheet = {.index = i, .has_grid = how == KP_GIVES_CUT};
-        if (!kp_is_sheet_type(asset->type) || !how ||
-            !kp_measure_asset(catalog, i, &sheet.size, diag))
+        unsigned how = asset->recipe ? asset->recipe->given & (KP_GIVES_CUT | KP_GIVES_FRAMES) : 0;
+        if (!how || !kp_is_sheet_type(asset->type))
             continue;
-        KP_PUSH(sheets, sheet);
-        if (!sheet.has_grid)
+        sheet found = {i, .atlas = KP_NONE};
+        if (how != KP_GIVES_CUT) {
+            uint32_t atlas = find_atlas(catalog, asset, &scratch, diag);
+            if (atlas == KP_NONE)
+                continue;
+            found.atlas = (uint32_t)c->atlases.count;
+            KP_PUSH(&c->atlases,
+                    (kp_reading){KP_READ_FRAMES, catalog->assets.items[atlas].source->handle,
+                                 asset->source->handle});
+        }
+        KP_PUSH(&c->sheets, found);
+        KP_PUSH(&c->sizes, (kp_reading){KP_READ_SIZE, asset->source->handle});
+    }
+    kp_arena_free(&scratch);
+}
+
+/* Drops the sheets that cannot be measured. Counts the cells before any is made, since the limit's
+ * worth of them takes gigabytes. */
+static bool take_sizes(const kp_catalog *catalog, cutting *c, kp_diag *diag)
+{
+    uint64_t total = catalog->assets.count;
+    c->sheets.count = 0;
+    for (size_t i = 0; i < c->sizes.count; i++) {
+        kp_result result = kp_result_of(&c->size_results, i);
+        if (!kp_report_result(&result, diag))
             continue;
-        uint64_t cells =
-            (uint64_t)kp_cells_along(sheet.size.width, recipe->grid.width, recipe->grid) *
-            kp_cells_along(sheet.size.height, recipe->grid.height, recipe->grid);
+        sheet *s = &c->sheets.items[c->sheets.count++];
+        *s = c->sheets.items[i];
+        s->size = kp_size_read(&result);
+        if (s->atlas != KP_NONE)
+            continue;
+        const kp_asset *asset = &catalog->assets.items[s->index];
+        kp_grid grid = asset->recipe->grid;
+        uint64_t cells = (uint64_t)kp_cells_along(s->size.width, grid.width, grid) *
+                         kp_cells_along(s->size.height, grid.height, grid);
         total += cells <= KP_MOST_PIECES ? cells : 0; /* more get an error of their own */
         if (total > KP_MOST_ASSETS) {
-            kp_fail(diag, recipe->place, "cutting '%s' passes the limit of %d assets", asset->name,
-                    KP_MOST_ASSETS);
+            kp_fail(diag, asset->recipe->place, "cutting '%s' passes the limit of %d assets",
+                    asset->name, KP_MOST_ASSETS);
             return kp_cure(diag, "check the size of the cells");
         }
     }
     return true;
 }
 
+static void cut_as_rules_say(kp_catalog *catalog, kp_diag *diag)
+{
+    cutting c = {0};
+    find_sheets(catalog, &c, diag);
+    if (kp_take_readings(catalog, &c.sizes, &c.size_results, diag) &&
+        kp_take_readings(catalog, &c.atlases, &c.atlas_results, diag) &&
+        take_sizes(catalog, &c, diag)) {
+        KP_EACH (s, &c.sheets) {
+            if (s->atlas == KP_NONE)
+                cut_by_grid(catalog, s->index, s->size, diag);
+            else
+                cut_by_frames(catalog, &c, s, diag);
+        }
+    }
+    kp_free_results(&c.size_results);
+    kp_free_results(&c.atlas_results);
+    free(c.sheets.items);
+    free(c.sizes.items);
+    free(c.atlases.items);
+}
+
 bool kp_cut_sheets(kp_catalog *catalog, kp_diag *diag)
 {
     size_t errors = diag->errors, files = catalog->assets.count;
-    measured_sheets sheets = {0};
-    if (measure_sheets(catalog, &sheets, diag))
-        KP_EACH (sheet, &sheets)
-            (sheet->has_grid ? cut_by_grid : cut_by_frames)(catalog, sheet->index, sheet->size,
-                                                            diag);
-    free(sheets.items);
-    if (diag->errors > errors)
+    cut_as_rules_say(catalog, diag);
+    if (diag->errors > errors || !kp_import_assets(catalog, diag) ||
+        !kp_cut_as_maps_say(catalog, diag))
         return false;
-    catalog->import_memo = kp_new_import_memo();
-    for (uint32_t i = 0; i < files; i++)
-        if (kp_type_of(catalog->assets.items[i].type)->import)
-            kp_cut_as_map_says(catalog, i);
     for (uint32_t i = 0; i < files; i++) {
         const kp_asset *asset = &catalog->assets.items[i];
         if (kp_is_sheet_type(asset->type) && !kp_cut_of(catalog, asset)) {

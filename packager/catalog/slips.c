@@ -47,7 +47,7 @@ static const char *respell(const kp_pool *words, const char *pattern, kp_arena *
     return respelt;
 }
 
-static const char *guess_pattern(kp_catalog *catalog, const char *pattern, kp_arena *scratch)
+static const char *guess_pattern(const kp_catalog *catalog, const char *pattern, kp_arena *scratch)
 {
     kp_pool words = {0};
     collect_words(catalog, &words);
@@ -104,7 +104,7 @@ static bool report_once(kp_diag *diag, kp_place place, const char *cause)
 }
 
 /* Each listed value must exist: among several, a misspelt one would pass unnoticed. */
-static bool check_tags(kp_catalog *catalog, const kp_tag_list *tags, const char *field,
+static bool check_tags(const kp_catalog *catalog, const kp_tag_list *tags, const char *field,
                        kp_diag *diag)
 {
     bool ok = true;
@@ -132,7 +132,7 @@ static bool check_tags(kp_catalog *catalog, const kp_tag_list *tags, const char 
     return ok;
 }
 
-void kp_check_selection(kp_catalog *catalog, const kp_selection *selection, const char *field,
+void kp_check_selection(const kp_catalog *catalog, const kp_selection *selection, const char *field,
                         kp_diag *diag)
 {
     kp_arena scratch = {0};
@@ -154,7 +154,7 @@ void kp_check_selection(kp_catalog *catalog, const kp_selection *selection, cons
     kp_arena_free(&scratch);
 }
 
-bool kp_check_selectors(kp_catalog *catalog, const kp_project *project, kp_diag *diag)
+bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp_diag *diag)
 {
     size_t errors = diag->errors;
     KP_EACH (rule, &project->rules)

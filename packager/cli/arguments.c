@@ -82,10 +82,7 @@ bool kp_option_number(kp_cli *cli, const char *name, unsigned most, unsigned *nu
 
 bool kp_all_clear(kp_cli *cli)
 {
-    if (cli->strict && cli->diag.warnings && !cli->diag.errors)
-        kp_fail(&cli->diag, KP_NOWHERE, "--strict makes the warning%s above an error",
-                kp_plural(cli->diag.warnings));
-    return cli->diag.errors == 0;
+    return kp_is_all_clear(&cli->diag, cli->strict);
 }
 
 static const kp_option *find_option(const kp_option *options, kp_spelling *near)

@@ -19,7 +19,7 @@ static const struct {
 
 static const kp_sku *choose_sku(kp_cli *cli, const kp_replayer *replayer, const kp_trace *trace)
 {
-    const kp_project *project = replayer->request.project;
+    const kp_project *project = replayer->catalog->project;
     const char *name = kp_option_value(cli, "--sku");
     if (name || trace->sku)
         return kp_find_sku(project, name ? name : trace->sku, &cli->diag);

@@ -8,7 +8,7 @@
 static bool scan_other_file(kp_reference_list *list, const char *path, kp_guesser *guesser,
                             kp_diag *diag)
 {
-    kp_asset file = {.name = path, .path = path};
+    kp_source file = {.name = path, .path = path};
     if (kp_look(path, &file.stamp) != KP_FILE) {
         kp_fail(diag, KP_NOWHERE, "there is no asset or file '%s'", path);
         const char *similar = kp_similar_name(guesser, path);
@@ -49,7 +49,7 @@ bool kp_list_references(kp_reference_list *list, kp_project *project, const kp_c
     if (asset == KP_NONE)
         asset = kp_asset_named(catalog, path);
     bool ok = asset == KP_NONE ? scan_other_file(list, path, &guesser, diag)
-                               : kp_scan_asset(project, catalog, asset, &list->scan, diag);
+                               : kp_scan_asset(catalog, asset, &list->scan, diag);
     if (ok)
         resolve_all(list, asset, path, &guesser, diag);
     kp_free_guesser(&guesser);

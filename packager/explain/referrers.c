@@ -7,7 +7,6 @@
 
 typedef struct search {
     const kp_plan *plan;
-    const kp_plan_request *request;
     kp_arena *arena;
     uint32_t asset;
     kp_referrers found;
@@ -33,7 +32,7 @@ static void look_into(search *s, uint32_t from, kp_referrer_kind kind)
 {
     const kp_catalog *catalog = s->plan->catalog;
     kp_diag ignored = {0};
-    if (!kp_scan_asset(s->request->project, catalog, from, &s->scan, &ignored))
+    if (!kp_scan_asset(catalog, from, &s->scan, &ignored))
         KP_PUSH(&s->found.unscanned, from);
     KP_EACH (reference, &s->scan.references)
         if ((kind == KP_REFERRER_DEAD || reference->kind == KP_WEAK) &&
@@ -70,15 +69,15 @@ static void find_weak(search *s)
     }
 }
 
-kp_referrers kp_find_referrers(const kp_plan *plan, const kp_plan_request *request, uint32_t asset,
-                               kp_arena *arena)
+kp_referrers kp_find_referrers(const kp_plan *plan, uint32_t asset, kp_arena *arena)
 {
     const kp_catalog *catalog = plan->catalog;
-    search s = {plan, request, arena, asset};
+    search s = {plan, arena, asset};
     find_holes(&s);
     find_weak(&s);
     for (uint32_t other = 0; other < catalog->assets.count; other++) {
-        kp_report_progress(request->progress, "scanning", other, catalog->assets.count);
+        kp_report_progress(kp_options_of(catalog->runner)->progress, "scanning", other,
+                           catalog->assets.count);
         const kp_piece *piece = catalog->assets.items[other].piece;
         if (!kp_ships(plan, other) && other != asset)
             look_into(&s, other, KP_REFERRER_DEAD);

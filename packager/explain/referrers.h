@@ -23,6 +23,5 @@ typedef struct kp_referrers {
 } kp_referrers;
 
 /* Scans every asset that does not ship. The strings are in the arena. */
-kp_referrers kp_find_referrers(const kp_plan *plan, const kp_plan_request *request, uint32_t asset,
-                               kp_arena *arena);
+kp_referrers kp_find_referrers(const kp_plan *plan, uint32_t asset, kp_arena *arena);
 void kp_free_referrers(kp_referrers *referrers);

@@ -89,7 +89,7 @@ static void explain_absence(kp_why *why, const kp_replayer *replayer, kp_diag *d
         why->bar = kp_describe_bar(plan, why->asset, arena, diag);
     else if (plan->symbols && asset->has_ids)
         why->unused_symbol = kp_symbol_of(plan->symbols, (kp_id){asset->guid, KP_ID_STRONG}, arena);
-    why->referrers = kp_find_referrers(plan, &replayer->request, why->asset, arena);
+    why->referrers = kp_find_referrers(plan, why->asset, arena);
     ask_other_skus(why, replayer);
 }
 

@@ -36,7 +36,7 @@ static uint32_t source_at(const kp_catalog *catalog, const char *path)
     if (kp_look(path, &stamp) != KP_FILE)
         return KP_NONE;
     KP_EACH (asset, &catalog->assets)
-        if (!asset->piece && kp_same_stamp(asset->stamp, stamp) &&
+        if (!asset->piece && kp_same_stamp(asset->source->stamp, stamp) &&
             (found == KP_NONE || kp_ends_with_folded(path, asset->path)))
             found = (uint32_t)(asset - catalog->assets.items);
     return found;

@@ -139,7 +139,7 @@ static void scan_all(trial *t, kp_project *project, kp_catalog *catalog)
     KP_SORT(&by_leaf, compare_by_leaf);
     kp_scan scan = {0};
     for (uint32_t i = 0; i < catalog->assets.count; i++)
-        if (kp_scan_asset(project, catalog, i, &scan, &t->problems))
+        if (kp_scan_asset(catalog, i, &scan, &t->problems))
             note_references(t, catalog, &by_leaf, i, &scan);
     KP_EACH (link, &catalog->dangling)
         KP_PUSH(&t->dangling, kp_literal_glob(t->arena, "", *link));
@@ -181,7 +181,7 @@ static bool run_round(trial *t, kp_diag *diag)
         return false;
     kp_catalog catalog = {0};
     kp_project *project = kp_load_project((kp_location){".", t->survey->state}, NULL, &t->problems);
-    if (project && kp_build_catalog(&catalog, project, &t->problems))
+    if (project && kp_open_catalog(&catalog, project, &t->problems))
         scan_all(t, project, &catalog);
     kp_free_catalog(&catalog);
     kp_free_project(project);

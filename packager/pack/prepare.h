@@ -2,20 +2,13 @@
  * and written by copying. */
 #pragma once
 
-#include "base/progress.h"
-#include "packager/cache/ledger.h"
+#include "packager/catalog/catalog.h"
 #include "packager/kea/contents.h"
-#include "packager/pack/payload.h"
-#include "runtime/kea_format.h"
+#include "packager/pack/draft.h"
 
-typedef struct kp_pack_options {
-    kp_compression compression;
-    kp_progress progress;
-} kp_pack_options;
-
-/* Sets each entry's `payload`. Saves the ledger, also after a failure. */
-bool kp_prepare_payloads(kp_pack_contents *contents, const kp_pack_options *options,
-                         kp_ledger *ledger, kp_diag *diag);
+/* Sets each entry's `payload`, which holds until the end of the request. */
+bool kp_prepare_payloads(kp_pack_contents *contents, const kp_catalog *catalog,
+                         kp_compression compression, kp_diag *diag);
 
 kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry);
 

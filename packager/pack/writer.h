@@ -14,7 +14,7 @@ typedef KP_ARRAY(kp_pack_file) kp_pack_files;
 
 /* No file is replaced until all are written. Failure with no error means that the cache had lost a
  * payload: prepare and draft them again. */
-bool kp_write_packs(kp_pack_files *files, kp_ledger *ledger, kp_diag *diag);
+bool kp_write_packs(kp_pack_files *files, kp_runner *runner, kp_diag *diag);
 
 /* Leaves the list empty. */
 void kp_free_pack_files(kp_pack_files *files);

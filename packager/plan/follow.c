@@ -1,9 +1,8 @@
-/* The walk: scans each asset that is reached, and turns its references into edges, a footer and
- * gaps. */
+#include "packager/plan/follow.h"
+
 #include "packager/plan/steps.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
-#include "packager/scan/survey.h"
 #include "packager/scan/target.h"
 
 #include <string.h>
@@ -11,12 +10,12 @@
 /* A scanner with a bug fails on every file, and a few of those say enough. */
 enum { MOST_FAILED_SCANS = 20 };
 
-typedef struct follower {
+struct kp_follower {
     kp_plan *plan;
-    const kp_plan_request *request;
     kp_diag *diag;
     kp_resolver resolver;
-    size_t visited, surveyed, failed_scans;
+    size_t followed, failed_scans;
+    bool is_stopped;
     kp_pool warned; /* one rule gives many assets the same misspelt reference */
 
     /* Of the current asset. */
@@ -24,16 +23,16 @@ typedef struct follower {
     kp_edges *edges;
     kp_scan scan;
     kp_footer_draft footer;
-} follower;
+};
 
-static bool is_first_warning(follower *f, const char *written, kp_place place)
+static bool is_first_warning(kp_follower *f, const char *written, kp_place place)
 {
     const char *key = kp_arena_format(&f->scan.arena, "%s:%s", place.file, written);
     size_t seen = f->warned.strings.count;
     return kp_pool_add(&f->warned, key, strlen(key)) == seen;
 }
 
-static void warn_of_url(follower *f, const kp_target *target, kp_place place)
+static void warn_of_url(kp_follower *f, const kp_target *target, kp_place place)
 {
     if (target->waived_as || !is_first_warning(f, target->written, place))
         return;
@@ -42,7 +41,7 @@ static void warn_of_url(follower *f, const kp_target *target, kp_place place)
                      "project's `allow_missing`");
 }
 
-static void warn_of_case(follower *f, const kp_target *target, kp_place place)
+static void warn_of_case(kp_follower *f, const kp_target *target, kp_place place)
 {
     if (!is_first_warning(f, target->written, place))
         return;
@@ -52,7 +51,7 @@ static void warn_of_case(follower *f, const kp_target *target, kp_place place)
 }
 
 /* Among several selectors, a misspelt one would pass unnoticed. */
-static void warn_of_unmatched(follower *f, const kp_selection *selection, kp_place place)
+static void warn_of_unmatched(kp_follower *f, const kp_selection *selection, kp_place place)
 {
     KP_EACH (selector, selection) {
         if (!kp_is_unmatched(f->plan->catalog, selector, f->diag) ||
@@ -63,20 +62,20 @@ static void warn_of_unmatched(follower *f, const kp_selection *selection, kp_pla
     }
 }
 
-static uint32_t add_place(follower *f, kp_place place)
+static uint32_t add_place(kp_follower *f, kp_place place)
 {
     KP_PUSH(&f->plan->places, place);
     return (uint32_t)f->plan->places.count - 1;
 }
 
-static void add_edge(follower *f, uint32_t to, uint32_t label)
+static void add_edge(kp_follower *f, uint32_t to, uint32_t label)
 {
     KP_PUSH(f->edges, (kp_edge){to, label});
     KP_PUSH(&f->footer.needs, f->plan->catalog->assets.items[to].guid);
 }
 
 /* A set passes over its barred members. */
-static void follow_set(follower *f, const kp_selection *selection, const kp_target *target,
+static void follow_set(kp_follower *f, const kp_selection *selection, const kp_target *target,
                        kp_gap gap)
 {
     if (target->is_new_set && target->members.count)
@@ -89,7 +88,7 @@ static void follow_set(follower *f, const kp_selection *selection, const kp_targ
 }
 
 /* The footer lists as weak whatever the pack need not hold. */
-static void follow_name(follower *f, bool is_strong, const kp_target *target, kp_gap gap)
+static void follow_name(kp_follower *f, bool is_strong, const kp_target *target, kp_gap gap)
 {
     if (target->wrong_case)
         warn_of_case(f, target, gap.place);
@@ -100,7 +99,7 @@ static void follow_name(follower *f, bool is_strong, const kp_target *target, kp
 }
 
 /* Returns whether the reference is the name of one asset that exists. */
-static bool follow(follower *f, const kp_reference *reference)
+static bool follow(kp_follower *f, const kp_reference *reference)
 {
     kp_target target =
         kp_resolve_reference(&f->resolver, f->from, reference, &f->scan.arena, f->diag);
@@ -125,34 +124,36 @@ static bool follow(follower *f, const kp_reference *reference)
     return target.asset != KP_NONE;
 }
 
-static void survey_ahead(follower *f)
+kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag)
 {
-    enum { MOST_AHEAD = 16384 };
-    const kp_indices *queue = &f->plan->graph.reached;
-    if (!f->request->ledger || f->visited < f->surveyed)
-        return;
-    f->surveyed = queue->count - f->visited < MOST_AHEAD ? queue->count : f->visited + MOST_AHEAD;
-    kp_survey_ends(f->plan->project, f->request->ledger, queue->items + f->visited,
-                   f->surveyed - f->visited);
+    kp_follower *f = kp_alloc(1, sizeof *f);
+    *f = (kp_follower){plan, diag, {plan->project, plan->catalog}};
+    return f;
 }
 
-static void scan_asset(follower *f)
+bool kp_scan_ahead_of(kp_follower *f, const uint32_t *assets, size_t count)
+{
+    f->is_stopped = !kp_scan_ahead(f->plan->catalog, assets, count, &f->scan, f->diag);
+    return !f->is_stopped;
+}
+
+static void scan_asset(kp_follower *f)
 {
     kp_plan *plan = f->plan;
-    survey_ahead(f);
-    kp_report_progress(f->request->progress, "scanning", f->visited++, plan->graph.reached.count);
-    if (!kp_scan_asset(f->request->project, plan->catalog, f->from, &f->scan, f->diag))
+    if (!kp_scan_asset(plan->catalog, f->from, &f->scan, f->diag))
         f->failed_scans++;
+    KP_SORT_UNIQUE(&f->scan.opened, kp_compare_indices);
     KP_EACH (opened, &f->scan.opened)
-        KP_PUSH(&plan->opened, *opened);
+        KP_PUSH(&plan->opened, (kp_opening){f->from, *opened});
     KP_EACH (found, &f->scan.found)
         KP_PUSH(&plan->probed, *found);
 }
 
-static bool expand(void *context, uint32_t asset, kp_edges *edges)
+bool kp_follow_asset(void *context, uint32_t asset, kp_edges *edges)
 {
-    follower *f = context;
+    kp_follower *f = context;
     kp_plan *plan = f->plan;
+    size_t gaps = plan->gaps.count, messages = f->diag->messages.count;
     f->from = asset;
     f->edges = edges;
     f->footer.needs.count = f->footer.weak.count = 0;
@@ -160,24 +161,31 @@ static bool expand(void *context, uint32_t asset, kp_edges *edges)
     bool is_exact = true;
     KP_EACH (reference, &f->scan.references)
         is_exact &= follow(f, reference);
+    f->followed += f->scan.references.count + f->scan.opened.count;
     if (!is_exact)
         KP_PUSH(&plan->inexact, asset);
     uint64_t guid = plan->catalog->assets.items[asset].guid;
     plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
-    const kp_ledger *ledger = f->request->ledger;
-    return f->failed_scans < (ledger && ledger->is_shut_out ? 1 : MOST_FAILED_SCANS);
+    plan->traces[asset] = (uint8_t)((plan->gaps.count > gaps ? KP_LEFT_GAP : 0) |
+                                    (f->scan.opened.count ? KP_LEFT_OPENING : 0) |
+                                    (f->diag->messages.count > messages ? KP_LEFT_WARNING : 0));
+    return f->failed_scans < MOST_FAILED_SCANS;
 }
 
-bool kp_follow_references(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
+size_t kp_references_followed(const kp_follower *f)
 {
-    follower f = {
-        plan, request, diag, {plan->project, plan->catalog}, .scan.ledger = request->ledger};
-    kp_walk(&plan->graph, expand, &f);
-    bool ok = kp_end_scans(request->project, &f.scan, diag) && f.failed_scans == 0;
-    kp_free_resolver(&f.resolver);
-    kp_pool_free(&f.warned);
-    kp_free_scan(&f.scan);
-    free(f.footer.needs.items);
-    free(f.footer.weak.items);
+    return f->followed;
+}
+
+bool kp_end_following(kp_follower *f)
+{
+    bool ok = !f->is_stopped && f->failed_scans == 0;
+    f->plan->keeps_state = f->scan.keeps_state;
+    kp_free_resolver(&f->resolver);
+    kp_pool_free(&f->warned);
+    kp_free_scan(&f->scan);
+    free(f->footer.needs.items);
+    free(f->footer.weak.items);
+    free(f);
     return ok;
 }

@@ -1,24 +1,51 @@
 #include "packager/plan/plan.h"
 
 #include "packager/plan/bars.h"
+#include "packager/plan/follow.h"
 #include "packager/plan/steps.h"
+
+typedef struct walk {
+    const kp_plan *plan;
+    kp_follower *follower;
+    size_t followed, scanned;
+} walk;
+
+/* Whatever waits in the walk's queue can be scanned at once. */
+static bool follow_in_turn(void *context, uint32_t asset, kp_edges *edges)
+{
+    enum { MOST_AHEAD = 16384 };
+    walk *w = context;
+    const kp_indices *queue = &w->plan->graph.reached;
+    if (w->followed == w->scanned) {
+        w->scanned =
+            queue->count - w->followed < MOST_AHEAD ? queue->count : w->followed + MOST_AHEAD;
+        if (!kp_scan_ahead_of(w->follower, queue->items + w->followed, w->scanned - w->followed))
+            return false;
+    }
+    kp_report_progress(kp_options_of(w->plan->catalog->runner)->progress, "scanning", w->followed++,
+                       queue->count);
+    return kp_follow_asset(w->follower, asset, edges);
+}
 
 bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
 {
     size_t errors = diag->errors, count = request->catalog->assets.count;
-    *plan = (kp_plan){.project = request->project,
+    *plan = (kp_plan){.project = request->catalog->project,
                       .catalog = request->catalog,
                       .sku = request->sku,
                       .symbols = request->symbols,
                       .bars = kp_find_bars(request->catalog, request->sku, diag),
-                      .footers = kp_alloc(count, sizeof(kp_footer))};
+                      .footers = kp_alloc(count, sizeof(kp_footer)),
+                      .traces = kp_alloc(count, 1)};
     KP_EACH (live, &request->live)
         KP_PUSH(&plan->live, *live);
     KP_EACH (module, &request->modules)
         KP_PUSH(&plan->modules, kp_arena_string(&plan->arena, *module));
     kp_init_graph(&plan->graph, count);
     kp_find_roots(plan, diag);
-    return kp_follow_references(plan, request, diag) && diag->errors == errors;
+    kp_follower *follower = kp_begin_following(plan, diag);
+    kp_walk(&plan->graph, follow_in_turn, &(walk){plan, follower});
+    return kp_end_following(follower) && diag->errors == errors;
 }
 
 void kp_free_plan(kp_plan *plan)
@@ -30,6 +57,7 @@ void kp_free_plan(kp_plan *plan)
     kp_free_graph(&plan->graph);
     free(plan->places.items);
     free(plan->footers);
+    free(plan->traces);
     free(plan->gaps.items);
     free(plan->opened.items);
     free(plan->probed.items);

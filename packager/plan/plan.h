@@ -5,7 +5,6 @@
 #include "base/progress.h"
 #include "deps/footer.h"
 #include "deps/graph.h"
-#include "packager/cache/ledger.h"
 #include "packager/ids/symbols.h"
 
 /* What keeps an asset out of a SKU. */
@@ -37,16 +36,25 @@ typedef struct kp_gap {
     kp_place place;
 } kp_gap;
 
+/* An asset that a scanner read besides its own. */
+typedef struct kp_opening {
+    uint32_t reader, asset;
+} kp_opening;
+
+/* What following an asset has left in a plan, beside edges and a footer. */
+typedef enum kp_trace_bit {
+    KP_LEFT_GAP = 1,
+    KP_LEFT_OPENING = 2,
+    KP_LEFT_WARNING = 4
+} kp_trace_bit;
+
 /* What a plan is made from. All of it is borrowed. */
 typedef struct kp_plan_request {
-    kp_project *project; /* its scanners are run */
     const kp_catalog *catalog;
     const kp_sku *sku;
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
     kp_live_ids live;
     kp_strings modules; /* the executables that the live IDs are from */
-    kp_ledger *ledger;  /* may be NULL, to do without the cache */
-    kp_progress progress;
 } kp_plan_request;
 
 /* The result of the walk. Later stages only read it. */
@@ -65,9 +73,11 @@ typedef struct kp_plan {
     KP_ARRAY(kp_place) places; /* by edge label; a root's label is its place in `roots` */
     kp_footer *footers;        /* by asset; empty for one that does not ship */
     KP_ARRAY(kp_gap) gaps;
-    kp_indices opened;  /* assets that scanners read besides their own; may repeat */
-    kp_indices probed;  /* assets that scanners only found to exist; may repeat */
-    kp_indices inexact; /* assets that refer to a set, a URL or something missing */
+    KP_ARRAY(kp_opening) opened; /* may repeat */
+    kp_indices probed;           /* assets that scanners only found to exist; may repeat */
+    kp_indices inexact;          /* assets that refer to a set, a URL or something missing */
+    uint8_t *traces;             /* by asset: kp_trace_bit */
+    bool keeps_state;            /* the project's functions do, so any edit may change any scan */
     kp_arena arena;
 } kp_plan;
 

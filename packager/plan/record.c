@@ -1,42 +1,69 @@
 /* One fact a line; a text comes last on its line, with `%` and line breaks as %XX:
  *
- *     keapack record 1
+ *     keapack record 2
  *     pack 91840 4160 build/demo/lantern.kea
  *     var REGION=eu
  *     project 3f09...
  *     assets 9c41...
  *     weights 07d2...
- *     exe 17240 1766633000123456789 build/demo/lantern
+ *     input 0 51d7... build/demo/lantern
  *     id 1 5c0ffee15bad1dea 0
  */
 #include "packager/plan/record.h"
 
 #include "base/output.h"
 #include "base/text.h"
+#include "packager/action/content.h"
+#include "packager/action/receipt.h"
 #include "packager/plan/sources.h"
+#include "runtime/kea_format.h"
 
 #include <inttypes.h>
 
-static void stamp_files(kp_record *record, const kp_strings *paths, bool are_executables)
+/* A pack's header has its fingerprint, and the checksum of its index. */
+static bool digest_header(const char *path, kp_digest *digest, kp_diag *diag)
 {
-    KP_EACH (path, paths) {
-        kp_recorded_file file = {.path = *path, .is_executable = are_executables};
-        if (kp_look(*path, &file.stamp) == KP_FILE)
-            KP_PUSH(&record->link, file);
-    }
+    unsigned char header[KEA_HEADER_SIZE];
+    kp_input input;
+    if (!kp_input_open(&input, path, diag))
+        return false;
+    bool ok = kp_input_read_at(&input, 0, header, sizeof header, diag);
+    if (ok)
+        *digest = kp_digest_of(header, sizeof header);
+    kp_input_close(&input);
+    return ok;
 }
 
-kp_record kp_begin_record(const kp_link *link, const kp_strings *vars)
+uint64_t kp_hash_input(kp_runner *runner, const char *path, kp_input_role role)
+{
+    kp_digest digest = {0};
+    kp_diag ignored = {0};
+    bool ok = role == KP_AS_BASE ? digest_header(path, &digest, &ignored)
+                                 : kp_content_at(runner, path, &digest, &ignored);
+    kp_diag_free(&ignored);
+    return ok ? digest.low | 1 : 0;
+}
+
+static void add_inputs(kp_record *record, kp_runner *runner, const kp_strings *paths,
+                       kp_input_role role)
+{
+    KP_EACH (path, paths)
+        if (kp_look(*path, NULL) == KP_FILE)
+            KP_PUSH(&record->link,
+                    (kp_recorded_file){*path, role, kp_hash_input(runner, *path, role)});
+}
+
+kp_record kp_begin_record(kp_runner *runner, const kp_link *link, const kp_strings *vars)
 {
     kp_record record = {.vars = *vars};
-    stamp_files(&record, &link->executables, true);
-    stamp_files(&record, &link->maps, false);
+    add_inputs(&record, runner, &link->executables, KP_AS_EXECUTABLE);
+    add_inputs(&record, runner, &link->maps, KP_AS_MAP);
     return record;
 }
 
 void kp_record_bases(kp_record *record, const kp_strings *bases)
 {
-    stamp_files(record, bases, false);
+    add_inputs(record, NULL, bases, KP_AS_BASE);
 }
 
 void kp_free_record(kp_record *record)
@@ -49,15 +76,18 @@ void kp_free_record(kp_record *record)
 
 uint64_t kp_hash_shipped(const kp_plan *plan)
 {
-    kp_digest digest = {0};
-    bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
+    const kp_catalog *catalog = plan->catalog;
+    bool *used = kp_alloc(catalog->assets.count, sizeof *used);
     kp_mark_used_sources(plan, used);
-    KP_EACH (asset, &plan->catalog->assets) {
-        if (!used[asset - plan->catalog->assets.items])
-            continue;
-        uint64_t facts[] = {asset->guid, asset->stamp.size, (uint64_t)asset->stamp.modified};
-        kp_digest_add(&digest, facts, sizeof facts);
-    }
+    kp_indices handles = {0};
+    for (uint32_t i = 0; i < catalog->assets.count; i++)
+        if (used[i] && !catalog->assets.items[i].piece)
+            KP_PUSH(&handles, catalog->assets.items[i].source->handle);
+    kp_digest digest = kp_digest_contents(catalog->runner, &handles);
+    KP_EACH (asset, &plan->graph.reached)
+        if (catalog->assets.items[*asset].piece)
+            kp_digest_include(&digest, (kp_digest){catalog->assets.items[*asset].guid});
+    free(handles.items);
     free(used);
     return digest.low;
 }
@@ -96,9 +126,7 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_pack
                      "project %016" PRIx64 "\nassets %016" PRIx64 "\nweights %016" PRIx64 "\n",
                      plan->project->digest.low, kp_hash_shipped(plan), weights);
     KP_EACH (file, &record->link) {
-        kp_append_format(&text, "%s %" PRIu64 " %" PRId64 " ",
-                         file->is_executable ? "exe" : "input", file->stamp.size,
-                         file->stamp.modified);
+        kp_append_format(&text, "input %d %016" PRIx64 " ", (int)file->role, file->content);
         append_text(&text, file->path);
     }
     KP_EACH (live, &plan->live)

@@ -1,13 +1,15 @@
 /* What `pack` leaves under build/SKU/ so that the plan can be made again and explained: the live
- * IDs, and enough about the inputs to tell that one has changed. */
+ * IDs, and hashes of the inputs' contents, to tell that one has changed. */
 #pragma once
 
 #include "packager/plan/packing.h"
 
+typedef enum kp_input_role { KP_AS_EXECUTABLE, KP_AS_MAP, KP_AS_BASE } kp_input_role;
+
 typedef struct kp_recorded_file {
     const char *path;
-    kp_stamp stamp;
-    bool is_executable;
+    kp_input_role role;
+    uint64_t content; /* a hash; 0 if the file cannot be read */
 } kp_recorded_file;
 
 typedef struct kp_record {
@@ -23,11 +25,11 @@ typedef struct kp_record {
     kp_arena arena;
 } kp_record;
 
-#define KP_RECORD_HEADING "keapack record 1\n"
+#define KP_RECORD_HEADING "keapack record 2\n"
 #define KP_RECORD_PATH "%s/%s/keapack.record" /* the state folder and the SKU */
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
-kp_record kp_begin_record(const kp_link *link, const kp_strings *vars);
+kp_record kp_begin_record(kp_runner *runner, const kp_link *link, const kp_strings *vars);
 
 /* What a patch or an add-on holds depends on these too. Call it before reading them. */
 void kp_record_bases(kp_record *record, const kp_strings *bases);
@@ -36,6 +38,8 @@ void kp_record_bases(kp_record *record, const kp_strings *bases);
 bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_packing *packing,
                      kp_diag *diag);
 void kp_free_record(kp_record *record);
+
+uint64_t kp_hash_input(kp_runner *runner, const char *path, kp_input_role role);
 
 /* Covers what ships and nothing else, so that work on other assets leaves a record good. */
 uint64_t kp_hash_shipped(const kp_plan *plan);

@@ -41,10 +41,9 @@ static void read_line(kp_record *record, char *line)
         live.id.guid = take_number(&line, 16);
         live.module = (uint32_t)take_number(&line, 10);
         KP_PUSH(&record->live, live);
-    } else if (kp_equal(word, "exe") || kp_equal(word, "input")) {
-        kp_recorded_file file = {.is_executable = kp_equal(word, "exe")};
-        file.stamp.size = take_number(&line, 10);
-        file.stamp.modified = (int64_t)take_number(&line, 10);
+    } else if (kp_equal(word, "input")) {
+        kp_recorded_file file = {.role = (kp_input_role)take_number(&line, 10)};
+        file.content = take_number(&line, 16);
         file.path = unescape(line);
         KP_PUSH(&record->link, file);
     } else if (kp_equal(word, "var")) {
@@ -71,8 +70,9 @@ static bool read_record(kp_record *record, const kp_plan_request *request)
 {
     kp_buffer bytes = {0};
     kp_diag ignored = {0};
-    const char *path = kp_arena_format(&record->arena, KP_RECORD_PATH,
-                                       request->project->location.state, request->sku->name);
+    const char *path =
+        kp_arena_format(&record->arena, KP_RECORD_PATH, request->catalog->project->location.state,
+                        request->sku->name);
     if (kp_read_file(path, NULL, &bytes, &ignored) &&
         kp_starts_with(kp_buffer_text(&bytes), KP_RECORD_HEADING)) {
         char *line = kp_arena_string(&record->arena, bytes.data);
@@ -105,25 +105,22 @@ static bool fail_unpacked(const kp_plan *plan, kp_diag *diag)
 
 static bool check_inputs(const kp_plan_request *request, const kp_record *record, kp_diag *diag)
 {
-    if (record->project_hash != request->project->digest.low) {
+    if (record->project_hash != request->catalog->project->digest.low) {
         fail_stale(request, "the project's Lua or a -D variable", diag);
         KP_EACH (var, &record->vars)
             kp_detail(diag, "it was packed with -D %s", *var);
         return false;
     }
-    KP_EACH (file, &record->link) {
-        kp_stamp now;
-        if (kp_look(file->path, &now) != KP_FILE || now.size != file->stamp.size ||
-            now.modified != file->stamp.modified)
+    KP_EACH (file, &record->link)
+        if (kp_hash_input(request->catalog->runner, file->path, file->role) != file->content)
             return fail_stale(request, file->path, diag);
-    }
     return true;
 }
 
 static bool take_link(kp_plan_request *request, kp_record *record, kp_diag *diag)
 {
     KP_EACH (file, &record->link)
-        if (file->is_executable)
+        if (file->role == KP_AS_EXECUTABLE)
             KP_PUSH(&request->modules, file->path);
     KP_EACH (live, &record->live) {
         if (request->symbols && kp_symbol_of(request->symbols, live->id, &record->arena))
@@ -163,8 +160,7 @@ static bool take_packing(kp_replay *replay, const kp_plan_request *request, cons
 bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku, kp_diag *diag)
 {
     *replay = (kp_replay){0};
-    kp_plan_request request = replayer->request;
-    request.sku = sku;
+    kp_plan_request request = {replayer->catalog, sku};
     request.symbols = sku->code ? replayer->symbols(replayer->context, diag) : NULL;
     if (sku->code && !request.symbols)
         return false;

@@ -5,7 +5,7 @@
 
 /* What replaying any of a project's SKUs needs. */
 typedef struct kp_replayer {
-    kp_plan_request request; /* without a SKU, symbols, live IDs or modules */
+    const kp_catalog *catalog;
     /* Gives the project's symbols, or NULL on failure. A SKU without code does not ask. */
     const kp_symbols *(*symbols)(void *context, kp_diag *diag);
     void *context;

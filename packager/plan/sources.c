@@ -1,22 +1,19 @@
 #include "packager/plan/sources.h"
 
+#include "packager/catalog/imports.h"
 #include "packager/catalog/maps.h"
 
 /* `explained` is by cut: some map that is in use gives it. */
 static void mark_map(const kp_catalog *catalog, uint32_t map, bool *used, bool *explained)
 {
-    kp_import world = {0};
-    kp_diag ignored = {0};
-    kp_import_map(catalog, map, &world, NULL, &ignored);
-    KP_EACH (source, &world.sources)
+    const kp_import *world = &kp_import_of(catalog, map)->import;
+    KP_EACH (source, &world->sources)
         used[kp_find_asset(catalog, source->name)] = true;
-    KP_EACH (wanted, &world.cuts) {
+    KP_EACH (wanted, &world->cuts) {
         uint32_t cut = kp_find_map_cut(catalog, wanted);
         if (cut != KP_NONE && catalog->cuts.items[cut].is_from_map)
             explained[cut] = true;
     }
-    kp_diag_free(&ignored);
-    kp_free_import(&world);
 }
 
 static void mark_cut(const kp_catalog *catalog, uint32_t number, bool *used, bool *explained)
@@ -47,8 +44,8 @@ void kp_mark_used_sources(const kp_plan *plan, bool *used)
         else if (kp_is_sheet_type(asset->type))
             mark_cut(catalog, kp_table_get(&catalog->cut_by_guid, asset->guid), used, explained);
     }
-    KP_EACH (index, &plan->opened)
-        used[*index] = true;
+    KP_EACH (opening, &plan->opened)
+        used[opening->asset] = true;
     free(explained);
 }
 

@@ -4,7 +4,6 @@
 #include "packager/plan/plan.h"
 
 void kp_find_roots(kp_plan *plan, kp_diag *diag);
-bool kp_follow_references(kp_plan *plan, const kp_plan_request *request, kp_diag *diag);
 
 /* Adds `gap`, which names an asset that exists, if that is barred. Returns whether it is. */
 bool kp_add_gap_if_barred(kp_plan *plan, kp_gap gap);

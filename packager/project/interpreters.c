@@ -13,7 +13,6 @@ struct kp_interpreters {
     kp_mutex *mutex;            /* guards all below */
     kp_lua *unclaimed;          /* the first interpreter, until a worker needs one */
     KP_ARRAY(kp_lua *) workers; /* KP_IN_ORDER, then by number; NULL where there is none */
-    bool has_seen_state;
 };
 
 static void load(kp_lua *lua, void *context)
@@ -149,16 +148,5 @@ kp_script_outcome kp_with_worker(kp_interpreters *all, unsigned worker, const kp
             return outcome;
     }
     kp_reset_worker(all, worker);
-    kp_enter(all->mutex);
-    all->has_seen_state = all->has_seen_state || outcome == KP_SCRIPT_KEEPS_STATE;
-    kp_leave(all->mutex);
     return outcome;
-}
-
-bool kp_has_seen_state(kp_interpreters *all)
-{
-    kp_enter(all->mutex);
-    bool has_seen = all->has_seen_state;
-    kp_leave(all->mutex);
-    return has_seen;
 }

@@ -17,5 +17,3 @@ kp_script_outcome kp_with_worker(kp_interpreters *all, unsigned worker, const kp
 
 /* Throws the worker's interpreter away. */
 void kp_reset_worker(kp_interpreters *all, unsigned worker);
-
-bool kp_has_seen_state(kp_interpreters *all);

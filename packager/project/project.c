@@ -64,3 +64,13 @@ const kp_sku *kp_find_sku(const kp_project *project, const char *name, kp_diag *
     kp_buffer_free(&names);
     return NULL;
 }
+
+bool kp_globs_select(const kp_selection *selection, const char *name)
+{
+    for (size_t i = selection->count; i-- > 0;) {
+        const kp_selector *selector = &selection->items[i];
+        if (selector->glob && kp_glob_matches(selector->glob, name, NULL))
+            return !selector->takes_back;
+    }
+    return false;
+}

@@ -157,6 +157,9 @@ typedef struct kp_project {
     struct kp_interpreters *interpreters;
 } kp_project;
 
+/* For a selection of globs alone, and any name. */
+bool kp_globs_select(const kp_selection *selection, const char *name);
+
 /* Fails unless `root` has a keapack.lua. */
 bool kp_check_project_folder(const char *root, kp_diag *diag);
 

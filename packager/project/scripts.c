@@ -69,8 +69,3 @@ void kp_reset_script_state(const kp_project *project)
 {
     kp_reset_worker(project->interpreters, KP_IN_ORDER);
 }
-
-bool kp_scripts_keep_state(const kp_project *project)
-{
-    return kp_has_seen_state(project->interpreters);
-}

@@ -61,12 +61,3 @@ kp_script_outcome kp_run_tag_function(const kp_project *project, kp_script_runne
 
 /* The worker KP_IN_ORDER starts afresh at its next call. It must not be in one. */
 void kp_reset_script_state(const kp_project *project);
-
-/* Whether any call has given KP_SCRIPT_KEEPS_STATE. */
-bool kp_scripts_keep_state(const kp_project *project);
-
-/* For one thread that repeats any call that keeps state. */
-static inline kp_script_runner kp_serial_runner(const kp_project *project)
-{
-    return (kp_script_runner){kp_scripts_keep_state(project) ? KP_IN_ORDER : 0};
-}

@@ -30,7 +30,7 @@ static bool add_sku(report_state *report, const kp_replayer *replayer, const kp_
     kp_replay replay;
     bool ok = kp_replay_sku(&replay, replayer, sku, diag);
     if (ok) {
-        kp_add_to_findings(&report->findings, &replay, &replayer->request);
+        kp_add_to_findings(&report->findings, &replay);
         kp_describe_sku(&report->data, &replay, diag);
     }
     kp_free_replay(&replay);
@@ -126,14 +126,14 @@ static bool finish_report(report_state *report, kp_buffer *html, kp_diag *diag)
 
 bool kp_make_report(kp_buffer *html, const kp_replayer *replayer, unsigned jobs, kp_diag *diag)
 {
-    const kp_project *project = replayer->request.project;
+    const kp_project *project = replayer->catalog->project;
     if (!project->skus.count) {
         kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to report on");
         return kp_cure(diag, "add one, such as: sku \"master\" {}");
     }
-    report_state report = begin_report(project, replayer->request.catalog);
+    report_state report = begin_report(project, replayer->catalog);
     report.jobs = jobs;
-    report.progress = replayer->request.progress;
+    report.progress = kp_options_of(replayer->catalog->runner)->progress;
     bool ok = true;
     /* Goes on after a failure, to name every SKU that is out of date. */
     KP_EACH (sku, &project->skus)

@@ -167,7 +167,7 @@ static void find_pictures(studio *work)
     for (uint32_t asset = 0; asset < work->catalog->assets.count; asset++) {
         uint32_t source = assets[asset].piece ? assets[asset].piece->sheet : asset;
         if (is_picture(&assets[asset]))
-            KP_PUSH(&work->pictures, (picture){assets[source].stamp.size, source, asset});
+            KP_PUSH(&work->pictures, (picture){assets[source].source->stamp.size, source, asset});
     }
     KP_SORT(&work->pictures, compare_pictures);
 }

@@ -78,11 +78,11 @@ static bool has_mark(const unsigned char *tail, size_t size)
            memcmp(tail + size - KEA_MAGIC_SIZE, KEA_TRAILER_MAGIC, KEA_MAGIC_SIZE) == 0;
 }
 
-bool kp_scan_ends(const kp_project *project, const kp_asset *asset, kp_scan *scan, bool *is_stock,
+bool kp_scan_ends(const kp_project *project, const kp_source *source, kp_scan *scan, bool *is_stock,
                   kp_diag *diag)
 {
     kp_input input;
-    if (!kp_input_open(&input, asset->path, diag))
+    if (!kp_input_open(&input, source->path, diag))
         return false;
     char head[END_SIZE];
     unsigned char tail[END_SIZE];
@@ -90,8 +90,8 @@ bool kp_scan_ends(const kp_project *project, const kp_asset *asset, kp_scan *sca
     bool ok = kp_input_read_at(&input, 0, head, size, diag) &&
               kp_input_read_at(&input, input.stamp.size - size, tail, size, diag) &&
               (!has_mark(tail, size) || read_footer(&input, tail, size, scan, diag)) &&
-              kp_input_unchanged(&input, asset->stamp, diag);
-    *is_stock = ok && suggests_stock(project, asset->name, head, size);
+              kp_input_unchanged(&input, source->stamp, diag);
+    *is_stock = ok && suggests_stock(project, source->name, head, size);
     kp_input_close(&input);
     return ok;
 }

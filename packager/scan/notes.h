@@ -1,9 +1,9 @@
-/* References as bytes for the cache. Those are checked, and were written by this very build. */
+/* References in an action's note. */
 #pragma once
 
-#include "packager/catalog/catalog.h"
+#include "packager/action/action.h"
 
-void kp_write_references(kp_buffer *note, const kp_reference *references, size_t count);
+void kp_put_references(kp_buffer *note, const kp_references *references);
 
-/* Appends them. They point into `note` and `arena`. */
-void kp_read_references(const char *note, size_t size, kp_arena *arena, kp_references *out);
+/* Appends them. They point into the result and the arena. */
+void kp_get_references(const kp_result *result, kp_arena *arena, kp_references *out);

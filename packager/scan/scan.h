@@ -1,26 +1,31 @@
-/* What an asset refers to, as written: by `import` rules, by its own footer, and by the scanners
- * that match it. */
+/* What an asset refers to, as written: by `import` rules, by its type, by its own footer, and by
+ * the scanners that match it. */
 #pragma once
 
-#include "packager/cache/ledger.h"
+#include "packager/catalog/catalog.h"
 
 enum { KP_LARGEST_SCANNED_FILE = 1000000000 };
 
-/* A zeroed one is empty, and one may be used for many assets in turn. */
+/* A zeroed one is empty. It may be used for many assets in turn, within one request. */
 typedef struct kp_scan {
-    kp_ledger *ledger; /* set it to use the cache, and call kp_end_scans after the last */
-    bool recalled_scripts;
-
     /* A scanner's have no file in their place, and have a line wherever one can be told. */
     kp_references references;
     kp_indices opened; /* other assets that a scanner read */
     kp_indices found;  /* those that it only learnt to exist; may repeat */
     bool has_own_footer;
-    kp_arena arena; /* the references point into this and the project */
+    kp_arena arena; /* the references point into this, the project and the cache */
+
+    bool keeps_state; /* the project's functions do, so the order of the scans counts */
+    struct kp_scans_ahead *ahead;
+    kp_digest tools;
 } kp_scan;
 
-/* Replaces the contents of `scan`. */
-bool kp_scan_asset(kp_project *project, const kp_catalog *catalog, uint32_t index, kp_scan *scan,
+/* Scans these assets on all threads, for kp_scan_asset to take in the same order. Fails only if
+ * scanning cannot go on at all. */
+bool kp_scan_ahead(const kp_catalog *catalog, const uint32_t *assets, size_t count, kp_scan *scan,
                    kp_diag *diag);
-bool kp_end_scans(kp_project *project, kp_scan *scan, kp_diag *diag);
+
+/* Replaces the references of `scan`, and what goes with them. */
+bool kp_scan_asset(const kp_catalog *catalog, uint32_t index, kp_scan *scan, kp_diag *diag);
+
 void kp_free_scan(kp_scan *scan);

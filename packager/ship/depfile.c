@@ -45,23 +45,25 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
     }
     kp_strings inputs = {0};
     add_all(&inputs, &plan->project->lua_files);
-    if (kp_look(KP_KESA_FILE, NULL) == KP_FILE)
-        KP_PUSH(&inputs, KP_KESA_FILE);
-    if (kp_look(KP_KET_FILE, NULL) == KP_FILE)
-        KP_PUSH(&inputs, KP_KET_FILE);
+    kp_arena arena = {0};
+    const char *records[] = {KP_KESA_FILE, KP_KET_FILE};
+    for (size_t i = 0; i < KP_COUNT(records); i++) {
+        records[i] = kp_path_join(&arena, plan->project->location.root, records[i]);
+        if (kp_look(records[i], NULL) == KP_FILE)
+            KP_PUSH(&inputs, records[i]);
+    }
     add_all(&inputs, &link->maps);
     add_all(&inputs, &link->executables);
     add_all(&inputs, bases); /* each changes whenever one of its parts or volumes does */
-    add_all(&inputs, &plan->catalog->folders);
+    add_all(&inputs, &plan->catalog->sources->folders);
     bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
     kp_mark_used_sources(plan, used);
     for (uint32_t i = 0; i < plan->catalog->assets.count; i++)
-        if (used[i] || plan->catalog->assets.items[i].was_read)
+        if (used[i] || kp_was_read(plan->catalog, i))
             KP_PUSH(&inputs, plan->catalog->assets.items[i].path);
     free(used);
 
     /* Absolute, because the build system may run in another folder than the project's. */
-    kp_arena arena = {0};
     const char *here = kp_real_path(&arena, ".");
     KP_EACH (input, &inputs) {
         const char *absolute = kp_path_join(&arena, here ? here : ".", *input);

@@ -27,7 +27,7 @@ static void take_stock(kp_shipment *shipment, const kp_ship_request *request,
         inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
     packing->sizes = kp_alloc(count, sizeof *packing->sizes);
     KP_EACH (entry, &contents->entries) {
-        kp_prepared prepared = kp_prepared_of(request->ledger->cache, entry);
+        kp_prepared prepared = kp_prepared_of(kp_cache_of(request->plan->catalog->runner), entry);
         if (inventory->stock)
             inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
         packing->sizes[entry->asset] =
@@ -53,8 +53,8 @@ static bool draft_files(kp_shipment *shipment, const kp_ship_request *request, k
     for (size_t i = shipment->files.count; i-- > 0;) {
         const kp_laid_file *laid = &shipment->layout.items[i];
         kp_draft *draft = &shipment->files.items[i].draft;
-        if (!kp_draft_pack(draft, &laid->contents, kp_cached_payloads(request->ledger->cache),
-                           diag))
+        if (!kp_draft_pack(draft, &laid->contents,
+                           kp_cached_payloads(kp_cache_of(request->plan->catalog->runner)), diag))
             return false;
         if (laid->listed_at)
             *laid->listed_at = kp_draft_fingerprint(draft);
@@ -106,14 +106,14 @@ static bool fits_budgets(kp_shipment *shipment, const kp_plan *plan, kp_diag *di
 static bool replace_files(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
     const kp_plan *plan = request->plan;
-    kp_output turn = {.descriptor = -1};
+    kp_output lock = {.descriptor = -1};
     kp_diag ignored = {0};
     if (plan->sku->split.size || plan->sku->split.parts.count)
-        kp_output_open(&turn, kp_arena_format(&shipment->arena, "%s.turn", request->path),
+        kp_output_open(&lock, kp_arena_format(&shipment->arena, "%s.turn", request->path),
                        &ignored);
-    bool ok = kp_write_packs(&shipment->files, request->ledger, diag) &&
+    bool ok = kp_write_packs(&shipment->files, plan->catalog->runner, diag) &&
               kp_remove_old_members(&shipment->files, diag);
-    kp_output_abandon(&turn);
+    kp_output_abandon(&lock);
     kp_diag_free(&ignored);
     return ok;
 }
@@ -123,11 +123,10 @@ static bool write_files(kp_shipment *shipment, const kp_ship_request *request,
 {
     const kp_plan *plan = request->plan;
     kp_pack_contents contents = kp_plan_contents(plan, &shipment->arena);
-    kp_pack_options options = {plan->sku->compression, request->progress};
     size_t errors = diag->errors;
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
-        if (kp_prepare_payloads(&contents, &options, request->ledger, diag) &&
+        if (kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, diag) &&
             arrange(shipment, request, &contents, base, diag) &&
             fits_budgets(shipment, plan, diag) && replace_files(shipment, request, diag))
             return true;

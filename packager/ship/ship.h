@@ -10,8 +10,6 @@ typedef struct kp_ship_request {
     const kp_plan *plan; /* it must have been checked */
     const char *path;
     kp_strings bases; /* the packs that it goes on top of, the lowest first */
-    kp_ledger *ledger;
-    kp_progress progress;
 } kp_ship_request;
 
 /* The result. It borrows from the request's plan and path. */

@@ -87,7 +87,7 @@ void kp_find_broken_references(kp_edit *edit, kp_move *move, kp_diag *diag)
     for (uint32_t owner = 0; !edit->old_errors.errors && owner < edit->before.assets.count;
          owner++) {
         kp_diag scan_errors = {0};
-        if (!kp_scan_asset(edit->project_before, &edit->before, owner, &scan, &scan_errors))
+        if (!kp_scan_asset(&edit->before, owner, &scan, &scan_errors))
             kp_warn(diag, KP_IN(edit->before.assets.items[owner].path),
                     "this cannot be scanned, so its references may break unlisted");
         KP_EACH (reference, &scan.references)

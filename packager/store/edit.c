@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/similar.h"
-#include "packager/catalog/stages.h"
 #include "packager/store/values.h"
 
 #define LOCK_FILE ".store.lock"
@@ -50,12 +49,10 @@ bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waitin
     edit->old_tags = digest_of(&edit->store.tags);
     kp_project *project = edit->project_before = kp_project_with_records(loaded, &edit->store);
     /* A selector that matches nothing yet is often mended by tagging a piece, so keep those. */
-    if (kp_build_catalog(&edit->before, project, &edit->old_errors) ||
-        edit->before.tags_are_indexed)
+    if (kp_open_catalog(&edit->before, project, &edit->old_errors) || edit->before.tags_are_indexed)
         return true;
     kp_free_catalog(&edit->before);
-    return kp_list_assets(&edit->before, project, 1, diag) &&
-           kp_order_files(&edit->before, project, diag);
+    return kp_open_file_catalog(&edit->before, project, diag);
 }
 
 void kp_end_edit(kp_edit *edit)
@@ -79,7 +76,7 @@ bool kp_try_edit(kp_edit *edit, kp_diag *diag)
     kp_free_catalog(&edit->after);
     kp_free_project_with_records(edit->project_after);
     edit->project_after = kp_project_with_records(edit->loaded, &edit->store);
-    edit->after_is_valid = kp_build_catalog(&edit->after, edit->project_after, diag);
+    edit->after_is_valid = kp_open_catalog(&edit->after, edit->project_after, diag);
     return edit->after_is_valid;
 }
 
@@ -207,7 +204,9 @@ const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
     if (name && (kp_find_asset(&edit->before, name) != KP_NONE ||
                  kp_find_record(&edit->store.assets, kp_asset_record(name))))
         return name;
-    char *path = kp_arena_string(&edit->arena, name && typed[0] != '/' ? name : typed);
+    const char *root = edit->loaded->location.root;
+    char *path = kp_arena_string(
+        &edit->arena, kp_path_join(&edit->arena, root, name && typed[0] != '/' ? name : typed));
     kp_path_tidy(path);
     KP_EACH (folder, &edit->loaded->folders) {
         char *dir = kp_arena_string(&edit->arena, folder->dir);

@@ -70,7 +70,7 @@ static const char *path_for(kp_edit *edit, const kp_move *move)
     const char *path = NULL;
     size_t best_rank = 0;
     KP_EACH (folder, &edit->loaded->folders) {
-        const char *dir = kp_path_join(&edit->arena, edit->loaded->location.root, folder->dir);
+        const char *dir = folder->dir;
         const char *inside = kp_path_join(&edit->arena, dir, "x");
         bool holds_it = strncmp(move->from_path, inside, strlen(inside) - 1) == 0;
         size_t rank = 1 + 2 * strlen(folder->at) + holds_it;

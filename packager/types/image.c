@@ -26,7 +26,7 @@ static bool decode(const kp_build_input *input, kp_build_scratch *scratch, kp_di
     kp_free_build_scratch(scratch);
     kp_buffer bytes = {0};
     bool ok =
-        kp_read_source(input, &bytes, diag) &&
+        kp_read_input(input, &bytes, diag) &&
         kp_decode_image(input->path, kp_buffer_text(&bytes), bytes.size, &scratch->image, diag);
     kp_buffer_free(&bytes);
     scratch->source_id = ok ? input->source_id : 0;

@@ -32,7 +32,7 @@ static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_bui
     const kp_recipe *recipe = &input->recipe;
     kp_buffer bytes = {0};
     kp_sound sound = {0};
-    bool ok = kp_read_source(input, &bytes, diag) &&
+    bool ok = kp_read_input(input, &bytes, diag) &&
               kp_decode_sound(input->path, kp_buffer_text(&bytes), bytes.size, recipe->range,
                               &sound, &out->bytes, diag);
     kp_buffer_free(&bytes);

@@ -125,7 +125,7 @@ bool kp_build(const kp_build_input *input, kp_build_scratch *scratch, kp_built *
 void kp_free_build_scratch(kp_build_scratch *scratch);
 
 /* For a type's `build`: appends the bytes of the source file. */
-static inline bool kp_read_source(const kp_build_input *input, kp_buffer *out, kp_diag *diag)
+static inline bool kp_read_input(const kp_build_input *input, kp_buffer *out, kp_diag *diag)
 {
     return input->files.read(input->files.context, input->source, out, diag);
 }

@@ -68,10 +68,11 @@ check.test("the editor's definitions have exactly its globals and methods", func
 end)
 
 check.test("the editor's definitions offer exactly the choices of a field", function()
-  local fields = shell.read(shell.root .. "/lua/language/fields.lua")
-  for _, name in ipairs { "type", "compression" } do
-    local choices = fields:match("\n  " .. name .. " = {.-{ (.-) }"):gsub(", ", "|")
-    check.contains(definitions, ("@field %s? %s "):format(name, choices))
+  for name, declaration in pairs { type = 'import "*"', compression = 'sku "s"' } do
+    local folder = Folder.new { ["assets/a"] = "",
+      ["keapack.lua"] = ('project { name = "g" } %s { %s = "?" }'):format(declaration, name) }
+    local choices = folder:fails "find":match "choose from: ([^\n]*)":gsub(", ", '"|"')
+    check.contains(definitions, ('@field %s? "%s" '):format(name, choices))
   end
 end)
 

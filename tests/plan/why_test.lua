@@ -27,7 +27,7 @@ check.test("why refuses once an input has changed, and names the SKU", function(
     ["rm assets/b"] = "an asset that it ships",
     ["rm assets/a.ref"] = "the set of assets",
     ["echo >> keapack.lua"] = "the project's Lua",
-    ["touch -d yesterday game"] = "game has changed",
+    ["echo >> game"] = "game has changed",
   } do
     local folder = packed()
     folder:sh(change)
@@ -36,6 +36,10 @@ check.test("why refuses once an input has changed, and names the SKU", function(
   local folder = packed()
   check.contains(folder:fails("-DMODE=B", "why", "s", "c"), "-D variable")
   folder:write { ["assets/new"] = "" }:ok("why", "s", "c")
+  folder:sh "touch -d yesterday game assets/*"
+  folder:ok("why", "s", "c")
+  folder:sh "touch -r assets/c time && printf x > assets/c && touch -r time assets/c"
+  check.contains(folder:fails("why", "s", "c"), "an asset that it ships")
 end)
 
 check.test("why takes a name, a path, a symbol or a GUID as people have them", function()

@@ -29,8 +29,7 @@ static void what_is_not_a_pack_is_named(void **unused)
     test_pack made = {0};
     test_pack_add_text(&made, "a", "");
     test_pack_add_text(&made, "b", "only some text");
-    const char *empty = made.catalog.assets.items[0].path,
-               *text = made.catalog.assets.items[1].path;
+    const char *empty = made.sources.files.items[0].path, *text = made.sources.files.items[1].path;
     kea_pack *pack;
     assert_int_equal(kea_open(empty, NULL, &pack), KEA_NOT_A_PACK);
     assert_int_equal(kea_open(text, NULL, &pack), KEA_NOT_A_PACK);

@@ -64,7 +64,7 @@ static kp_digest read_again(fixture *f, size_t records, size_t keys)
     assert_int_equal(project->rules.count, f->loaded->rules.count + records);
     assert_int_equal(project->declared_tags.count, keys);
     kp_catalog catalog;
-    assert_true(kp_build_catalog(&catalog, project, &f->diag));
+    assert_true(kp_open_catalog(&catalog, project, &f->diag));
     assert_int_not_equal(kp_find_tag(&catalog, "by", "lua"), KP_NONE);
     assert_int_equal(kp_find_tag(&catalog, "lang", "en") != KP_NONE, records > 0);
     kp_digest digest = project->digest;

@@ -33,14 +33,17 @@ kp_pack_entry *test_pack_add(test_pack *made, const char *name, const void *byte
 {
     kp_diag diag = {0};
     size_t index = made->contents.entries.count;
-    kp_asset asset = {.name = kp_arena_string(&made->arena, name),
-                      .path = kp_arena_format(&made->arena, "%s/%s%zu", folder_of(made),
-                                              made->name ? made->name : "", index),
-                      .guid = kea_name_guid(name)};
-    kp_pack_entry entry = {asset.name, asset.guid, .asset = (uint32_t)made->catalog.assets.count};
-    assert_done(kp_write_file(asset.path, bytes, size, &diag), &diag);
-    assert_int_equal(kp_look(asset.path, &asset.stamp), KP_FILE);
-    KP_PUSH(&made->catalog.assets, asset);
+    kp_source source = {.name = kp_arena_string(&made->arena, name),
+                        .path = kp_arena_format(&made->arena, "%s/%s%zu", folder_of(made),
+                                                made->name ? made->name : "", index),
+                        .guid = kea_name_guid(name),
+                        .handle = (uint32_t)made->sources.files.count,
+                        .version = 1,
+                        .first_version = 1};
+    kp_pack_entry entry = {source.name, source.guid, .asset = source.handle};
+    assert_done(kp_write_file(source.path, bytes, size, &diag), &diag);
+    assert_int_equal(kp_look(source.path, &source.stamp), KP_FILE);
+    KP_PUSH(&made->sources.files, source);
     KP_PUSH(&made->contents.entries, entry);
     return &made->contents.entries.items[index];
 }
@@ -89,22 +92,22 @@ void test_pack_weak(kp_pack_entry *entry, uint64_t guid)
 static void write_file(test_pack *made, kp_compression compression)
 {
     kp_diag diag = {0};
-    kp_ledger ledger;
-    kp_cache *cache = kp_open_cache(folder_of(made), false, NULL);
-    kp_open_ledger(&ledger, cache, &made->catalog);
-    ledger.jobs = 2;
+    kp_runner *runner = kp_open_runner(&made->sources, &(kp_runner_options){.jobs = 2});
+    kp_catalog catalog = {.runner = runner};
+    KP_EACH (source, &made->sources.files)
+        KP_PUSH(&catalog.assets, (kp_asset){source->name, source->path, source, source->guid});
     kp_pack_file file = {.path = made->path};
-    assert_done(
-        kp_prepare_payloads(&made->contents, &(kp_pack_options){compression}, &ledger, &diag) &&
-            kp_draft_pack(&file.draft, &made->contents, kp_cached_payloads(cache), &diag) &&
-            kp_write_packs(&(kp_pack_files){&file, 1}, &ledger, &diag),
-        &diag);
+    assert_done(kp_prepare_payloads(&made->contents, &catalog, compression, &diag) &&
+                    kp_draft_pack(&file.draft, &made->contents,
+                                  kp_cached_payloads(kp_cache_of(runner)), &diag) &&
+                    kp_write_packs(&(kp_pack_files){&file, 1}, runner, &diag),
+                &diag);
     made->size = file.draft.size;
     if (made->size == 0)
         abort(); /* the analyser does not know that a failed assertion ends the test */
     kp_free_draft(&file.draft);
-    kp_close_ledger(&ledger);
-    kp_close_cache(cache);
+    kp_close_runner(runner);
+    free(catalog.assets.items);
 }
 
 void test_pack_write(test_pack *made, kp_compression compression, bool names)
@@ -135,7 +138,7 @@ void test_pack_free(test_pack *made)
         free(made->contents.entries.items[i].footer.guids);
     }
     free(made->contents.entries.items);
-    free(made->catalog.assets.items);
+    kp_free_sources(&made->sources);
     free(made->contents.tags.items);
     free(made->contents.holes.items);
     free(made->contents.stacking.bases.items);

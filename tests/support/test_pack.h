@@ -8,7 +8,7 @@
 
 typedef struct test_pack {
     kp_arena arena;
-    kp_catalog catalog;
+    kp_sources sources;
     kp_pack_contents contents;
     const char *folder;
     const char *name; /* of the file; "test.kea" if NULL */

@@ -51,7 +51,7 @@ static int run(kp_cli *cli)
     if (!read_gates(cli, &gates))
         return KP_EXIT_USAGE;
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     bool ok = suspects ? kp_audit_suspects(cli, &workspace)
               : traces ? kp_audit_traces(cli, &workspace, gates)

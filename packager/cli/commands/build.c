@@ -180,7 +180,7 @@ static void print_results(const kp_cli *cli, const kp_build_plan *plan)
 static bool build(kp_cli *cli, const char *ninja)
 {
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return false;
     kp_build_plan plan = {.state = cli->location.state,
                           .explains = kp_has_option(cli, "--explain")};

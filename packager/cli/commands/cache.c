@@ -1,15 +1,13 @@
 #include "base/files.h"
 #include "base/text.h"
-#include "packager/cli/cache_choice.h"
-#include "packager/cli/command.h"
 #include "packager/cli/console.h"
-#include "packager/project/project.h"
+#include "packager/cli/workspace.h"
 
 #include <inttypes.h>
 
 static void print_usage(kp_cli *cli, kp_cache_usage usage, uint64_t limit, uint64_t freed)
 {
-    const char *folder = kp_chosen_cache_folder(cli->location, &cli->arena);
+    const char *folder = kp_chosen_options(cli).running.cache;
     if (cli->json) {
         kp_print_json(json_pack("{so sI sI sI sI sI}", "folder", kp_json_text(folder), "bytes",
                                 (json_int_t)usage.bytes, "files", (json_int_t)usage.files, "items",
@@ -38,10 +36,11 @@ static int run(kp_cli *cli)
     const char *named = getenv(KP_CACHE_VARIABLE);
     if (!(named && named[0]) && !kp_check_project_folder(cli->location.root, &cli->diag))
         return KP_EXIT_FAILED;
-    kp_cache *cache = kp_open_chosen_cache(cli->location);
+    kp_runner_options chosen = kp_chosen_options(cli).running;
+    kp_cache *cache = kp_open_cache(chosen.cache, false, chosen.before_waiting);
     uint64_t before = kp_measure_cache(cache).bytes;
-    bool prunes = (size || kp_has_option(cli, "--clear")) &&
-                  kp_look(kp_chosen_cache_folder(cli->location, &cli->arena), NULL) != KP_ABSENT;
+    bool prunes =
+        (size || kp_has_option(cli, "--clear")) && kp_look(chosen.cache, NULL) != KP_ABSENT;
     bool ok = !prunes || kp_finish_cache_request(cache, goal, &cli->diag);
     kp_cache_usage usage = kp_measure_cache(cache);
     if (ok)

@@ -72,7 +72,7 @@ static void print_references(kp_cli *cli, const kp_catalog *catalog, const kp_re
 static int run(kp_cli *cli)
 {
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     kp_reference_list list;
     bool ok = kp_list_references(&list, workspace.project, &workspace.catalog,

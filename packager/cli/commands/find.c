@@ -100,7 +100,7 @@ static int run(kp_cli *cli)
     kp_query query = {0};
     kp_workspace workspace;
     int status = read_query(cli, &query) ? KP_EXIT_FAILED : KP_EXIT_USAGE;
-    if (status != KP_EXIT_USAGE && kp_open_workspace(cli, &workspace)) {
+    if (status != KP_EXIT_USAGE && kp_open_for_reading(cli, &workspace)) {
         status = kp_exit_status(search(cli, &workspace, &query));
         kp_close_workspace(&workspace);
     }

@@ -26,7 +26,7 @@ static int run(kp_cli *cli)
     if (!kp_option_number(cli, "--shards", KP_MOST_SHARDS, &shards))
         return KP_EXIT_USAGE;
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     const kp_symbols *symbols = kp_workspace_symbols(&workspace, &cli->diag);
     bool ok = symbols && kp_all_clear(cli) && kp_generate_ids(symbols, folder, shards, &cli->diag);

@@ -13,7 +13,7 @@ static int run(kp_cli *cli)
                            ? kp_option_value(cli, "-o")
                            : kp_path_join(&cli->arena, cli->location.state, DEFAULT_NAME);
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     kp_buffer html = {0};
     kp_replayer replayer = kp_workspace_replayer(&workspace);

@@ -6,13 +6,12 @@
 static bool project_symbols(kp_cli *cli, const kp_link *link, kp_strings *symbols)
 {
     kp_workspace workspace;
-    kp_id_names names;
     kp_live_ids live = {0};
-    bool ok = kp_open_workspace(cli, &workspace) &&
-              kp_workspace_id_names(&workspace, &names, &cli->diag) &&
-              kp_find_live_ids(link, &names, &live, &cli->diag);
+    bool ok = kp_open_for_reading(cli, &workspace) &&
+              kp_refresh(&workspace, KP_STAGE_SYMBOLS, &cli->diag) &&
+              kp_find_live_ids(link, &workspace.symbols.names, &live, &cli->diag);
     for (size_t i = 0; ok && i < live.count; i++) {
-        const char *symbol = names.symbol_of(names.context, live.items[i].id, &cli->arena);
+        const char *symbol = kp_symbol_of(&workspace.symbols, live.items[i].id, &cli->arena);
         KP_PUSH(symbols, kp_arena_string(&cli->arena, symbol));
     }
     KP_SORT(symbols, kp_compare_strings);

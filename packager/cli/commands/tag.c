@@ -22,7 +22,7 @@ static const struct {
 static int list(kp_cli *cli)
 {
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     kp_tag_uses rows = kp_list_tags(&workspace.catalog);
     kp_columns table = {.alignment = "llrl"};

@@ -18,7 +18,7 @@ static bool explain(kp_cli *cli, const kp_replayer *replayer, const kp_replay *r
 static int run(kp_cli *cli)
 {
     kp_workspace workspace;
-    if (!kp_open_workspace(cli, &workspace))
+    if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     const kp_sku *sku = kp_find_sku(workspace.project, cli->operands.items[0], &cli->diag);
     kp_replayer replayer = kp_workspace_replayer(&workspace);

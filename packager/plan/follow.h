@@ -1,0 +1,19 @@
+/* Scans an asset that the walk has reached, and turns its references into edges, a footer and gaps.
+ */
+#pragma once
+
+#include "packager/plan/plan.h"
+
+typedef struct kp_follower kp_follower;
+
+kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag);
+
+/* Scans these on all threads. They are to be followed next, in this order. */
+bool kp_scan_ahead_of(kp_follower *follower, const uint32_t *assets, size_t count);
+
+/* A kp_expander whose context is a follower. */
+bool kp_follow_asset(void *follower, uint32_t asset, kp_edges *edges);
+size_t kp_references_followed(const kp_follower *follower);
+
+/* Frees it. False if a scan has failed. */
+bool kp_end_following(kp_follower *follower);

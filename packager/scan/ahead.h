@@ -1,0 +1,23 @@
+/* Assets that have been scanned on all threads, and wait to be taken one at a time. */
+#pragma once
+
+#include "packager/action/action.h"
+#include "packager/scan/scan.h"
+
+typedef struct kp_scanned {
+    uint32_t asset;
+    uint32_t first_scanner, scanner_count; /* into kp_scans_ahead.scanners */
+    bool has_footer, has_own_scanner;
+    kp_diag *trouble; /* why its scanners could not be chosen or run; else NULL */
+} kp_scanned;
+
+typedef struct kp_scans_ahead {
+    const kp_catalog *catalog;
+    KP_ARRAY(kp_scanned) entries;
+    size_t taken;
+    KP_ARRAY(size_t) scanners;
+    kp_results results, ordered_results;
+} kp_scans_ahead;
+
+kp_result kp_scanners_result(const kp_scan *scan, size_t entry);
+void kp_free_scans_ahead(kp_scans_ahead *ahead);

@@ -1,0 +1,156 @@
+#include "packager/scan/questions.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "packager/action/facts.h"
+#include "packager/catalog/select.h"
+#include "packager/scan/resolve.h"
+
+enum { FIND, OPEN, NEIGHBOURS };
+
+bool kp_check_scanned_size(const kp_asset *asset, kp_diag *diag)
+{
+    if (asset->source->stamp.size <= KP_LARGEST_SCANNED_FILE)
+        return true;
+    kp_fail(diag, KP_IN(asset->path), "the file is past the limit of %s for scanning",
+            kp_format_size(KP_LARGEST_SCANNED_FILE).text);
+    return kp_cure(diag, "take it out of the scanners' selectors, import it with scan = false, "
+                         "and give it `needs` instead");
+}
+
+kp_script_input kp_script_input_of(const kp_asset *asset, const kp_buffer *bytes)
+{
+    return (kp_script_input){asset->name, asset->path,  kp_buffer_text(bytes),
+                             bytes->size, asset->rules, asset->is_scanned};
+}
+
+void kp_digest_script_input(kp_digest *digest, const kp_catalog *catalog, const kp_asset *asset)
+{
+    uint64_t fields[] = {asset->is_scanned, kp_hash(asset->name, strlen(asset->name))};
+    KP_DIGEST_VALUE(digest, fields);
+    KP_EACH (rule, &asset->rules)
+        if (catalog->project->rules.items[*rule].has_scan_options)
+            KP_DIGEST_VALUE(digest, *rule);
+}
+
+static const kp_asset *resolve(const kp_catalog *catalog, uint32_t asset, kp_question question)
+{
+    kp_arena scratch = {0};
+    kp_reference reference = {.names = {&question.about, 1}, .within = question.from};
+    uint32_t found = kp_resolve(catalog, asset, &reference, &scratch).asset;
+    kp_arena_free(&scratch);
+    return found == KP_NONE ? NULL : &catalog->assets.items[found];
+}
+
+/* The GUID leads back to the asset, and the hash tells its letter case. */
+static kp_digest digest_found(const kp_asset *asset)
+{
+    return asset ? (kp_digest){asset->guid, kp_hash(asset->name, strlen(asset->name)) | 1}
+                 : (kp_digest){0};
+}
+
+static kp_digest digest_opened(const kp_catalog *catalog, const char *name)
+{
+    uint32_t index = kp_find_asset(catalog, name);
+    const kp_asset *asset = index == KP_NONE ? NULL : &catalog->assets.items[index];
+    kp_digest digest = {0};
+    kp_diag ignored = {0};
+    if (asset && kp_check_scanned_size(asset, &ignored) &&
+        kp_content_of(catalog->runner, asset->source, &digest, &ignored))
+        kp_digest_script_input(&digest, catalog, asset);
+    kp_diag_free(&ignored);
+    return digest;
+}
+
+/* Appends the files in the folder of the asset `name`. */
+static void find_neighbours(const kp_catalog *catalog, const char *name, kp_indices *out)
+{
+    kp_arena scratch = {0};
+    size_t length = (size_t)(kp_path_leaf(name) - name);
+    uint32_t first, end;
+    kp_prefix_range(catalog, kp_arena_slice(&scratch, name, length), &first, &end);
+    for (uint32_t i = first; i < end; i++)
+        if (!catalog->assets.items[i].piece && !strchr(catalog->assets.items[i].name + length, '/'))
+            KP_PUSH(out, i);
+    kp_arena_free(&scratch);
+}
+
+/* `leaves` may be NULL. */
+static kp_digest digest_neighbours(const kp_catalog *catalog, const char *name, kp_strings *leaves)
+{
+    kp_indices neighbours = {0};
+    kp_digest digest = {0};
+    find_neighbours(catalog, name, &neighbours);
+    KP_EACH (index, &neighbours) {
+        const char *leaf = kp_path_leaf(catalog->assets.items[*index].name);
+        kp_digest_include(&digest, kp_digest_of(leaf, strlen(leaf)));
+        if (leaves)
+            KP_PUSH(leaves, leaf);
+    }
+    free(neighbours.items);
+    return digest;
+}
+
+kp_digest kp_answer_scanner(const kp_catalog *catalog, uint32_t asset, kp_question question)
+{
+    if (question.kind == FIND)
+        return digest_found(resolve(catalog, asset, question));
+    if (question.kind == OPEN)
+        return digest_opened(catalog, question.about);
+    return digest_neighbours(catalog, question.from, NULL);
+}
+
+static const char *find_asset(void *context, const char *from, const char *written)
+{
+    kp_asking *asking = context;
+    kp_question question = {FIND, written, from};
+    const kp_asset *found = resolve(asking->catalog, asking->asset, question);
+    kp_note_answer(asking->call, question, digest_found(found));
+    return found ? found->name : NULL;
+}
+
+static bool open_asset(void *context, const char *name, kp_script_input *out, kp_diag *diag)
+{
+    kp_asking *asking = context;
+    const kp_catalog *catalog = asking->catalog;
+    const kp_asset *asset = &catalog->assets.items[kp_find_asset(catalog, name)];
+    kp_truncate(&asking->other_bytes, 0);
+    bool ok = kp_check_scanned_size(asset, diag) &&
+              kp_read_and_learn(catalog->runner, asset->source, &asking->other_bytes, diag);
+    kp_note_answer(asking->call, (kp_question){OPEN, name, ""}, digest_opened(catalog, name));
+    *out = kp_script_input_of(asset, &asking->other_bytes);
+    return ok;
+}
+
+static kp_strings list_neighbours(void *context, const char *name)
+{
+    kp_asking *asking = context;
+    asking->leaves.count = 0;
+    kp_note_answer(asking->call, (kp_question){NEIGHBOURS, "the list of its neighbours", name},
+                   digest_neighbours(asking->catalog, name, &asking->leaves));
+    return asking->leaves;
+}
+
+kp_script_files kp_files_for(kp_asking *asking)
+{
+    return (kp_script_files){asking, find_asset, open_asset, list_neighbours};
+}
+
+void kp_free_asking(kp_asking *asking)
+{
+    kp_buffer_free(&asking->other_bytes);
+    free(asking->leaves.items);
+}
+
+void kp_list_asked(const kp_catalog *catalog, kp_result result, bool has_own_scanner, kp_scan *scan)
+{
+    for (kp_answer answer; kp_next_answer(&result, &answer);) {
+        if (answer.question.kind == OPEN)
+            KP_PUSH(&scan->opened, kp_find_asset(catalog, answer.question.about));
+        else if (answer.question.kind == FIND && answer.digest.high)
+            KP_PUSH(&scan->found, kp_table_get(&catalog->asset_by_guid, answer.digest.low));
+        /* A stock scanner only picks references from them. The project's may do anything. */
+        else if (answer.question.kind == NEIGHBOURS && has_own_scanner)
+            find_neighbours(catalog, answer.question.from, &scan->found);
+    }
+}

@@ -1,0 +1,144 @@
+#include "packager/workspace/plans.h"
+
+#include "base/text.h"
+#include "mapparse/libraries.h"
+#include "mapparse/plugins.h"
+#include "packager/action/receipt.h"
+#include "packager/plan/update.h"
+
+typedef struct kp_kept_plan {
+    bool is_made;
+    kp_plan plan;
+    kp_plan_updater updater;
+    kp_indices changed;
+    kp_diag warnings;
+
+    bool has_link;
+    kp_digest link_seal;
+    kp_diag link_warnings;
+} kp_kept_plan;
+
+static void free_plan(kp_kept_plan *kept)
+{
+    kp_free_plan(&kept->plan);
+    kp_free_plan_updater(&kept->updater);
+    free(kept->changed.items);
+    kept->changed = (kp_indices){0};
+    kp_diag_free(&kept->warnings);
+    kept->is_made = false;
+}
+
+void kp_free_plans(kp_workspace *workspace)
+{
+    for (size_t i = 0; workspace->plans && i < workspace->project->skus.count; i++) {
+        free_plan(&workspace->plans[i]);
+        kp_diag_free(&workspace->plans[i].link_warnings);
+    }
+    free(workspace->plans);
+    workspace->plans = NULL;
+}
+
+void kp_outdate_plans(kp_workspace *workspace, const kp_indices *assets)
+{
+    for (size_t i = 0; workspace->plans && i < workspace->project->skus.count; i++) {
+        kp_kept_plan *kept = &workspace->plans[i];
+        if (kept->changed.count > workspace->catalog.assets.count)
+            free_plan(kept);
+        KP_EACH (asset, assets)
+            if (kept->is_made)
+                KP_PUSH(&kept->changed, *asset);
+    }
+}
+
+bool kp_seal_link(const kp_link *link, kp_digest *seal)
+{
+    *seal = kp_digest_plugins(&link->executables);
+    uint64_t options[] = {link->trust_map, link->allow_unstripped, link->executables.count};
+    KP_DIGEST_VALUE(seal, options);
+    /* The libraries that the game needs are not among the link's files, so look at them afresh. */
+    kp_diag ignored = {0};
+    bool ok = kp_seal_files(seal, &link->executables) && kp_seal_files(seal, &link->maps) &&
+              kp_check_libraries(&link->executables, &ignored);
+    kp_diag_free(&ignored);
+    return ok;
+}
+
+static bool has_same_link(const kp_plan *plan, const kp_plan_request *request)
+{
+    bool same =
+        plan->live.count == request->live.count && plan->modules.count == request->modules.count;
+    for (size_t i = 0; same && i < plan->live.count; i++) {
+        kp_live_id a = plan->live.items[i], b = request->live.items[i];
+        same = a.id.kind == b.id.kind && a.id.guid == b.id.guid && a.module == b.module;
+    }
+    for (size_t i = 0; same && i < plan->modules.count; i++)
+        same = kp_equal(plan->modules.items[i], request->modules.items[i]);
+    return same;
+}
+
+/* Fills the request's live IDs, and lets the plan go if it was made from others. */
+static bool read_link(kp_kept_plan *kept, kp_link link, kp_plan_request *request, kp_diag *diag)
+{
+    link.allow_unstripped = request->sku->allow_unstripped;
+    kp_digest seal;
+    bool is_sealed = kp_seal_link(&link, &seal), ok = true;
+    if (!kept->is_made || !kept->has_link || !is_sealed || !kp_same_digest(seal, kept->link_seal)) {
+        kp_diag_free(&kept->link_warnings);
+        ok =
+            kp_find_live_ids(&link, &request->symbols->names, &request->live, &kept->link_warnings);
+        if (!ok || !has_same_link(&kept->plan, request))
+            free_plan(kept);
+    }
+    kept->has_link = is_sealed;
+    kept->link_seal = seal;
+    kp_diag_copy(diag, &kept->link_warnings);
+    return ok;
+}
+
+static bool check_no_link(const kp_sku *sku, const kp_link *link, kp_diag *diag)
+{
+    if (!link->maps.count && !link->executables.count)
+        return true;
+    kp_fail(diag, sku->place, "SKU '%s' has `code = false`, but a link was given", sku->name);
+    return kp_cure(diag, "leave out --map and --exe, or pack a SKU that has code");
+}
+
+static bool bring_up_to_date(kp_kept_plan *kept, kp_plan_request *request, kp_diag *diag)
+{
+    if (kept->is_made && kept->changed.count &&
+        !kp_update_plan(&kept->plan, &kept->updater, &kept->changed)) {
+        free(request->live.items);
+        request->live = kept->plan.live;
+        kept->plan.live = (kp_live_ids){0};
+        free_plan(kept);
+    }
+    kept->changed.count = 0;
+    kept->is_made = kept->is_made || kp_make_plan(&kept->plan, request, &kept->warnings);
+    kp_diag_copy(diag, &kept->warnings);
+    if (!kept->is_made)
+        free_plan(kept);
+    return kept->is_made;
+}
+
+const kp_plan *kp_workspace_plan(kp_workspace *workspace, const char *name, const kp_link *link,
+                                 kp_diag *diag)
+{
+    const kp_sku *sku = kp_refresh(workspace, KP_STAGE_CATALOG, diag)
+                            ? kp_find_sku(workspace->project, name, diag)
+                            : NULL;
+    if (!sku || (sku->code && !kp_refresh(workspace, KP_STAGE_SYMBOLS, diag)))
+        return NULL;
+    if (!workspace->plans)
+        workspace->plans = kp_alloc(workspace->project->skus.count, sizeof *workspace->plans);
+    kp_kept_plan *kept = &workspace->plans[sku - workspace->project->skus.items];
+    kp_link given = link ? *link : (kp_link){0};
+    kp_plan_request request = {.catalog = &workspace->catalog,
+                               .sku = sku,
+                               .symbols = sku->code ? &workspace->symbols : NULL,
+                               .modules = given.executables};
+    bool ok =
+        (sku->code ? read_link(kept, given, &request, diag) : check_no_link(sku, &given, diag)) &&
+        bring_up_to_date(kept, &request, diag);
+    free(request.live.items);
+    return ok ? &kept->plan : NULL;
+}
