@@ -1,0 +1,198 @@
+/* After any edits, a workspace that stayed open packs what a new one with no cache does. */
+#include "tests/workspace/project.h"
+
+#include <unistd.h>
+
+enum { LEVELS = 8, PROPS = 6, STEPS = 130 };
+
+static const char lua[] =
+    "project { name = 'game', allow_missing = { '**.txt', '*.level' } }\n"
+    "local words = require 'words'\n"
+    "import '*.tmx' { type = 'sswm' }\n"
+    "import 'sheet.tga' { type = 'tileset', cut = { 4, 4 } }\n"
+    "import '*.card' { tags = function(text) return { suit = text:match '%a+' } end }\n"
+    "scanner('*.level', function(text, asset)\n"
+    "  for verb, name in text:gmatch '(%a+) (%S+)' do\n"
+    "    if verb == 'needs' then asset:needs(name)\n"
+    "    elseif verb == 'weak' then asset:weak(name)\n"
+    "    elseif verb == 'all' then asset:needs_all(optional(name))\n"
+    "    elseif verb == 'word' then asset:needs(words.use(name))\n"
+    "    elseif verb == 'open' then asset:needs((asset:open(name))) end\n"
+    "  end\n"
+    "end)\n"
+    "sku 'all' { code = false, keep = { '0.level', 'fixed.card', { suit = 'hearts' } },\n"
+    "  omit = '7.level' }\n"
+    "sku 'text' { code = false, keep = { '1.level', { type = 'binary' } }, exclude = '6.level' }\n";
+
+static const char *const words[] = {
+    "return { use = function(name) return 'props/0.txt' end }",
+    "return { use = function(name) return name end }",
+    "local n = 0 return { use = function() n = n + 1 return 'props/' .. n % 6 .. '.txt' end }"};
+
+typedef struct editor {
+    fixture f;
+    uint64_t seed;
+} editor;
+
+static unsigned below(editor *e, unsigned limit)
+{
+    return (unsigned)(next_random(&e->seed) % limit);
+}
+
+static const char *numbered(editor *e, const char *start, unsigned count, const char *end)
+{
+    return kp_arena_format(&e->f.arena, "%s%u%s", start, below(e, count), end);
+}
+
+static void put_level(editor *e, const char *path)
+{
+    kp_buffer text = {0};
+    for (unsigned lines = 1 + below(e, 5); lines > 0; lines--) {
+        const char *choices[] = {numbered(e, "needs ", LEVELS, ".level"),
+                                 numbered(e, "needs ", LEVELS, ".level"),
+                                 numbered(e, "needs ", LEVELS, ".level"),
+                                 numbered(e, "needs props/", PROPS, ".txt"),
+                                 numbered(e, "weak props/", PROPS, ".txt"),
+                                 numbered(e, "word props/", PROPS, ".txt"),
+                                 numbered(e, "needs sheet.tga#", 2, ""),
+                                 below(e, 4) ? "all props/*" : "needs Table",
+                                 "needs world.tmx",
+                                 "open table"};
+        kp_append_format(&text, "%s\n", choices[below(e, KP_COUNT(choices))]);
+    }
+    put(&e->f, path, text.data);
+    kp_buffer_free(&text);
+}
+
+static void put_map(editor *e)
+{
+    put(&e->f, ASSETS "world.tmx",
+        kp_arena_format(&e->f.arena,
+                        "<map orientation='orthogonal' width='2' height='1' tilewidth='4' "
+                        "tileheight='4'><tileset firstgid='1' source='t.tsx'/><layer name='a' "
+                        "width='2' height='1'><data encoding='csv'>%u,%u</data></layer></map>",
+                        below(e, 3), below(e, 3)));
+}
+
+static void put_tileset(editor *e)
+{
+    put(&e->f, ASSETS "t.tsx",
+        numbered(e, "<tileset name='t' tilewidth='4' tileheight='4'><image source='t", 2,
+                 ".tga'/></tileset>"));
+}
+
+static void move(editor *e, const char *from, const char *to)
+{
+    if (rename(touch(&e->f, from), touch(&e->f, to)) != 0)
+        rename(to, from);
+}
+
+static void edit(editor *e)
+{
+    fixture *f = &e->f;
+    switch (below(e, 24)) {
+    case 0:
+        put(f, ASSETS "table", numbered(e, "", LEVELS, ".level"));
+        break;
+    case 1:
+        put(f, numbered(e, ASSETS, 3, ".card"), numbered(e, below(e, 2) ? "hearts" : "x", 9, ""));
+        break;
+    case 2:
+        put_image(f, ASSETS "sheet.tga", 8 + 4 * below(e, 2), below(e, 256));
+        break;
+    case 3:
+        put_image(f, numbered(e, ASSETS "t", 2, ".tga"), 8 + 4 * below(e, 2), below(e, 256));
+        break;
+    case 4:
+        put_map(e);
+        break;
+    case 5:
+        put_tileset(e);
+        break;
+    case 6:
+        unlink(touch(f, numbered(e, ASSETS "props/", PROPS, ".txt")));
+        break;
+    case 7:
+        move(e, ASSETS "props", ASSETS "moved");
+        break;
+    case 8:
+        put(f, ROOT "/words.lua", words[below(e, 7) / 3]);
+        break;
+    case 9:
+        put(f, ROOT "/assets.kesa", numbered(e, "asset 0.level needs=", LEVELS, ".level\n"));
+        break;
+    case 10:
+        unlink(touch(f, ROOT "/assets.kesa"));
+        break;
+    case 11:
+        save_bytes(touch(f, numbered(e, ASSETS "props/", PROPS, ".txt")), "a\0\1\2\0\0\0b",
+                   below(e, 2) ? 1 : 8);
+        break;
+    case 12:
+    case 13:
+        put(f, numbered(e, ASSETS "props/", PROPS, ".txt"), numbered(e, "", 1000, ""));
+        break;
+    case 14: /* As an editor saves. */
+        put_level(e, ASSETS "saving");
+        move(e, ASSETS "saving", numbered(e, ASSETS, LEVELS, ".level"));
+        break;
+    default:
+        put_level(e, numbered(e, ASSETS, LEVELS, ".level"));
+    }
+}
+
+static void make_project(editor *e)
+{
+    put(&e->f, ROOT "/keapack.lua", lua);
+    put(&e->f, ROOT "/words.lua", words[0]);
+    put(&e->f, ASSETS "table", "2.level");
+    put(&e->f, ASSETS "fixed.card", "hearts");
+    put_image(&e->f, ASSETS "sheet.tga", 8, 1);
+    put_image(&e->f, ASSETS "t0.tga", 8, 2);
+    put_image(&e->f, ASSETS "t1.tga", 8, 3);
+    save_bytes(ASSETS "blob", "\0\0\1\2\0\0\0\3", 8);
+    put_map(e);
+    put_tileset(e);
+    for (unsigned i = 0; i < LEVELS; i++)
+        put_level(e, kp_arena_format(&e->f.arena, ASSETS "%u.level", i));
+    for (unsigned i = 0; i < PROPS; i++)
+        put(&e->f, kp_arena_format(&e->f.arena, ASSETS "props/%u.txt", i), "prop");
+}
+
+/* Returns whether the SKU could be packed. */
+static bool compare_with_cold(editor *e, const char *sku, unsigned step)
+{
+    fixture cold = {0};
+    open_at(&cold, kp_arena_format(&cold.arena, "cold/%u", step), 1);
+    kp_buffer expected = pack(&cold, sku), got = pack(&e->f, sku);
+    bool is_packed = is_pack(&expected);
+    if (got.size != expected.size || memcmp(got.data, expected.data, got.size) != 0)
+        fail_msg("step %u, SKU %s: expected\n%s\nbut got\n%s", step, sku, expected.data, got.data);
+    kp_buffer_free(&expected);
+    kp_buffer_free(&got);
+    close_fixture(&cold);
+    return is_packed;
+}
+
+static void equals_a_cold_one_after_any_edits(void **state)
+{
+    const char *seed = getenv("KEAPACK_SEED");
+    editor e = {.seed = seed ? strtoull(seed, NULL, 10) : 1};
+    assert_int_equal(enter_scratch_folder(state), 0);
+    make_project(&e);
+    open_at(&e.f, "warm", 3);
+    unsigned packed = 0;
+    for (unsigned step = 0; step < STEPS; step++) {
+        for (unsigned edits = 1 + below(&e, 5) / 3; edits > 0; edits--)
+            edit(&e);
+        if (below(&e, 10) == 0)
+            kp_note_changes(&e.f.workspace, NULL);
+        else
+            tell(&e.f);
+        packed += compare_with_cold(&e, below(&e, 4) ? "all" : "text", step);
+    }
+    assert_in_range(packed, STEPS / 2, STEPS);
+    close_fixture(&e.f);
+}
+
+RUN_TESTS(TEST(equals_a_cold_one_after_any_edits))
