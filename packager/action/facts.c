@@ -46,8 +46,13 @@ static void recall(kp_runner *runner, const kp_source *source, kp_facts *facts)
 static kp_facts *enter_facts(kp_runner *runner, const kp_source *source)
 {
     kp_enter(runner->mutex);
-    while (runner->facts.count < runner->sources->files.count)
-        KP_PUSH(&runner->facts, (kp_facts){0});
+    size_t count = runner->sources->files.count;
+    if (runner->facts.count < count) {
+        kp_facts *all = kp_grow(runner->facts.items, &runner->facts.capacity, count, sizeof *all);
+        memset(all + runner->facts.count, 0, (count - runner->facts.count) * sizeof *all);
+        runner->facts.items = all;
+        runner->facts.count = count;
+    }
     kp_facts *facts = &runner->facts.items[source->handle];
     if (facts->version < source->first_version) {
         *facts = (kp_facts){0};
@@ -57,6 +62,14 @@ static kp_facts *enter_facts(kp_runner *runner, const kp_source *source)
     }
     facts->version = source->version;
     return facts;
+}
+
+void kp_recall_facts(kp_runner *runner)
+{
+    kp_cache_of(runner);
+    KP_EACH (source, &runner->sources->files)
+        if (source->name)
+            kp_marks_of(runner, source);
 }
 
 static void mark_unsaved(kp_runner *runner, kp_facts *facts)

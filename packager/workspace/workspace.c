@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/threads.h"
+#include "packager/action/facts.h"
 #include "packager/workspace/plans.h"
 
 void kp_open_workspace(kp_workspace *workspace, const kp_workspace_options *options)
@@ -143,9 +144,9 @@ static void build_catalog(void *context)
     c->ok = kp_build_catalog(&workspace->catalog, workspace->project, workspace->runner, c->diag);
 }
 
-static void open_cache(void *context)
+static void recall_facts(void *context)
 {
-    kp_cache_of(((cataloguing *)context)->workspace->runner);
+    kp_recall_facts(((cataloguing *)context)->workspace->runner);
 }
 
 /* A request that keeps its work is sure to need the cache, which is slow to open when large. */
@@ -153,7 +154,7 @@ static bool make_catalog(kp_workspace *workspace, kp_diag *diag)
 {
     cataloguing c = {workspace, diag};
     if (workspace->options.running.keeps_work)
-        kp_run_both(workspace->options.running.jobs, build_catalog, open_cache, &c);
+        kp_run_both(workspace->options.running.jobs, build_catalog, recall_facts, &c);
     else
         build_catalog(&c);
     return c.ok;
