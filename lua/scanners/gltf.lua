@@ -62,6 +62,18 @@ end
 local HEADER_SIZE = 20
 local JSON_TYPES = { [1] = "\0\0\0\0", [2] = "JSON" }
 
+-- In version 1, what lies in the GLB's own body still has a uri, which loaders ignore.
+local function drop_inner_uris(root)
+  if type(root.buffers) == "table" then
+    root.buffers.binary_glTF, root.buffers.KHR_binary_glTF = nil, nil
+  end
+  for value in common.walk(root, WITHOUT_PATHS) do
+    if type(value.extensions) == "table" and value.extensions.KHR_binary_glTF then
+      value.uri = nil
+    end
+  end
+end
+
 function gltf.text(_, asset)
   local bytes = asset.bytes
   if bytes:sub(1, 4) ~= "glTF" then return false end
@@ -79,6 +91,7 @@ function gltf.text(_, asset)
   local json = bytes:sub(HEADER_SIZE + 1, HEADER_SIZE + json_size):match "^.*[^\0]" or ""
   local root, cause, line = documents.parse_json(json)
   if type(root) ~= "table" then asset:fail(cause or "the GLB's JSON is no object", line, AGAIN) end
+  if version == 1 then drop_inner_uris(root) end
   return scan_document(root, asset)
 end
 

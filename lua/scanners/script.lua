@@ -7,7 +7,7 @@ local script = { name = "a Lua script", shares = { ".lua", ".luau" } }
 
 local BUILT_IN = {}
 for name in ("_G bit bit32 coroutine debug ffi io jit math os package string table utf8 \z
-              table.new table.clear string.buffer"):gmatch "%S+" do
+              jit.opt jit.profile jit.util table.new table.clear string.buffer"):gmatch "%S+" do
   BUILT_IN[name] = true
 end
 

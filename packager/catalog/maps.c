@@ -127,6 +127,16 @@ static bool fail_empty(const kp_catalog *catalog, const kp_import_cut *wanted, k
     return kp_cure(diag, "correct the tileset: it must give from 1 to %d tiles", KP_MOST_PIECES);
 }
 
+static bool fail_columns(const kp_catalog *catalog, const kp_cut *cut, const kp_import_cut *wanted,
+                         kp_diag *diag)
+{
+    kp_fail(diag, kp_place_by_path(catalog, wanted->place),
+            "the tileset was saved with %u columns, but '%s' has %u, so its tiles have moved",
+            wanted->columns, wanted->image, cut->columns);
+    return kp_cure(diag,
+                   "open the map in Tiled, let it adjust the tiles, and save map and tileset");
+}
+
 bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag)
 {
     KP_EACH (wanted, &world->cuts) {
@@ -136,6 +146,8 @@ bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_dia
             return fail_disagreement(catalog, cut, wanted, diag);
         if (!cut || !cut->pieces.count)
             return fail_empty(catalog, wanted, diag);
+        if (wanted->columns && wanted->columns != cut->columns)
+            return fail_columns(catalog, cut, wanted, diag);
     }
     return true;
 }

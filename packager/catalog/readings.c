@@ -109,10 +109,13 @@ static kp_outcome read_frames(kp_call *call, kp_diag *diag)
     const kp_buffer *bytes = kp_source_bytes(call, diag);
     kp_arena scratch = {0};
     kp_named_frames frames = {0};
+    kp_image stated;
     bool ok = bytes && kp_read_atlas(call->action->source->path, kp_buffer_text(bytes), bytes->size,
                                      sheet_leaf(catalog_of(call), reading_of(call)), &scratch,
-                                     &frames, diag);
+                                     &frames, &stated, diag);
     if (ok) {
+        kp_put_number(&call->note, stated.width);
+        kp_put_number(&call->note, stated.height);
         kp_put_number(&call->note, frames.count);
         KP_EACH (named, &frames) {
             kp_put_text(&call->note, named->name);
@@ -124,9 +127,11 @@ static kp_outcome read_frames(kp_call *call, kp_diag *diag)
     return ok ? KP_SUCCEEDED : KP_FAILED;
 }
 
-kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena)
+kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated)
 {
     kp_note_reader reader = {result->note, arena};
+    stated->width = kp_get_number(&reader);
+    stated->height = kp_get_number(&reader);
     kp_named_frames frames = {0};
     KP_GET_COUNT(&reader, &frames);
     KP_EACH (named, &frames) {

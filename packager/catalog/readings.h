@@ -29,7 +29,7 @@ static inline const kp_source *kp_source_read(const kp_catalog *catalog, const k
 /* The results of the kinds. They point into the result and the arena. */
 kp_tag_list kp_tags_read(const kp_result *result, kp_arena *arena);
 kp_image kp_size_read(const kp_result *result);
-kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena);
+kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated);
 
 /* Reads no more of the file than it must. Not cached. */
 bool kp_measure_source(const kp_source *source, kp_image *size, kp_diag *diag);

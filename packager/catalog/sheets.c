@@ -69,6 +69,17 @@ typedef struct cutting {
     kp_results size_results, atlas_results;
 } cutting;
 
+static bool check_stated_size(const kp_source *atlas, const kp_asset *image, kp_image stated,
+                              kp_image size, kp_diag *diag)
+{
+    if (!stated.width || (stated.width == size.width && stated.height == size.height))
+        return true;
+    kp_fail(diag, KP_IN(atlas->path),
+            "these frames are for an image of %u x %u, but '%s' is %u x %u", stated.width,
+            stated.height, image->name, size.width, size.height);
+    return kp_cure(diag, "export the two together; or, if no frame has moved, correct `size`");
+}
+
 static bool cut_by_frames(kp_catalog *catalog, const cutting *c, const sheet *s, kp_diag *diag)
 {
     const kp_source *atlas = kp_source_read(catalog, &c->atlases.items[s->atlas]);
@@ -81,8 +92,9 @@ static bool cut_by_frames(kp_catalog *catalog, const cutting *c, const sheet *s,
                           .place = KP_IN(atlas->path),
                           .color_key = image->recipe->color_key});
     kp_arena scratch = {0};
-    kp_named_frames frames = kp_frames_read(&result, &scratch);
-    bool ok = true;
+    kp_image stated = {0};
+    kp_named_frames frames = kp_frames_read(&result, &scratch, &stated);
+    bool ok = check_stated_size(atlas, image, stated, s->size, diag);
     KP_EACH (named, &frames)
         ok = ok && kp_add_piece(catalog, s->index, s->size, named->name, named->frame, diag);
     kp_arena_free(&scratch);

@@ -81,25 +81,37 @@ static bool add_frame(const char *path, const char *name, const json_t *entry, k
     return true;
 }
 
-static json_t *frames_of(const json_t *root, const char *image)
+/* The object that holds the image's frames. */
+static const json_t *texture_of(const json_t *root, const char *image)
 {
     const json_t *textures = json_object_get(root, "textures");
     for (size_t i = 0; i < json_array_size(textures); i++) {
         const json_t *texture = json_array_get(textures, i);
         const char *name = json_string_value(json_object_get(texture, "image"));
         if (json_array_size(textures) == 1 || (name && kp_equal_folded(kp_path_leaf(name), image)))
-            return json_object_get(texture, "frames");
+            return texture;
     }
-    return json_object_get(root, "frames");
+    return root;
+}
+
+static kp_image stated_size(const json_t *root, const json_t *texture)
+{
+    const json_t *size =
+        json_object_get(texture == root ? json_object_get(root, "meta") : texture, "size");
+    kp_image stated = {0};
+    bool is_whole = take_length(size, "w", &stated.width) && take_length(size, "h", &stated.height);
+    return is_whole ? stated : (kp_image){0};
 }
 
 bool kp_read_atlas(const char *path, const void *bytes, size_t size, const char *image,
-                   kp_arena *arena, kp_named_frames *frames, kp_diag *diag)
+                   kp_arena *arena, kp_named_frames *frames, kp_image *stated, kp_diag *diag)
 {
     json_t *root = kp_parse_json(path, bytes, size, diag);
     if (!root)
         return false;
-    json_t *list = frames_of(root, image), *entry;
+    const json_t *texture = texture_of(root, image);
+    *stated = stated_size(root, texture);
+    json_t *list = json_object_get(texture, "frames"), *entry;
     bool ok = json_array_size(list) || json_object_size(list);
     if (!ok) {
         kp_fail(diag, KP_IN(path), "there are no `frames` for '%s' here", image);

@@ -1,7 +1,7 @@
 /* The named frames of an Aseprite or TexturePacker JSON file. */
 #pragma once
 
-#include "base/diag.h"
+#include "packager/formats/image.h"
 
 /* A part of a sheet. */
 typedef struct kp_frame {
@@ -23,6 +23,7 @@ typedef KP_ARRAY(kp_named_frame) kp_named_frames;
 
 /* Appends the frames, in the order written, to a heap array whose names live in `arena`. Where the
  * file describes several images, `image` (a file name) picks one. Every frame lies within its
- * untrimmed size, which is within the limits for images. `path` is for messages. */
+ * untrimmed size, which is within the limits for images. `stated` is the size that the file gives
+ * for the image, or zero. `path` is for messages. */
 bool kp_read_atlas(const char *path, const void *bytes, size_t size, const char *image,
-                   kp_arena *arena, kp_named_frames *frames, kp_diag *diag);
+                   kp_arena *arena, kp_named_frames *frames, kp_image *stated, kp_diag *diag);

@@ -27,7 +27,7 @@ typedef uint32_t kp_color_key;
 #define KP_COLOR_KEY(rgb) (UINT32_C(1) << 24 | (rgb))
 
 /* The shared libraries that decode images, as kp_program_identity takes them. */
-#define KP_IMAGE_LIBRARIES "libpng", "libjpeg", "libstb", "libz."
+#define KP_IMAGE_LIBRARIES "libpng", "libjpeg", "libz."
 
 /* PNG, JPEG, BMP and TGA, told apart by their contents. `path` is for messages. Measuring needs
  * only the start of the file: it fails if given too little. Both are thread-safe. */

@@ -16,7 +16,7 @@ void kp_free_import(kp_import *import)
 #define NUMBERS_OF(cut)                                                                            \
     {                                                                                              \
         &(cut).color_key, &(cut).grid.width, &(cut).grid.height, &(cut).grid.margin,               \
-            &(cut).grid.spacing, &(cut).x, &(cut).y, &(cut).width, &(cut).height                   \
+            &(cut).grid.spacing, &(cut).x, &(cut).y, &(cut).width, &(cut).height, &(cut).columns   \
     }
 
 static void write_named(kp_buffer *out, const char *name, kp_place place)

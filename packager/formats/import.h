@@ -29,6 +29,7 @@ typedef struct kp_import_cut {
      * NULL for a grid. */
     const char *label;
     uint32_t x, y, width, height; /* of the region; all zero for the whole image */
+    uint32_t columns; /* that the grid's tiles were numbered by; 0 if unknown, or none is used */
 } kp_import_cut;
 
 /* An asset, and the first place that names it. */

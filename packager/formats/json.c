@@ -5,13 +5,13 @@
 
 #include <inttypes.h>
 
-json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag)
+static json_t *parse(const char *path, const void *bytes, size_t size, size_t flags, kp_diag *diag)
 {
     kp_buffer text = {0};
     json_error_t error = {.text = "the file is not whole UTF-8, UTF-16 or Windows-1252 text"};
     json_t *value =
         kp_decode_text(&text, bytes, size)
-            ? json_loadb(kp_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL, &error)
+            ? json_loadb(kp_buffer_text(&text), text.size, JSON_DECODE_INT_AS_REAL | flags, &error)
             : NULL;
     kp_buffer_free(&text);
     if (!value && json_error_code(&error) == json_error_stack_overflow) {
@@ -24,6 +24,16 @@ json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag 
         kp_cure(diag, "mend it, or export it again");
     }
     return value;
+}
+
+json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag)
+{
+    return parse(path, bytes, size, 0, diag);
+}
+
+json_t *kp_parse_json_with_nuls(const char *path, const void *bytes, size_t size, kp_diag *diag)
+{
+    return parse(path, bytes, size, JSON_ALLOW_NUL, diag);
 }
 
 json_t *kp_json_text(const char *text)

@@ -9,6 +9,9 @@
  * line, if it is malformed. Release it with json_decref. */
 json_t *kp_parse_json(const char *path, const void *bytes, size_t size, kp_diag *diag);
 
+/* The same, but a string may hold \u0000, so the caller must go by its length. */
+json_t *kp_parse_json_with_nuls(const char *path, const void *bytes, size_t size, kp_diag *diag);
+
 /* A JSON string, with bytes that are not UTF-8 escaped as text; null for NULL. */
 json_t *kp_json_text(const char *text);
 

@@ -9,8 +9,6 @@
 #include <math.h>
 #include <sndfile.h>
 
-static const char unknown_format[] = "is not a WAV, Ogg or FLAC file";
-
 typedef struct source {
     const char *bytes;
     sf_count_t size, at;
@@ -99,68 +97,116 @@ static bool fail_sound(const char *path, const char *fault, kp_diag *diag)
     return kp_cure(diag, "export it again, or import it without a `type`");
 }
 
-static bool starts_with(const void *bytes, size_t size, const char *mark)
+/* By the number of channels: the speakers that a game takes them for, which are FLAC's. */
+static const struct layout {
+    uint32_t speakers, with_sides; /* a single pair of surrounds goes by either name */
+    unsigned char in_vorbis[8];    /* where Vorbis keeps each channel */
+} layouts[] = {
+    [2] = {0x3, 0x3, {0, 1}},
+    [3] = {0x7, 0x7, {0, 2, 1}},
+    [4] = {0x33, 0x603, {0, 1, 2, 3}},
+    [5] = {0x37, 0x607, {0, 2, 1, 3, 4}},
+    [6] = {0x3f, 0x60f, {0, 2, 1, 5, 3, 4}},
+    [7] = {0x70f, 0x70f, {0, 2, 1, 6, 5, 3, 4}},
+    [8] = {0x63f, 0x63f, {0, 2, 1, 7, 5, 6, 3, 4}},
+};
+
+static void arrange_channels(const char *path, const kp_framing *framing, size_t channels,
+                             char *samples, size_t size, kp_diag *diag)
 {
-    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+    if (channels < 2 || channels >= KP_COUNT(layouts))
+        return;
+    const struct layout *layout = &layouts[channels];
+    if (framing->speakers && framing->speakers != layout->speakers &&
+        framing->speakers != layout->with_sides) {
+        kp_warn(diag, KP_IN(path),
+                "the sound's channel mask is 0x%x, but a game takes %zu channels for 0x%x",
+                framing->speakers, channels, layout->speakers);
+        kp_set_cure(diag, "export it for the usual speakers, or import it without a `type`");
+    }
+    for (size_t at = 0; framing->has_vorbis_order && channels > 2 && at < size;
+         at += 2 * channels) {
+        int16_t frame[KP_COUNT(layout->in_vorbis)];
+        memcpy(frame, samples + at, 2 * channels);
+        for (size_t i = 0; i < channels; i++)
+            memcpy(samples + at + 2 * i, &frame[layout->in_vorbis[i]], 2);
+    }
 }
 
-/* Before libsndfile sees the file: it leaks on a damaged Ogg, and would parse many more formats. */
-static const char *fault_at_sight(const void *bytes, size_t size)
+static bool fail_range(const char *path, uint64_t length, kp_diag *diag)
 {
-    static const char *const marks[] = {"RIFF", "RIFX", "fLaC", "ID3"};
-    if (starts_with(bytes, size, "OggS"))
-        return kp_ogg_fault(bytes, size);
-    for (size_t i = 0; i < KP_COUNT(marks); i++)
-        if (starts_with(bytes, size, marks[i]))
-            return NULL;
-    return unknown_format;
+    kp_fail(diag, KP_IN(path), "`range` does not fit the sound, which has %" PRIu64 " samples",
+            length);
+    return kp_cure(diag, "count them from 0, and once for all the channels");
 }
 
-static const char *fault_of(const SF_INFO *info, const void *bytes, size_t size)
+static bool fail_limit(const char *path, kp_diag *diag)
 {
-    int format = info->format & SF_FORMAT_TYPEMASK;
-    if (format == SF_FORMAT_WAV || format == SF_FORMAT_WAVEX)
-        return kp_wav_fault(bytes, size);
-    if (format == SF_FORMAT_OGG)
-        return starts_with(bytes, size, "OggS") ? NULL : "is damaged";
-    return format == SF_FORMAT_FLAC ? NULL : unknown_format;
+    kp_fail(diag, KP_IN(path), "decoded, the sound is past the limit of %s",
+            kp_format_size(KP_LARGEST_DECODED_SOUND).text);
+    return kp_cure(diag, "import it without a `type`, and let the game stream it");
+}
+
+static bool fits(const uint64_t range[2], uint64_t length)
+{
+    return range[1] <= length && (!range[0] || range[0] < (range[1] ? range[1] : length));
 }
 
 static bool decode(const char *path, SNDFILE *file, const SF_INFO *info, const uint64_t range[2],
                    kp_buffer *samples, kp_diag *diag)
 {
-    if (info->frames == SF_COUNT_MAX)
-        return fail_sound(path, "does not say how long it is", diag);
-    uint64_t length = (uint64_t)info->frames, end = range[1] ? range[1] : length;
-    if (end > length || (range[0] && range[0] >= end)) {
-        kp_fail(diag, KP_IN(path), "`range` does not fit the sound, which has %" PRIu64 " samples",
-                length);
-        return kp_cure(diag, "count them from 0, and once for all the channels");
-    }
-    if (end > KP_LARGEST_DECODED_SOUND / 2 / (uint64_t)info->channels) {
-        kp_fail(diag, KP_IN(path), "decoded, the sound is past the limit of %s",
-                kp_format_size(KP_LARGEST_DECODED_SOUND).text);
-        return kp_cure(diag, "import it without a `type`, and let the game stream it");
-    }
-    return read_range(file, (size_t)info->channels, range[0], end, samples) == end ||
-           fail_sound(path, "is cut off or damaged", diag);
+    size_t channels = (size_t)info->channels;
+    uint64_t length = (uint64_t)info->frames, most = KP_LARGEST_DECODED_SOUND / 2 / channels;
+    /* A FLAC that was written to a pipe does not say how long it is. */
+    bool is_stated = info->frames != SF_COUNT_MAX;
+    if (is_stated && !fits(range, length))
+        return fail_range(path, length, diag);
+    uint64_t end = range[1] ? range[1] : is_stated ? length : most;
+    if (end > most)
+        return fail_limit(path, diag);
+    uint64_t reached = read_range(file, channels, range[0], end, samples);
+    if (reached < end && (is_stated || sf_error(file)))
+        return fail_sound(path, "is cut off or damaged", diag);
+    if (!fits(range, reached))
+        return fail_range(path, reached, diag);
+    if (range[1] || !read_range(file, channels, 1, 1, NULL))
+        return true;
+    return is_stated ? fail_sound(path, "is longer than its header states", diag)
+                     : fail_limit(path, diag);
 }
 
-bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uint64_t range[2],
-                     kp_sound *sound, kp_buffer *samples, kp_diag *diag)
+static bool decode_framed(const char *path, const kp_framing *framing, const uint64_t range[2],
+                          kp_sound *sound, kp_buffer *samples, kp_diag *diag)
 {
-    const char *fault = fault_at_sight(bytes, size);
-    if (fault)
-        return fail_sound(path, fault, diag);
-    source from = {bytes, (sf_count_t)size};
+    source from = {framing->bytes.data, (sf_count_t)framing->bytes.size};
     SF_INFO info = {0};
     SNDFILE *file = open_sound(path, &from, &info, diag);
     if (!file)
         return false;
     *sound = (kp_sound){(uint32_t)info.samplerate, (uint32_t)info.channels};
-    fault = fault_of(&info, bytes, size);
-    bool ok =
-        fault ? fail_sound(path, fault, diag) : decode(path, file, &info, range, samples, diag);
+    if (framing->frames)
+        info.frames = (sf_count_t)framing->frames;
+    size_t start = samples->size;
+    bool ok = decode(path, file, &info, range, samples, diag);
     sf_close(file);
+    if (ok && samples->size > start)
+        arrange_channels(path, framing, sound->channels, samples->data + start,
+                         samples->size - start, diag);
+    return ok;
+}
+
+bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uint64_t range[2],
+                     kp_sound *sound, kp_buffer *samples, kp_diag *diag)
+{
+    /* Before libsndfile sees the file: it leaks on a damaged Ogg, and parses many more formats. */
+    kp_framing framing = {0};
+    const char *fault = kp_read_framing(bytes, size, &framing);
+    bool ok = fault ? fail_sound(path, fault, diag)
+                    : decode_framed(path, &framing, range, sound, samples, diag);
+    if (ok && framing.doubt) {
+        kp_warn(diag, KP_IN(path), "the sound %s", framing.doubt);
+        kp_set_cure(diag, "export it again");
+    }
+    kp_buffer_free(&framing.bytes);
     return ok;
 }

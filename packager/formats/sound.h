@@ -1,4 +1,4 @@
-/* Sounds as interleaved, little-endian PCM16. */
+/* Sounds as interleaved, little-endian PCM16, with the channels in the order of WAV and FLAC. */
 #pragma once
 
 #include "base/buffer.h"

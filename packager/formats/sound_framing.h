@@ -1,8 +1,19 @@
-/* Checks that libsndfile leaves out: it decodes what is left of a damaged file without a word. */
+/* What a sound's container says, where libsndfile leaves it out: it decodes what is left of a
+ * damaged file without a word, trusts every stated size, and ignores the speakers. */
 #pragma once
 
-#include <stddef.h>
+#include "base/buffer.h"
 
-/* Each returns what is wrong with the file, or NULL. */
-const char *kp_wav_fault(const unsigned char *bytes, size_t size);
-const char *kp_ogg_fault(const unsigned char *bytes, size_t size);
+#include <stdint.h>
+
+typedef struct kp_framing {
+    kp_buffer bytes;   /* the file as libsndfile should see it */
+    const char *doubt; /* worth a warning; may be NULL */
+    uint32_t speakers; /* as a WAV's channel mask; 0 if not stated */
+    bool has_vorbis_order;
+    /* A FLAC's stated length, or 0. It is wiped from `bytes`, so that reading can go past it. */
+    uint64_t frames;
+} kp_framing;
+
+/* Returns what is wrong with the file, or NULL. `out` starts zeroed; free its bytes either way. */
+const char *kp_read_framing(const unsigned char *bytes, size_t size, kp_framing *out);

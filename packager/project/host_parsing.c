@@ -60,7 +60,7 @@ static int host_parse_json(lua_State *state)
     const char *bytes = luaL_checklstring(state, 1, &size);
     kp_lua *lua = kp_host_of(state);
     kp_forget_documents(lua);
-    lua->json = kp_parse_json(NULL, bytes, size, &lua->scratch);
+    lua->json = kp_parse_json_with_nuls(NULL, bytes, size, &lua->scratch);
     if (!lua->json)
         return push_problem(state, &lua->scratch);
     push_json(state, lua->json);

@@ -76,3 +76,43 @@ check.test("text and binary ship byte for byte", function()
     { bytes, bytes, media.sheet(1, 1) })
   check.equal(media.describe(folder, "a", "b", "c"), { "text", "binary", "binary" })
 end)
+
+local function tga(depth, alpha_bits, pixels, stated_alpha)
+  local bytes = ("<xxBxxxxxxxxxI2I2BB"):pack(2, 2, 1, depth, alpha_bits) .. pixels
+  return not stated_alpha and bytes
+    or bytes .. ("<I2c492BI4I4z"):pack(495, "", stated_alpha, #bytes, 0, "TRUEVISION-XFILE.")
+end
+
+check.test("a TGA has the alpha that it declares", function()
+  local clear, mixed = "\3\2\1\0\6\5\4\0", "\3\2\1\0\6\5\4\51"
+  local opaque = "\1\2\3\255\4\5\6\255"
+  local cases = {
+    spare = { tga(32, 0, clear), opaque },
+    clear = { tga(32, 8, clear), "\1\2\3\0\4\5\6\0" },
+    denied = { tga(32, 8, mixed, 0), opaque },
+    granted = { tga(32, 0, mixed, 3), "\1\2\3\0\4\5\6\51" },
+    premultiplied = { tga(32, 8, mixed, 4), "\1\2\3\0\20\25\30\51" },
+    bit = { tga(16, 1, "\31\128\0\124"), "\0\0\255\255\255\0\0\0" },
+    spare_bit = { tga(16, 0, "\31\128\0\124"), "\0\0\255\255\255\0\0\255" },
+    unset_bit = { tga(16, 1, "\31\0\0\124"), "\0\0\255\255\255\0\0\255" },
+    palette = { ("<xBBI2I2BxxxxI2I2Bx"):pack(1, 1, 5, 2, 32, 2, 1, 8) .. clear .. "\5\6", opaque },
+  }
+  local assets = {}
+  for name, case in pairs(cases) do assets[name] = case[1] end
+  local folder = media.project(assets, BITMAPS)
+  folder:ok("pack", "all", "--strict")
+  media.cook(folder)
+  for name, case in pairs(cases) do check.equal(folder:read("out/" .. name), case[2], name) end
+  check.contains(media.refusal({ a = assets.palette:sub(1, -2) .. "\7" }, BITMAPS), "palette")
+end)
+
+check.test("an image that contradicts its header gives a warning", function()
+  local bmp = samples:read "assets/v5.bmp"
+  local folder = media.project({
+    ["a.tga"] = tga(32, 0, "\3\2\1\0\6\5\4\51"),
+    ["a.bmp"] = bmp:sub(1, 30) .. "\0" .. bmp:sub(32, 66) .. "\0\0\0\0" .. bmp:sub(71),
+    ["rows.png"] = samples:read "surplus.png", ["key.png"] = samples:read "bad_key.png",
+  }, BITMAPS)
+  check.contains(folder:fails("pack", "all", "--strict"), "TGA image declares no alpha",
+    "BMP image declares no alpha", "more pixels than its header states", "malformed tRNS")
+end)

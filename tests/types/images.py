@@ -65,6 +65,11 @@ def png(kind, channels, depth, interlace, keyed):
     write("expected/" + name, image.tobytes())
 
 
+def grey_pixel(name, extra, rows):
+    write(name, b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIB4x", 1, 1, 8)) + extra
+          + chunk(b"IDAT", zlib.compress(b"\0\7" * rows)) + chunk(b"IEND", b""))
+
+
 def save(name, mode, **options):
     image = Image.frombytes("RGBA", (WIDTH, HEIGHT), chance.randbytes(WIDTH * HEIGHT * 4))
     image.paste((9, 99, 199, 255), (2, 2, 9, 5))  # something for run lengths to find
@@ -100,6 +105,8 @@ def main():
             for interlace in (0, 1):
                 for keyed in range(2 if kind < 4 else 1):
                     png(kind, channels, depth, interlace, keyed)
+    grey_pixel("surplus.png", b"", 2)
+    grey_pixel("bad_key.png", chunk(b"tRNS", b"\7"), 1)
     for mode in ("1", "L", "P", "RGB"):
         save(f"{mode}.bmp", mode)
     # Pillow writes this alpha, but does not read it.

@@ -106,3 +106,14 @@ check.test("a bad atlas is named, with its fault", function()
   check.contains(media.refusal(atlas(twins), FRAMES), "t.tga#a", "t.tga#A", "same name")
   check.contains(media.refusal(tiles, FRAMES), "'t.json', which is missing")
 end)
+
+check.test("an atlas must be of its image's size", function()
+  local frames = '"frames":{"a":{"frame":{"x":2,"y":0,"w":2,"h":2}}}'
+  for _, json in ipairs { '{%s,"meta":{"size":{"w":8,"h":%d}}}',
+    '{"textures":[{"image":"t.tga",%s,"size":{"w":8,"h":%d}}]}' } do
+    check.equal(media.cook(media.project(atlas(json:format(frames, 6)), FRAMES)):read "out/t.tga#a",
+      media.area(2, 0, 2, 2))
+    check.contains(media.refusal(atlas(json:format(frames, 3)), FRAMES), "t.json",
+      "an image of 8 x 3, but 't.tga' is 8 x 6")
+  end
+end)

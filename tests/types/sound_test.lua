@@ -77,3 +77,84 @@ check.test("a damaged sound is refused rather than shortened", function()
     check.contains(media.refusal({ ["a.snd"] = case[1] }, SOUNDS), "a.snd", case[2])
   end
 end)
+
+local function unsized(bytes, length)
+  return "RIFF\0\0\0\0" .. bytes:sub(9, 40) .. ("<I4"):pack(length) .. bytes:sub(45)
+end
+
+local function warnings(assets)
+  return media.project(assets, SOUNDS):fails("pack", "all", "--strict")
+end
+
+check.test("a sound that states no length is read to its end", function()
+  local flac = samples:read "assets/a.flac"
+  local notes = "LIST\4\0\0\0INFO"
+  local folder = media.project({
+    zero = unsized(loud, 0), most = unsized(loud, 0xffffffff), inner = unsized(loud, #pcm),
+    empty = wav(1, 2, 16, "") .. notes, noted = loud .. notes,
+    flac = flac:sub(1, 22) .. "\0\0\0\0" .. flac:sub(27),
+    tagged = "ID3\3\0\0\0\0\0\2\0\0" .. flac .. "TAG" .. (" "):rep(125),
+  }, SOUNDS)
+  folder:ok("pack", "all", "--strict")
+  media.cook(folder)
+  for _, name in ipairs { "zero", "most", "inner", "noted", "flac", "tagged" } do
+    assert(folder:read("out/" .. name) == pcm, name)
+  end
+  check.equal(folder:read "out/empty", "")
+end)
+
+check.test("a sound that contradicts its header is reported", function()
+  local flac = samples:read "assets/a.flac"
+  check.contains(warnings { a = unsized(loud, 400), b = loud:sub(1, 32) .. "\8" .. loud:sub(34) },
+    "goes on past the length", "block size")
+  for _, frames in ipairs { 4096, 9999 } do
+    check.contains(media.refusal({ a = flac:sub(1, 22) .. (">I4"):pack(frames) .. flac:sub(27) },
+      SOUNDS), "longer than its header states")
+  end
+end)
+
+-- Each channel is louder than the one before it.
+local function surround(channels, mask)
+  local data = {}
+  for at = 0, 2000 * channels - 1 do
+    data[at + 1] = ("<i2"):pack(math.sin(at // channels / 60) * (at % channels + 1) * 3000 // 1)
+  end
+  local format = ("<I2I2I4I4I2I2I2I2I4"):pack(0xfffe, channels, 22050, 44100 * channels,
+    2 * channels, 16, 22, 16, mask) .. "\1\0\0\0\0\0\16\0\128\0\0\170\0\56\155\113"
+  return "RIFF" .. ("<s4"):pack("WAVEfmt " .. ("<s4"):pack(format) .. "data"
+    .. ("<s4"):pack(table.concat(data)))
+end
+
+check.test("surround channels have one order, whatever the format", function()
+  local assets = {}
+  for channels, mask in pairs { [3] = 7, [4] = 0x33, [5] = 0x37, [6] = 0x3f, [7] = 0x70f,
+    [8] = 0x63f } do
+    assets[channels .. ".wav"] = surround(channels, mask)
+  end
+  local folder = media.project(assets, SOUNDS)
+  folder:sh "oggenc -Q -q8 assets/*.wav && flac -s assets/*.wav"
+  folder:ok("pack", "all", "--strict")
+  media.cook(folder)
+  for channels = 3, 8 do
+    for _, format in ipairs { "wav", "flac", "ogg" } do
+      local bytes = folder:read(("out/%d.%s"):format(channels, format))
+      for channel = 1, channels do
+        local crest = ("<i2"):unpack(bytes, (848 * channels + channel) * 2 - 1)
+        check.equal((crest + 1500) // 3000, channel, channels .. "." .. format)
+      end
+    end
+  end
+end)
+
+check.test("unusual speakers give a warning", function()
+  local folder = media.project({ ["a.wav"] = surround(3, 0xb) }, SOUNDS)
+  folder:sh "flac -s --channel-map=none assets/a.wav"
+  local errors = folder:fails("pack", "all", "--strict")
+  check.contains(errors, "a.wav", "a.flac", "channel mask is 0xb")
+end)
+
+check.test("an Ogg's other streams are left out", function()
+  local folder = media.project({ ["a.wav"] = loud }, SOUNDS)
+  folder:sh "oggenc -Q --skeleton -o assets/a.ogg assets/a.wav"
+  assert(media.cook(folder):read "out/a.ogg" == samples:sh "oggdec -Q -R -o - assets/a.ogg")
+end)

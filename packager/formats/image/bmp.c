@@ -9,7 +9,7 @@ enum { PLAIN = 0, RLE8 = 1, RLE4 = 2, BIT_FIELDS = 3, ALPHA_BIT_FIELDS = 6 };
 typedef struct bitmap {
     kp_image_job *job;
     size_t at;
-    bool ran_out, is_top_down;
+    bool ran_out, is_top_down, denies_alpha;
     uint32_t depth, method;
     uint32_t masks[4];
     uint32_t color_count;
@@ -51,6 +51,8 @@ static void read_masks(bitmap *b, uint32_t header)
     memcpy(b->masks, b->depth == 16 ? of_16 : of_24, sizeof b->masks);
     if (b->method == PLAIN) {
         b->masks[3] = b->depth == 32 ? 0xff000000 : 0;
+        b->denies_alpha =
+            header >= HEADER_WITH_ALPHA && !take_at(b, FILE_HEADER + HEADER_WITH_ALPHA - 4, 4);
         return;
     }
     size_t count = header >= HEADER_WITH_ALPHA || b->method == ALPHA_BIT_FIELDS ? 4 : 3;
@@ -170,17 +172,6 @@ static bool read_runs(bitmap *b)
     return is_whole(b);
 }
 
-/* The fourth byte of a plain pixel is alpha to some programs, and left at zero by the others. */
-static void show_if_invisible(const kp_image *image)
-{
-    size_t size = (size_t)image->width * image->height * 4;
-    for (size_t i = 3; i < size; i += 4)
-        if (image->pixels[i])
-            return;
-    for (size_t i = 3; i < size; i += 4)
-        image->pixels[i] = 0xff;
-}
-
 bool kp_read_bmp(kp_image_job *job)
 {
     bitmap b = {job};
@@ -193,6 +184,6 @@ bool kp_read_bmp(kp_image_job *job)
     if (!read_rows(&b))
         return false;
     if (b.method == PLAIN && b.depth == 32)
-        show_if_invisible(&job->image);
+        kp_settle_spare_alpha(job, b.denies_alpha);
     return true;
 }

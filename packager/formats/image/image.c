@@ -39,6 +39,28 @@ bool kp_begin_pixels(kp_image_job *job, uint64_t width, uint64_t height)
     return true;
 }
 
+bool kp_is_all_alpha(const kp_image *image, unsigned char alpha)
+{
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        if (image->pixels[4 * i + 3] != alpha)
+            return false;
+    return true;
+}
+
+void kp_make_opaque(const kp_image *image)
+{
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        image->pixels[4 * i + 3] = 0xff;
+}
+
+void kp_settle_spare_alpha(kp_image_job *job, bool denies)
+{
+    if (kp_is_all_alpha(&job->image, 0))
+        kp_make_opaque(&job->image);
+    else if (denies && !kp_is_all_alpha(&job->image, 0xff))
+        job->doubt = "declares no alpha, but its pixels have some, which is kept";
+}
+
 static const struct codec *codec_of(const unsigned char *bytes, size_t size)
 {
     for (size_t i = 0; i < KP_COUNT(codecs); i++)
@@ -65,6 +87,10 @@ static bool read_image(const char *path, kp_image_job *job, kp_image *out, kp_di
         free(job->image.pixels);
         kp_fail(diag, KP_IN(path), "cannot read this %s image: %s", codec->name, job->fault);
         return kp_cure(diag, "export it again, or import it without a `type`");
+    }
+    if (job->doubt && !job->only_measure) {
+        kp_warn(diag, KP_IN(path), "this %s image %s", codec->name, job->doubt);
+        kp_set_cure(diag, "export it again");
     }
     *out = job->image;
     return true;

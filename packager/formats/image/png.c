@@ -15,11 +15,16 @@ static void on_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-/* libpng would drop damaged transparency. Other warnings do not bear on the pixels. */
+/* libpng would drop bad transparency and surplus rows. Other warnings do not bear on the pixels. */
 static void on_warning(png_structp png, png_const_charp message)
 {
     if (strcmp(message, "tRNS: CRC error") == 0)
         on_error(png, message);
+    kp_image_job *job = png_get_error_ptr(png);
+    if (strcmp(message, "tRNS: invalid") == 0 || strcmp(message, "tRNS: out of place") == 0)
+        job->doubt = "has a malformed tRNS chunk, so its transparency is left out";
+    if (strcmp(message, "IDAT: Too much image data") == 0)
+        job->doubt = "holds more pixels than its header states, and the rest are left out";
 }
 
 static void read_bytes(png_structp png, png_bytep out, size_t size)

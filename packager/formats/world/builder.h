@@ -22,6 +22,7 @@ typedef struct kp_tile_image {
 typedef struct kp_tileset {
     const kp_element *element, *offset, *property_list;
     kp_tile_image sheet; /* with no name in a collection of images */
+    size_t cut;          /* the sheet's index among the import's cuts, if it exists */
     kp_table tiles;      /* from a tile's id to its element's index */
     bool has_properties; /* they are written once a tile is used */
     uint32_t properties[2];
@@ -93,6 +94,8 @@ uint32_t kp_tiled_color(kp_world_builder *b, const kp_element *element, const ch
 /* The value's place among `choices`, which are divided by spaces. */
 uint32_t kp_tiled_choice(kp_world_builder *b, const kp_element *element, const char *name,
                          const char *choices, uint32_t otherwise);
+/* The place of `word` among `words`, which are divided by spaces; or KP_NONE. */
+uint32_t kp_find_word(const char *words, const char *word);
 /* Tiled has called it both `class` and `type`. NULL if absent. */
 const char *kp_tiled_class(const kp_element *element);
 
@@ -131,6 +134,11 @@ const kp_element *kp_tiled_open(kp_world_builder *b, const kp_element *from, con
 /* `text` is UTF-8. The root is named by its "type", or else `kind`. */
 bool kp_tiled_from_json(const char *path, const kp_buffer *text, const char *kind, kp_xml *out,
                         kp_diag *diag);
+
+/* ---- dropped.c ---- */
+
+/* Warns of what the files hold that an sswm has no place for, once for each kind. */
+void kp_warn_of_dropped(kp_world_builder *b);
 
 /* ---- tilesets.c ---- */
 

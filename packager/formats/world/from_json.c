@@ -102,15 +102,24 @@ static void expect(converter *c, const kp_element *at, const char *key, bool hol
     }
 }
 
+/* The keys whose lists and objects become elements. Any other is noted, to be warned of. */
+static const char nested_keys[] =
+    "animation chunks data layers object objectgroup objects polygon polyline properties "
+    "propertytypes text tileoffset tileproperties tilepropertytypes tiles tileset tilesets value";
+
 static void add_whole(converter *c, kp_element *parent, const char *name, json_t *value)
 {
     bool is_layer = kp_equal(name, "layer") || kp_equal(name, "objectgroup") ||
                     kp_equal(name, "imagelayer") || kp_equal(name, "group");
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at)) {
         const char *key = json_object_iter_key(at);
+        const json_t *item = json_object_iter_value(at);
+        if ((json_array_size(item) || json_object_size(item)) &&
+            kp_find_word(nested_keys, key) == KP_NONE)
+            set_text(c, key, "...");
         /* Here "type" tells what it is, and is no class. */
         if (!kp_equal(key, "data") && !(kp_equal(key, "type") && (is_layer || !parent)))
-            set(c, key, json_object_iter_value(at));
+            set(c, key, item);
     }
     job next = {value, add(c, parent, name, value), c->depth + 1};
     KP_PUSH(&c->jobs, next);
@@ -274,6 +283,8 @@ static void fill(converter *c, job next)
     if (*string_at(next.value, "image", "")) {
         set(c, "source", json_object_get(next.value, "image"));
         set(c, "trans", json_object_get(next.value, "transparentcolor"));
+        set(c, "width", json_object_get(next.value, "imagewidth"));
+        set(c, "height", json_object_get(next.value, "imageheight"));
         add(c, element, "image", NULL);
     }
     add_each(c, next, "tilesets", NULL, "tileset");

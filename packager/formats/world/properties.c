@@ -5,8 +5,7 @@
 
 typedef struct property {
     const kp_element *own;
-    const kp_element *inherited; /* the template's of the same name, or NULL */
-    size_t rank;                 /* among those of one name, the lowest wins */
+    size_t rank; /* among those of one name, the highest wins */
 } property;
 
 typedef KP_ARRAY(property) queue;
@@ -23,20 +22,19 @@ static int compare_properties(const void *a, const void *b)
     return order ? order : KP_ORDER(one->rank, other->rank);
 }
 
+/* As in Tiled, a property replaces an earlier one of its name whole, even if it is a class. */
 static void enqueue_merged(queue *q, const kp_element *own, const kp_element *inherited)
 {
     size_t start = q->count, kept = start;
-    KP_EACH_CHILD (element, own, "property")
-        KP_PUSH(q, (property){element, NULL, q->count});
     KP_EACH_CHILD (element, inherited, "property")
-        KP_PUSH(q, (property){element, NULL, q->count});
+        KP_PUSH(q, (property){element, q->count});
+    KP_EACH_CHILD (element, own, "property")
+        KP_PUSH(q, (property){element, q->count});
     if (q->count == start)
         return;
     kp_sort(q->items + start, q->count - start, sizeof(property), compare_properties);
     for (size_t i = start; i < q->count; i++)
-        if (kept > start && kp_equal(name_of(&q->items[kept - 1]), name_of(&q->items[i])))
-            q->items[kept - 1].inherited = q->items[i].own;
-        else
+        if (i + 1 == q->count || !kp_equal(name_of(&q->items[i]), name_of(&q->items[i + 1])))
             q->items[kept++] = q->items[i];
     q->count = kept;
 }
@@ -113,7 +111,7 @@ static void add_property(kp_world_builder *b, queue *q, property p, uint32_t fir
     size_t start = q->count;
     uint64_t value = 0;
     if (words[KEA_PROP_TYPE] == KEA_PROPERTY_CLASS)
-        enqueue_merged(q, kp_child(p.own, "properties"), kp_child(p.inherited, "properties"));
+        enqueue_merged(q, kp_child(p.own, "properties"), NULL);
     else if (words[KEA_PROP_TYPE] != KEA_PROPERTY_LIST)
         value = read_value(b, p.own, words);
     else

@@ -59,6 +59,7 @@ static uint32_t read_tileset(kp_world_builder *b, const kp_element *element)
         if (!set.sheet.cut.grid.width || !set.sheet.cut.grid.height)
             kp_world_fail(b, element, KP_SAVE_AGAIN,
                           "the tileset needs a tilewidth and a tileheight above 0");
+        set.cut = b->out->cuts.count;
         add_cut(b, set.sheet);
     }
     KP_EACH_CHILD (tile, element, "tile") {
@@ -130,6 +131,35 @@ static uint32_t add_tile(kp_world_builder *b, const kp_element *at, kp_tile_imag
     return (uint32_t)b->tiles.count - 1;
 }
 
+/* Tiles are numbered row by row, so the catalog must find as many columns in the real image. */
+static void note_columns(kp_world_builder *b, const kp_tileset *set)
+{
+    if (!set->sheet.exists || b->has_failed)
+        return;
+    kp_import_cut *cut = &b->out->cuts.items[set->cut];
+    uint32_t width = kp_tiled_count(b, kp_child(set->element, "image"), "width");
+    uint32_t stated = kp_tiled_count(b, set->element, "columns");
+    cut->columns = width ? kp_cells_along(width, cut->grid.width, cut->grid) : stated;
+    if (stated && stated != cut->columns)
+        kp_world_fail(b, set->element, KP_SAVE_AGAIN,
+                      "the tileset states %u columns, but an image %u wide has %u", stated, width,
+                      cut->columns);
+}
+
+/* A part lies at fixed pixels, which may show something else once the image is resized. */
+static void check_part(kp_world_builder *b, const kp_element *element, kp_tile_image image)
+{
+    uint32_t width = kp_tiled_count(b, element, "width");
+    uint32_t height = kp_tiled_count(b, element, "height");
+    if (!image.cut.width || !image.exists || !width || !height || b->skips_cells || b->has_failed)
+        return;
+    kp_image size = kp_tiled_measure(b, image.cut.image);
+    if (size.width != width || size.height != height)
+        kp_world_fail(b, element, "check the tile's rectangle in Tiled, and save the tileset",
+                      "the tile is a part of an image of %u x %u, but '%s' is %u x %u", width,
+                      height, image.cut.image, size.width, size.height);
+}
+
 uint32_t kp_use_tile(kp_world_builder *b, const kp_element *at, uint32_t tileset, uint32_t id)
 {
     uint64_t key = (uint64_t)tileset << 32 | id;
@@ -145,8 +175,10 @@ uint32_t kp_use_tile(kp_world_builder *b, const kp_element *at, uint32_t tileset
     const kp_element *own_image = kp_child(tile.element, "image");
     if (image.cut.image) {
         image.cut.label = kp_arena_format(&b->out->arena, "%u", id);
+        note_columns(b, set);
     } else if (own_image) {
         image = read_region(b, own_image, tile.element);
+        check_part(b, own_image, image);
     } else {
         kp_world_fail(b, at, "erase it in Tiled, or put it back in the tileset",
                       "tile %u is used here, but the tileset '%s' has no such tile", id,

@@ -106,18 +106,26 @@ uint32_t kp_tiled_color(kp_world_builder *b, const kp_element *element, const ch
     return otherwise;
 }
 
+uint32_t kp_find_word(const char *words, const char *word)
+{
+    for (uint32_t index = 0; *words; index++) {
+        size_t length = strcspn(words, " ");
+        if (strncmp(words, word, length) == 0 && !word[length])
+            return index;
+        words += length + (words[length] == ' ');
+    }
+    return KP_NONE;
+}
+
 uint32_t kp_tiled_choice(kp_world_builder *b, const kp_element *element, const char *name,
                          const char *choices, uint32_t otherwise)
 {
-    const char *text = kp_tiled_text(element, name), *choice = choices;
+    const char *text = kp_tiled_text(element, name);
     if (!*text)
         return otherwise;
-    for (uint32_t index = 0; *choice; index++) {
-        size_t length = strcspn(choice, " ");
-        if (strncmp(choice, text, length) == 0 && !text[length])
-            return index;
-        choice += length + (choice[length] == ' ');
-    }
+    uint32_t index = kp_find_word(choices, text);
+    if (index != KP_NONE)
+        return index;
     fail_value(b, element, name, kp_arena_format(&b->out->arena, "one of: %s", choices));
     return otherwise;
 }

@@ -171,8 +171,10 @@ static bool build(kp_world_builder b, const char *name)
         add_layers(&b, map);
         add_tiles(&b, map);
     }
-    if (!b.has_failed && !b.skips_cells)
+    if (!b.has_failed && !b.skips_cells) {
         kp_world_join(&b, header);
+        kp_warn_of_dropped(&b);
+    }
     b.out->has_all_cuts = !b.has_failed;
     free_builder(&b);
     return !b.has_failed;

@@ -39,7 +39,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     read_image(data, size);
     read_sound(data, size);
     /* Also on their own, since libsndfile turns most damage away before they see it. */
-    fuzz_touch(kp_wav_fault(data, size));
-    fuzz_touch(kp_ogg_fault(data, size));
+    kp_framing framing = {0};
+    fuzz_touch(kp_read_framing(data, size, &framing));
+    kp_buffer_free(&framing.bytes);
     return 0;
 }
