@@ -107,8 +107,8 @@ check.test("a sound that contradicts its header is reported", function()
   local flac = samples:read "assets/a.flac"
   check.contains(warnings { a = unsized(loud, 400), b = loud:sub(1, 32) .. "\8" .. loud:sub(34) },
     "goes on past the length", "block size")
-  for _, frames in ipairs { 4096, 9999 } do
-    check.contains(media.refusal({ a = flac:sub(1, 22) .. (">I4"):pack(frames) .. flac:sub(27) },
+  for _, stated in ipairs { 4096, 9999 } do
+    check.contains(media.refusal({ a = flac:sub(1, 22) .. (">I4"):pack(stated) .. flac:sub(27) },
       SOUNDS), "longer than its header states")
   end
 end)
