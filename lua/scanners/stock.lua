@@ -161,7 +161,10 @@ local function new_run(rules)
   end
   function run.option(asset, field)
     local value
-    for _, index in ipairs(assets.input(asset).rules) do value = rules[index][field] or value end
+    for _, index in ipairs(assets.input(asset).rules) do
+      -- The rules after Lua's own are records, which have no such options.
+      value = rules[index] and rules[index][field] or value
+    end
     return value
   end
   function run.is_scanned(asset)

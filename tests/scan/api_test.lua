@@ -77,3 +77,13 @@ check.test("a failure is blamed on the asset's line", function()
     check.contains(project(body, { ["d/a.x"] = "\n?" }):fails("pack", "s"), message)
   end
 end)
+
+check.test("a record's references go with those of a stock scanner that takes options", function()
+  local folder = game.new({ ["a.glsl"] = '#include "b.glsl"', ["b.glsl"] = "",
+    ["c.lua"] = "require 'd'", ["d.lua"] = "", x = "" }, [[
+    import "*.lua" { lua_path = "?.lua" }
+    sku "all" { code = false, keep = { "a.glsl", "c.lua" } }]])
+  folder:write { ["assets.kesa"] =
+    "asset a.glsl needs=x\nasset b.glsl needs=x\nasset c.lua weak=x\n" }
+  check.equal(game.shipped(folder, "all"), { "a.glsl", "b.glsl", "c.lua", "d.lua", "x" })
+end)
