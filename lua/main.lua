@@ -22,7 +22,8 @@ local globals ---@type table
 ---@return Project?
 function main.load(path, settings)
   vars.set(settings)
-  globals = environment.new { declarations.words, vars.words, modules.words, documents }
+  globals = environment.new({ declarations.words, vars.words, modules.words, documents },
+    declarations.later_words)
   project = report.guard({ file = host.locate(path) }, nil, function()
     modules.run_main(path, globals)
     vars.warn_of_unread()

@@ -30,7 +30,8 @@ local stacks = require "language.stacks"
 ---@field skus table[]
 
 local words = { optional = selectors.optional }
-local declarations = { words = words }
+local later_words = {}
+local declarations = { words = words, later_words = later_words }
 
 local project, game = {}, {}
 local rules = {} ---@type Rule[]

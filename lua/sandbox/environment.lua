@@ -19,13 +19,16 @@ local function names_in(...)
 end
 
 ---@param vocabularies table<string, any>[] keapack's own globals, which cannot be replaced
+---@param later_words table<string, any> added after 1.0, so a project may have its own by that name
 ---@return table globals
-function environment.new(vocabularies)
+function environment.new(vocabularies, later_words)
   local globals, reserved, assigned = {}, {}, {}
   local built_in = library.new(globals)
   for _, words in ipairs(vocabularies) do
     for name, value in next, words do built_in[name], reserved[name] = value, true end
   end
+
+  for name, value in next, later_words do built_in[name] = value end
 
   local function read_undefined(_, name)
     if assigned[name] then return nil end
@@ -48,6 +51,7 @@ function environment.new(vocabularies)
         "declare it with 'local'")
     end
     assigned[name] = true
+    if later_words[name] then built_in[name] = nil end
     rawset(globals, name, value)
   end
 
