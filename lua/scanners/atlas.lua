@@ -1,11 +1,11 @@
--- Atlases of Aseprite and TexturePacker. The names of frames look like files, but are none.
+-- Atlases of Aseprite, TexturePacker, cocos2d and libGDX. The names of frames are not files.
 local common = require "scanners.common"
 
 ---@type Format
 local atlas = {
   name = "an atlas",
   shares = { ".json", ".xml", ".plist", ".atlas" },
-  roots = { TextureAtlas = "", plist = "<key>frames</key>" },
+  roots = { TextureAtlas = { "" }, plist = { "<key>frames</key>", "<key>maxParticles</key>" } },
 }
 
 local has_frames = common.has_keys("frames", "frame", "w", "h")
@@ -39,28 +39,72 @@ function atlas.json(root, asset)
   return true
 end
 
-function atlas.xml(root, asset)
-  common.needs(asset, root.attributes.imagePath, root.line)
-  if root.tag ~= "plist" then return end
-  local key
-  for element in root:each() do
-    if key == "textureFileName" then
-      common.needs(asset, common.trim(element.text), element.line)
-    end
-    key = element.tag == "key" and element.text
+---@param dict Element?
+---@return table<string, Element> values by their keys
+local function entries(dict)
+  local values = {}
+  for index, element in ipairs(dict or {}) do
+    if element.tag == "key" then values[element.text] = dict[index + 1] end
+  end
+  return values
+end
+
+local function text_of(element)
+  local text = element and common.trim(element.text)
+  return text ~= "" and text or nil
+end
+
+local function scan_plist(top, asset)
+  local metadata = entries(top.metadata)
+  local texture = metadata.textureFileName or top.textureFileName
+  local frame = entries(top.frames and top.frames[2])
+  if top.maxParticles and text_of(top.textureImageData) then
+    -- A particle system falls back on its own copy of the image.
+    common.needs_if_found(asset, text_of(texture))
+  elseif text_of(texture) then
+    common.needs(asset, text_of(texture), texture.line)
+  elseif frame.frame or frame.textureRect or frame.offsetX then
+    asset:needs("/" .. asset.name:gsub("%.[^.]*$", "") .. ".png", top.frames.line)
+  end
+  common.needs_if_found(asset, text_of(metadata.realTextureFileName))
+  -- A file of animations lists the atlases that hold their frames.
+  for _, sheet in ipairs(entries(top.properties).spritesheets or {}) do
+    common.needs(asset, text_of(sheet), sheet.line)
   end
 end
 
--- In libGDX's form a page's name is followed by fields, and a blank line comes between pages.
-local PAGE_FIELDS = { size = true, format = true, filter = true }
+function atlas.xml(root, asset)
+  if root.tag == "plist" then return scan_plist(entries(root[1]), asset) end
+  common.needs(asset, root.attributes.imagePath, root.line)
+end
 
+local LIBGDX_FIELDS = {
+  size = true, format = true, filter = true, ["repeat"] = true, pma = true,
+  bounds = true, xy = true,
+}
+
+-- In libGDX's form the first page comes after any fields of the header, and every other page after
+-- a blank line. Other programs use the extension too.
 function atlas.text(text, asset)
   if common.extension(asset.name) ~= ".atlas" then return false end
-  local number, may_start, page = 0, true, nil
+  local pages, number, may_start, is_libgdx = {}, 0, true, false
   for line in text:gmatch "[^\n]*" do
     number, line = number + 1, common.trim(line)
-    if page and PAGE_FIELDS[line:match "^(%a+)%s*:"] then common.needs(asset, page, number - 1) end
-    page, may_start = may_start and line ~= "" and line, line == ""
+    local is_header = not pages[1] and line:find(":", 1, true) and not line:find "^%a:[/\\]"
+    if line == "" then
+      may_start = true
+    elseif may_start and not is_header then
+      pages[#pages + 1], may_start = { name = line, line = number }, false
+    elseif pages[1] then
+      is_libgdx = is_libgdx or LIBGDX_FIELDS[line:match "^(%a+)%s*:"]
+    end
+  end
+  for _, page in ipairs(pages) do
+    if is_libgdx then
+      common.needs(asset, page.name, page.line)
+    else
+      common.needs_if_found(asset, page.name)
+    end
   end
   return true
 end

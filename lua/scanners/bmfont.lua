@@ -7,7 +7,7 @@ local bmfont = {
   shares = { ".fnt", ".xml", ".json" },
   favours = { ".fnt" },
   starts = { "BMF\1", "BMF\2", "BMF\3", "info face=" },
-  roots = { font = "lineHeight%s*=" },
+  roots = { font = { "lineHeight%s*=", "<page%s[^<>]*file%s*=" } },
   markers = common.has_keys("pages", "lineHeight", "xadvance"),
 }
 

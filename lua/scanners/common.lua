@@ -45,6 +45,50 @@ function common.needs(asset, written, line)
   asset:needs(written, line)
 end
 
+---Refers to the asset that `written` names, if there is one. For text that may be no path at all.
+---@param asset Asset
+---@param written any
+function common.needs_if_found(asset, written)
+  if type(written) == "string" and written:find "^%C+$" and asset:find(written) then
+    asset:needs(written)
+  end
+end
+
+---@param asset Asset
+---@return string folder from the top of the asset folder, with a slash at each end
+function common.folder_of(asset)
+  return "/" .. (asset.name:match "^.*/" or "")
+end
+
+---@param uri string
+---@return string
+function common.decode_percent(uri)
+  return (uri:gsub("%%(%x%x)", function(digits)
+    return digits ~= "00" and string.char(tonumber(digits, 16))
+  end))
+end
+
+---Modelling tools save paths from the artist's machine, so loaders also try a texture's path, and
+---then its file name, from the model's folder.
+---@param asset Asset
+---@param paths string[] the likeliest first
+---@param line integer?
+function common.needs_texture(asset, paths, line)
+  if common.is_url(paths[1]) then return asset:url(paths[1], line) end
+  local names, is_listed = {}, {}
+  local function add(name)
+    if not is_listed[name] then names[#names + 1], is_listed[name] = name, true end
+  end
+  for _, path in ipairs(paths) do add(path) end
+  for _, pattern in ipairs { "^[/\\](%.%.?[/\\].*)", "^.*[/\\](.+)" } do
+    for _, path in ipairs(paths) do
+      local ending = path:match(pattern)
+      if ending then add(common.folder_of(asset) .. ending) end
+    end
+  end
+  asset:needs(names, line)
+end
+
 ---The value of a JSON field that must be an array or object if it is there.
 ---@param asset Asset
 ---@param owner any

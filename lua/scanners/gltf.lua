@@ -20,10 +20,6 @@ end
 
 local AGAIN = "export the model again"
 
-local function decode_percent(digits)
-  return digits ~= "00" and string.char(tonumber(digits, 16))
-end
-
 local function needs_uri(asset, uri)
   if type(uri) ~= "string" then
     asset:fail(("a uri is a %s, not a string"):format(type(uri)), nil, AGAIN)
@@ -33,16 +29,20 @@ local function needs_uri(asset, uri)
   uri = uri:match(".*[^\0- ]", start):gsub("[\t\r\n]", "")
   if common.is_url(uri) then return asset:url(uri) end
   -- Exporters forget to escape `%` and `#`, so the other readings are tried too.
-  local names = { (uri:gsub("%%(%x%x)", decode_percent)), uri }
-  names[3] = (uri:match "^([^?#]+)[?#]" or uri):gsub("%%(%x%x)", decode_percent)
+  local names = { common.decode_percent(uri), uri }
+  names[3] = common.decode_percent(uri:match "^([^?#]+)[?#]" or uri)
   asset:needs(names)
 end
 
 -- `extras` is an application's own, where a uri may mean anything.
-local WITHOUT_PATHS = { extras = true, accessors = true, bufferViews = true }
+local WITHOUT_PATHS = { extras = true }
 
 local function scan_document(root, asset)
-  for _, key in ipairs { "buffers", "images" } do common.table_at(asset, root, key) end
+  -- In glTF 1 these are keyed by the author's IDs, of which "extras" may be one.
+  for _, key in ipairs { "buffers", "images", "shaders" } do
+    local named = common.table_at(asset, root, key).extras
+    if type(named) == "table" and named.uri then needs_uri(asset, named.uri) end
+  end
   for value in common.walk(root, WITHOUT_PATHS) do
     for _, key in ipairs { "uri", "schemaUri" } do
       -- A table here is a thing that happens to be named "uri".

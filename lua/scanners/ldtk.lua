@@ -1,5 +1,6 @@
--- LDtk: projects, and the levels that they keep in files of their own.
+-- LDtk: projects, the levels that they keep in files of their own, and the Super Simple Export.
 local common = require "scanners.common"
+local order = require "sandbox.order"
 
 ---@type Format
 local ldtk = { name = "a file of LDtk's", owns = { ".ldtk", ".ldtkl" }, shares = { ".json" } }
@@ -7,6 +8,8 @@ local ldtk = { name = "a file of LDtk's", owns = { ".ldtk", ".ldtkl" }, shares =
 function ldtk.markers(text)
   return text:find '"fileType"%s*:%s*"LDtk' or text:find('"defaultGridSize"', 1, true)
     and text:find('"jsonVersion"', 1, true)
+    or text:find('"uniqueIdentifer"', 1, true) -- LDtk's spelling
+    or text:find('"__neighbours"', 1, true) and text:find('"layerInstances"', 1, true)
 end
 
 local WITHOUT_PATHS = { gridTiles = true, autoLayerTiles = true, intGridCsv = true }
@@ -50,12 +53,41 @@ local function scan_project(root, asset)
   end
 end
 
+-- The export writes these beside a level's data.json, which does not name them.
+local COMPANIONS = { "^_composite%.png$", "^_bg%.png$", "%-int%.png$", "%.csv$" }
+
+local function scan_simple_level(level, asset)
+  for _, image in ipairs(common.table_at(asset, level, "layers")) do common.needs(asset, image) end
+  for _, name in ipairs(asset:neighbors()) do
+    for _, pattern in ipairs(COMPANIONS) do
+      if name:lower():find(pattern) then asset:needs("./" .. name, 0) end
+    end
+  end
+  -- Fields have lost their types. Their paths start at the project, above NAME/simplified/LEVEL.
+  local function scan_fields(owner)
+    for _, field in order.pairs(common.table_at(asset, owner, "customFields")) do
+      for _, value in ipairs(type(field) == "table" and field or { field }) do
+        if type(value) == "string" then
+          common.needs_if_found(asset, common.folder_of(asset) .. "../../../" .. value)
+        end
+      end
+    end
+  end
+  scan_fields(level)
+  local entities = common.table_at(asset, level, "entities")
+  for kind in order.pairs(entities) do
+    for entity in common.objects_at(asset, entities, kind) do scan_fields(entity) end
+  end
+end
+
 function ldtk.json(root, asset)
   if root.defs and (root.levels or root.worlds) then
     scan_project(root, asset)
   elseif root.identifier and root.pxWid then
     -- Its paths start at the project, and LDtk saves it one folder below that.
     scan_level(root, asset, "../")
+  elseif root.uniqueIdentifer and root.layers then
+    scan_simple_level(root, asset)
   else
     return false
   end

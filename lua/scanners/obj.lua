@@ -101,7 +101,7 @@ local function libraries(asset, rest)
   return list
 end
 
-local function scan_model(text, asset, include)
+local function scan_model(text, asset, include, include_model)
   for keyword, rest, line in statements(text, "[mMcCsStT][tTaAhHrR]") do
     if keyword == "mtllib" then
       for _, names in ipairs(libraries(asset, rest)) do
@@ -112,16 +112,26 @@ local function scan_model(text, asset, include)
       for _, names in ipairs(libraries(asset, rest)) do needs(asset, names, line) end
     elseif keyword == "shadow_obj" or keyword == "trace_obj" then
       needs(asset, readings(rest), line)
+      include_model(readings(rest))
     elseif keyword == "call" then
       needs(asset, { rest:match "^%S*", rest }, line)
+      include_model { rest:match "^%S*", rest }
     end
   end
 end
 
 function obj.text(text, asset, run)
+  local is_model = {}
   common.scan_through(text, asset, function(file_text, file, include)
-    local scan = common.extension(file.name) == ".obj" and scan_model or scan_materials
-    scan(file_text, file, include)
+    if not is_model[file.name] and common.extension(file.name) ~= ".obj" then
+      return scan_materials(file_text, file)
+    end
+    scan_model(file_text, file, include, function(names)
+      local name = names[1] ~= "" and file:find(names)
+      if not name then return end
+      is_model[name] = true
+      include(names)
+    end)
   end, function(file) return run.is_covered(file, obj) end)
   return true
 end

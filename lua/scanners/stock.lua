@@ -12,7 +12,7 @@ local documents = require "language.documents"
 ---@field starts string[]? first bytes that mark a file of any extension
 ---@field markers (fun(text: string): any)? whether JSON, well formed or not, is clearly in it
 ---@field json (fun(root: table, asset: Asset): boolean?)? true if the document was in the format
----@field roots table<string, string>? XML root tags, each with a pattern that the text must hold
+---@field roots table<string, string[]>? XML root tags, with patterns of which the text holds one
 ---@field xml fun(root: Element, asset: Asset)?
 ---@field text (fun(text: string, asset: Asset, run: Run): boolean?)? for all other contents
 
@@ -24,7 +24,9 @@ local documents = require "language.documents"
 ---@field is_covered fun(asset: Asset, format: Format): boolean it is scanned itself, or opts out
 
 local FORMATS = {} ---@type Format[]
-for _, name in ipairs { "tiled", "ldtk", "atlas", "bmfont", "gltf", "obj", "shader", "script" } do
+for _, name in ipairs {
+  "tiled", "ldtk", "atlas", "bmfont", "gltf", "obj", "fbx", "collada", "shader", "script",
+} do
   FORMATS[#FORMATS + 1] = require("scanners." .. name)
 end
 
@@ -77,11 +79,18 @@ local function is_expected(format, asset)
   return owners[extension] == format or favoured[extension] == format
 end
 
+local function has_sign(text, signs)
+  for _, sign in ipairs(signs) do
+    if text:find(sign) then return true end
+  end
+  return false
+end
+
 local function scan_xml(text, asset, formats, owner)
   local tag = root_tag(text)
   for _, format in ipairs(formats) do
-    local sign = format.roots and format.roots[tag]
-    if sign and (is_expected(format, asset) or text:find(sign)) then
+    local signs = format.roots and format.roots[tag]
+    if signs and (is_expected(format, asset) or has_sign(text, signs)) then
       format.xml(asset:xml(), asset)
       return true
     end
@@ -95,11 +104,11 @@ local function refuse_buried(text, asset, formats)
   local extension = common.extension(asset.name)
   for _, format in ipairs(formats) do
     local expected = is_expected(format, asset)
-    for tag, sign in next, (expected or extension == ".xml") and format.roots or {} do
+    for tag, signs in next, (expected or extension == ".xml") and format.roots or {} do
       -- TypeScript's .tsx may hold such tags too, but not as the outermost.
       local is_outermost = text:find("\n</" .. tag .. ">", 1, true)
         or text:find("</" .. tag .. ">%s*$")
-      if is_outermost and text:find(sign) then return asset:xml() end
+      if is_outermost and has_sign(text, signs) then return asset:xml() end
     end
     if format.json and (expected or extension == ".json") and format.markers(text) then
       return asset:json()

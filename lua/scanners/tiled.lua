@@ -9,7 +9,7 @@ local tiled = {
   owns = { ".tmx", ".tmj", ".tsj", ".tj" },
   shares = { ".tsx", ".tx", ".world", ".json", ".xml" },
   favours = { ".tsx", ".tx", ".world" },
-  roots = { map = "tilewidth%s*=", tileset = "tilewidth%s*=", template = "<object" },
+  roots = { map = { "tilewidth%s*=" }, tileset = { "tilewidth%s*=" }, template = { "<object" } },
 }
 
 -- "." is how an unset file is saved, and ":/" starts what is built into the editor.
@@ -66,7 +66,7 @@ local PATH_FIELDS = {
 }
 local WITHOUT_PATHS = {
   data = true, chunks = true, polygon = true, polyline = true,
-  tileproperties = true, tilepropertytypes = true,
+  properties = true, tileproperties = true, tilepropertytypes = true,
 }
 
 -- Before Tiled 1.2, properties and their types were two objects, and tiles were keyed by number.
@@ -85,15 +85,22 @@ local function scan_old_forms(value, asset)
   end
 end
 
--- JSON drops the types of a class's members, so any string there that names an asset may be a file.
-local function scan_members(class, asset)
-  local waiting = { class }
-  for _, members in ipairs(waiting) do
-    for _, member in order.pairs(members) do
-      if type(member) == "table" and member[1] == nil then
-        waiting[#waiting + 1] = member
-      elseif type(member) == "string" and member:find "^%C+$" and asset:find(member) then
-        asset:needs(member)
+-- Members have the user's names, so they are kept apart from Tiled's own keys. JSON drops their
+-- types, so any string there that names an asset may be a file. The items of a list keep theirs.
+local function scan_properties(properties, asset)
+  local waiting = { properties }
+  local function add(value)
+    if type(value) == "table" then waiting[#waiting + 1] = value end
+  end
+  for _, group in ipairs(waiting) do
+    for key, entry in (group[1] == nil and order.pairs or ipairs)(group) do
+      if type(key) == "string" or type(entry) ~= "table" then
+        common.needs_if_found(asset, entry)
+        add(entry)
+      elseif entry.type == "file" then
+        needs(asset, entry.value)
+      else
+        add(entry.value)
       end
     end
   end
@@ -101,6 +108,7 @@ end
 
 local function is_tiled(root)
   return root.tilewidth and (root.layers and root.tilesets or root.tilecount or root.image)
+    or root.type == "map" and root.layers and root.tilewidth
     or root.type == "template" and root.object or root.type == "tileset" or root.type == "world"
     or type(root.maps) == "table" and type(root.maps[1]) == "table" and root.maps[1].fileName
       and root.maps[1].x
@@ -116,10 +124,8 @@ function tiled.json(root, asset)
     for _, field in ipairs(PATH_FIELDS[key:find "^%d+$" and "tiles" or key] or {}) do
       needs(asset, value[field])
     end
-    -- A property, or an item of a list, which in a class is under the member's name.
-    if value.type == "file" then needs(asset, value.value) end
-    if value.type == "class" and type(value.value) == "table" then
-      scan_members(value.value, asset)
+    if type(value.properties) == "table" and value.properties[1] then
+      scan_properties(value.properties, asset)
     end
     scan_old_forms(value, asset)
   end

@@ -99,6 +99,16 @@ function seeds.scanner()
   local model = '{"asset":{"version":"2.0"},"buffers":[{"uri":"a%20b.bin"},{"uri":"data:,"}],'
     .. '"images":[{"uri":"q.png?v=2"}],"extensions":{"X":{"schemaUri":"s"}}}'
   local list = {
+    files("m.fbx", footers.fbx(7400, { "Texture", "RelativeFilename", "t\\a.png" })),
+    files("m.fbx", footers.fbx(7500, { "Video", "Filename", "C:/a.png", "Content", "A" })),
+    files("m.fbx", '; FBX 7.4.0\nObjects: {\nVideo: 1, "v" {\nFilename: "a"\nContent: ,\n""\n}\n}'),
+    files("m.dae", '<COLLADA><image><init_from>file:///C:/a%20b.png</init_from></image>'
+      .. '<instance_node url="b.dae#n"/></COLLADA>'),
+    files("a.atlas", "a.png\nsize:1,1\nr\nbounds:0,0,1,1\n\nb.png\n"),
+    files("a.plist", "<plist><dict><key>frames</key><dict><key>a</key><dict><key>frame</key>"
+      .. "<string/></dict></dict></dict></plist>"),
+    files("data.json", '{"uniqueIdentifer":"1","layers":["a.png"],"customFields":{"a":["b"]},'
+      .. '"entities":{"E":[{"customFields":{}}]}}', "a.csv", ""),
     files("m.glb", footers.glb(model)), files("m.gltf", model),
     files("f.fnt", footers.binary_font("a.png", "b.png")),
     files("f.fnt", "BMF\2" .. ("<BI4z"):pack(3, 10, "a.png")),

@@ -65,6 +65,10 @@ check.test("other broken files name their cause", function()
     ["cut.glb"] = { footers.glb("{}"):sub(1, -2), false, "cut off" },
     ["cut.fnt"] = { footers.binary_font("a.png"):sub(1, -2), false, "cut off" },
     ["short.fnt"] = { 'info face="a"\ncommon pages=1\n', false, "has 1 pages but names 0" },
+    ["cut.fbx"] = { footers.fbx(7400, { "Video" }):sub(1, -14), false, "cut off" },
+    ["open.fbx"] = { "; FBX 7.4.0\nObjects: {\nTexture: 1 {", 3, "cut off" },
+    ["old.fbx"] = { "FBXHeaderExtension: {}", false, "no Objects" },
+    ["cut.dae"] = { "<COLLADA>\n<library_images>", 2, "XML" },
     ["macro.frag"] = { "\n#include NAME\n", 2, "no file name" },
     ["open.frag"] = { '\n/*\n#include "a"', 2, "never closed" },
     ["open.lua"] = { '\nrequire "a\n', 2, "never closed" },
@@ -76,6 +80,12 @@ check.test("a missing file in JSON has its own line, however the name is escaped
     ["a.tsj"] = { '{"type":"tileset", "name":"x.png",\n"tiles":[\n{"image":"b\\/x.png"}]}', 3 },
     ["b.tsj"] = { '{"type":"tileset", "name":"x.pngs",\n"image":"x.png"}', 2 },
     ["a.gltf"] = { '{"images":[\n{"uri":"a%20b.png"}]}', 2, "'a b.png'" },
+  }
+end)
+
+check.test("an include after a comment that old GLSL does not continue must exist", function()
+  expect_errors {
+    ["330.frag"] = { '#version 330\n// \\\n#include "absent"', 3, "absent" },
   }
 end)
 

@@ -60,6 +60,29 @@ function footers.binary_font(...)
     3, table.concat({ ... }, "\0") .. "\0")
 end
 
+-- A binary FBX. Each object is a key, then the keys and strings of its fields in turn.
+function footers.fbx(version, ...)
+  local header = version < 7500 and "<I4I4I4s1" or "<I8I8I8s1"
+  local ending = header:pack(0, 0, 0, "")
+  local function record(at, key, value, children)
+    local values = value and ("<c1s4"):pack(key == "Content" and "R" or "S", value) or ""
+    local body = values
+    for _, child in ipairs(children or {}) do
+      body = body .. record(at + #ending + #key + #body, table.unpack(child, 1, 3))
+    end
+    body = body .. (children and ending or "")
+    return header:pack(at + #ending + #key + #body, value and 1 or 0, #values, key) .. body
+  end
+  local objects = {}
+  for index, object in ipairs { ... } do
+    local fields = {}
+    for at = 2, #object, 2 do fields[at // 2] = { object[at], object[at + 1] } end
+    objects[index] = { object[1], "name", fields }
+  end
+  local start = "Kaydara FBX Binary  \0\26\0" .. ("<I4"):pack(version)
+  return start .. record(#start, "Objects", nil, objects) .. ending
+end
+
 -- UTF-8 text in units of `format`, such as "<I2".
 function footers.widen(text, format)
   return (text:gsub(utf8.charpattern, function(character)

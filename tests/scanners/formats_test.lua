@@ -219,12 +219,12 @@ check.test("a font or shader under a comment, and a glTF of buffers alone", func
   }
 end)
 
-check.test("an HLSL header's include is also sought beside the shader", function()
+check.test("a header's include is also sought beside the shader", function()
   footers.expect({
     ["water/a.hlsl"] = { '#include "light.hlsli"', "lib/light.hlsli", "water/config.hlsli" },
     ["fire/a.hlsl"] = { '#include_with_pragmas "light.hlsli"', "lib/light.hlsli" },
     ["ice/a.hlsl"] = { '#include "../lib/x.inc"', "lib/x.inc", "ice/own.inc" },
-    ["water/a.frag"] = { '#include "light.hlsli"', "lib/light.hlsli" },
+    ["water/a.frag"] = { '#include "light.hlsli"', "lib/light.hlsli", "water/config.hlsli" },
     ["lib/light.hlsli"] = { '#include "config.hlsli"', "default/config.hlsli" },
     ["lib/x.inc"] = { '#include "own.inc"' },
   }, 'import "**" { include = { "lib", "default" } }')

@@ -59,9 +59,11 @@ lude "both.glsl"
 #ifdef __cplusplus
 #include <vector>
 #endif
+// \
+#include "unused.glsl"
 void main() {}
 ]],
-    ["s/near.glsl"] = '// \\\n#include "unused.glsl"\n', ["s/unused.glsl"] = "",
+    ["s/near.glsl"] = '// #include "unused.glsl"\n', ["s/unused.glsl"] = "",
     ["s/sub/fast.h"] = '#include "../up.txt"\n', ["s/up.txt"] = "#include <near.glsl>\n",
     ["lib/far.inc"] = '#include "beside.inc"\n', ["lib/beside.inc"] = "", ["s/beside.inc"] = "",
     ["lib/near.glsl"] = "", ["lib/both.glsl"] = "", ["both.glsl"] = "", ["s/far.inc"] = "",
@@ -125,4 +127,27 @@ check.test("assimp's models scan, and need what assimp reads", function()
     end
   end
   assert(count >= 40, count)
+end)
+
+check.test("FBX and Collada models need the textures that assimp lists", function()
+  local models = "/usr/share/assimp/models"
+  if not shell.exists(models) then check.skip(models .. " is absent") end
+  local folder = footers.project({}, WAIVE)
+  folder:sh(("mkdir assets && cp -r %s/FBX %s/Collada assets"):format(models, models))
+  -- Its zero bytes have become spaces, and assimp cannot load it either.
+  local damaged = "assets/FBX/transparentTest.fbx"
+  check.contains(folder:fails("deps", damaged), "cut off or damaged")
+  folder:sh(("! assimp info %s -r && rm %s"):format(damaged, damaged))
+  local function leaf(path) return path:match "[^/\\]*$" end
+  local textures = 0
+  for _, path in ipairs(shell.lines(folder:sh "find assets -iname '*.fbx' -o -iname '*.dae'")) do
+    local theirs, ours = {}, {}
+    local result = shell.run({ "assimp", "info", path, "-r" }, { dir = folder.path })
+    local is_embedded = result.out:find "Textures %(embed%.%): +[1-9]"
+    local listing = not is_embedded and result.out:match "Texture Refs:(.-)\n\n" or ""
+    for name in listing:gmatch "'(.-)'" do theirs[leaf(name)], textures = true, textures + 1 end
+    for _, found in ipairs(folder:json("deps", path)) do ours[leaf(found.written)] = true end
+    if result.status == 0 then check.equal(ours, theirs, path) end
+  end
+  assert(textures >= 20, textures)
 end)
