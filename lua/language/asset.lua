@@ -90,7 +90,7 @@ local function candidates(value, method)
   report.stop()
 end
 
----@param names string|string[] the first that exists is meant
+---@param names string|string[] the first that exists and that the SKU allows is meant
 ---@param line integer? in the asset
 function Asset:needs(names, line, extra)
   add(self, "needs", line, extra).names = candidates(names, "needs")
@@ -183,6 +183,28 @@ local function admit(input)
   return asset
 end
 
+---Whether bytes that cannot be decoded start as Unicode text does.
+local function starts_as_text(bytes)
+  local start = bytes:sub(1, 16)
+  if start:find "^\239\187\191" then return true end
+  local has_mark = start:find "^\255\254" or start:find "^\254\255"
+  if has_mark and host.decode(start:sub(1, 4)) then return true end
+  local letters = start:gsub("^\255\254\0\0", ""):gsub("^\0\0\254\255", "")
+  local is_marked_utf32 = #letters < #start and letters:find "[%g%s]"
+  return is_marked_utf32 or start:find("^\0?" .. ("[%g%s]\0"):rep(7))
+end
+
+---What a script is given to read. It would miss names in the bytes of undecoded text.
+---@param input Input
+---@return string
+function assets.text(input)
+  if not input.text and starts_as_text(input.bytes) then
+    report.fatal_in({ file = input.path },
+      "the file is not whole UTF-8, UTF-16 or Windows-1252 text", "save it again as UTF-8")
+  end
+  return input.text or input.bytes
+end
+
 ---Reads another asset. References made through the result are sought from its folder, and join the
 ---footer of the asset being scanned.
 ---@param names string|string[]
@@ -191,7 +213,7 @@ function Asset:open(names)
   local name = find(self, "open", names)
   if not name then return nil end
   local input = host.open_asset(name) or report.stop()
-  return input.text or input.bytes, admit(input)
+  return assets.text(input), admit(input)
 end
 
 setmetatable(Asset, {

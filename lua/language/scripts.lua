@@ -8,7 +8,7 @@ local scripts = {}
 ---@param input Input
 ---@param references Reference[]?
 local function run(script, input, references)
-  local result, problem = script(input.text or input.bytes, assets.begin(input, references))
+  local result, problem = script(assets.text(input), assets.begin(input, references))
   -- Lua's usual way to fail. Passing over it would lose references or tags.
   if not result and type(problem) == "string" then report.fatal(problem) end
   return result

@@ -133,9 +133,6 @@ local function scan_json(text, asset, formats)
 end
 
 local function scan(text, asset, run)
-  if text:find "^version https://git%-lfs" then
-    asset:fail("this is a Git LFS pointer, not the file itself", 1, "run 'git lfs pull'")
-  end
   text = common.salvage(text)
   local formats, extension = candidates(asset, text), common.extension(asset.name)
   local opening = text:match "%S"

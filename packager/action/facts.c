@@ -7,6 +7,7 @@
 #include "packager/action/state.h"
 #include "packager/formats/bytes.h"
 #include "packager/kea/content_digest.h"
+#include "packager/sources/stand_ins.h"
 
 enum {
     NOTE_STAMP = 0, /* 0 if it was too recent to rely on */
@@ -144,7 +145,8 @@ uint32_t kp_plain_type(kp_runner *runner, const kp_source *source, kp_diag *diag
     if (!seen) {
         char start[KP_TEXT_SAMPLE];
         size_t size = source->stamp.size < sizeof start ? (size_t)source->stamp.size : sizeof start;
-        if (!kp_read_source_at(source, 0, start, size, diag))
+        if (!kp_read_source_at(source, 0, start, size, diag) ||
+            !kp_check_not_stand_in(source->path, start, size, diag))
             return 0;
         seen = kp_looks_like_text(start, size) ? KP_SEEN_AS_TEXT : KP_SEEN_AS_BINARY;
     }

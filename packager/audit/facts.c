@@ -64,7 +64,7 @@ kp_plan_facts kp_find_plan_facts(const kp_plan *plan)
 {
     collector c = {.plan = plan,
                    .facts.found = kp_alloc(plan->catalog->assets.count, sizeof(bool)),
-                   .resolver = {plan->project, plan->catalog}};
+                   .resolver = {plan->project, plan->catalog, plan->bars}};
     KP_EACH (asset, &plan->probed)
         c.facts.found[*asset] = true;
     KP_EACH (from, &plan->inexact) {

@@ -85,6 +85,9 @@ bool kp_add_piece(kp_catalog *catalog, uint32_t image, kp_image size, const char
     if (!name || !check_count(catalog, cut, sheet.name, 1, diag) ||
         !check_fit(cut, name, size, frame, diag))
         return false;
+    if (frame.triangles.count)
+        frame.triangles.items = kp_arena_copy(&catalog->arena, frame.triangles.items,
+                                              frame.triangles.count, sizeof(kp_triangle));
     kp_piece piece = {image, (uint32_t)catalog->cuts.count - 1, frame};
     KP_PUSH(&cut->pieces, kea_name_guid(name));
     KP_PUSH(&catalog->assets,

@@ -89,6 +89,9 @@ static void put_frame(kp_buffer *note, const kp_frame *frame)
     for (size_t i = 0; i < KP_COUNT(fields); i++)
         kp_put_number(note, fields[i]);
     kp_append(note, frame->pivot, sizeof frame->pivot);
+    kp_put_number(note, frame->triangles.count);
+    KP_EACH (triangle, &frame->triangles)
+        kp_append(note, triangle, sizeof *triangle);
 }
 
 static void get_frame(kp_note_reader *reader, kp_frame *frame)
@@ -102,6 +105,11 @@ static void get_frame(kp_note_reader *reader, kp_frame *frame)
     frame->has_pivot = kp_get_number(reader);
     memcpy(frame->pivot, reader->at, sizeof frame->pivot);
     reader->at += sizeof frame->pivot;
+    KP_GET_COUNT(reader, &frame->triangles);
+    KP_EACH (triangle, &frame->triangles) {
+        memcpy(triangle, reader->at, sizeof *triangle);
+        reader->at += sizeof *triangle;
+    }
 }
 
 static kp_outcome read_frames(kp_call *call, kp_diag *diag)

@@ -20,6 +20,8 @@ static void detail_chain(kp_tracer *tracer, const kp_gap *gap, kp_diag *diag)
         kp_detail(diag, "%s", *line);
     if (chain.advice && gap->kind == KP_GAP_BARRED)
         kp_detail(diag, "(%s)", chain.advice);
+    if (gap->candidates)
+        kp_detail(diag, "the candidates are %s", gap->candidates);
     free(chain.steps.items);
 }
 
@@ -30,6 +32,17 @@ static void report_barred(kp_tracer *tracer, const kp_gap *gap, kp_diag *diag)
             gap->name, rule);
     detail_chain(tracer, gap, diag);
     kp_cure(diag, "remove the reference or make it weak; or, if the game copes without the asset, "
+                  "bar it with `omit` instead");
+}
+
+static void report_ingredient(kp_tracer *tracer, const kp_gap *gap, kp_diag *diag)
+{
+    const kp_plan *plan = tracer->plan;
+    kp_fail(diag, gap->place, "in SKU '%s', '%s' %s '%s', which is barred by %s", plan->sku->name,
+            plan->catalog->assets.items[gap->from].name, gap->route, gap->name,
+            kp_describe_bar(plan, gap->asset, &tracer->arena, diag));
+    detail_chain(tracer, gap, diag);
+    kp_cure(diag, "bar both, or keep them apart; or, if its content may ship inside other assets, "
                   "bar it with `omit` instead");
 }
 
@@ -48,12 +61,17 @@ bool kp_check_plan(const kp_plan *plan, kp_diag *diag)
     size_t errors = diag->errors;
     kp_guesser guesser = {.catalog = plan->catalog};
     kp_tracer tracer = {plan};
+    kp_table ingredients = {0}; /* one atlas or tileset goes into many assets */
     KP_EACH (gap, &plan->gaps) {
-        if (gap->kind == KP_GAP_BARRED)
+        uint32_t number = (uint32_t)(gap - plan->gaps.items);
+        if (gap->route && kp_table_add(&ingredients, gap->asset, number) == number)
+            report_ingredient(&tracer, gap, diag);
+        else if (gap->kind == KP_GAP_BARRED && !gap->route)
             report_barred(&tracer, gap, diag);
         else if (gap->kind == KP_GAP_MISSING)
             report_missing(&tracer, gap, &guesser, diag);
     }
+    kp_table_free(&ingredients);
     kp_free_tracer(&tracer);
     kp_free_guesser(&guesser);
     kp_check_unique(plan, diag);

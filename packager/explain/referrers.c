@@ -25,7 +25,9 @@ static bool names_it(search *s, uint32_t from, const kp_reference *reference, kp
     if (reference->kind == KP_NEEDS_ALL)
         return kp_picked_by(catalog, &reference->selection, s->asset, diag) != NULL;
     return reference->kind != KP_URL &&
-           kp_resolve(catalog, from, reference, &s->scan.arena).asset == s->asset;
+           (kp_resolve(catalog, from, reference, &s->scan.arena).asset == s->asset ||
+            kp_resolve_allowed(catalog, s->plan->bars, from, reference, &s->scan.arena).asset ==
+                s->asset);
 }
 
 static void look_into(search *s, uint32_t from, kp_referrer_kind kind)

@@ -68,11 +68,45 @@ static const char *read_frame(const json_t *entry, kp_frame *frame)
     return NULL;
 }
 
+static bool take_corner(const json_t *vertices, const json_t *index, float *corner)
+{
+    double number = json_is_number(index) ? json_number_value(index) : -1;
+    if (number < 0 || number >= (double)json_array_size(vertices))
+        return false;
+    for (size_t axis = 0; axis < 2; axis++) {
+        const json_t *value = json_array_get(json_array_get(vertices, (size_t)number), axis);
+        double at = json_number_value(value);
+        if (!json_is_number(value) || at < -KP_LONGEST_IMAGE_SIDE || at > 2 * KP_LONGEST_IMAGE_SIDE)
+            return false;
+        corner[axis] = (float)at;
+    }
+    return true;
+}
+
+/* TexturePacker's polygon mode packs other frames into the corners of a frame's rectangle. */
+static const char *read_polygon(const json_t *entry, kp_arena *arena, kp_frame *frame)
+{
+    const json_t *vertices = json_object_get(entry, "verticesUV");
+    const json_t *triangles = json_object_get(entry, "triangles");
+    bool ok = json_array_size(triangles) || !json_array_size(vertices);
+    for (size_t i = 0; ok && i < json_array_size(triangles); i++) {
+        kp_triangle triangle = {0};
+        for (size_t j = 0; ok && j < 3; j++)
+            ok = take_corner(vertices, json_array_get(json_array_get(triangles, i), j),
+                             triangle.corners[j]);
+        KP_PUSH(&frame->triangles, triangle);
+    }
+    KP_SETTLE(arena, &frame->triangles);
+    return ok ? NULL : "has malformed `triangles` or `verticesUV`";
+}
+
 static bool add_frame(const char *path, const char *name, const json_t *entry, kp_arena *arena,
                       kp_named_frames *frames, kp_diag *diag)
 {
     kp_named_frame named = {kp_arena_string(arena, name ? name : "")};
     const char *fault = name ? read_frame(entry, &named.frame) : "has no `filename`";
+    if (!fault)
+        fault = read_polygon(entry, arena, &named.frame);
     if (fault) {
         kp_fail(diag, KP_IN(path), "frame %zu, '%s', %s", frames->count, named.name, fault);
         return kp_cure(diag, "export the atlas again");

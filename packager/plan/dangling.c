@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/plan/steps.h"
+#include "packager/sources/stand_ins.h"
 
 /* Whether the glob could match something below `folder`: a start of it matches the folder. */
 static bool reaches_into(const kp_selector *selector, const char *folder)
@@ -23,10 +24,16 @@ static bool reaches_into(const kp_selector *selector, const char *folder)
     return reaches;
 }
 
-/* The name as a folder's, or NULL if its extension marks it as a file's. */
-static const char *as_folder(kp_plan *plan, const char *name)
+/* A folder's name may have a dot too, so an extension counts only if files are known to have it. */
+static bool is_named_like_a_file(const kp_catalog *catalog, const char *name)
 {
-    return kp_path_extension(name)[0] ? NULL : kp_arena_format(&plan->arena, "%s/", name);
+    const char *extension = kp_path_extension(name);
+    if (!extension[0] || kp_has_media_extension(name))
+        return extension[0];
+    KP_EACH (asset, &catalog->assets)
+        if (kp_ends_with_folded(asset->name, extension))
+            return true;
+    return false;
 }
 
 /* The glob that might have selected the link or what is below it, or NULL. */
@@ -84,13 +91,29 @@ static bool may_have_tag(const kp_project *project, const char *name, const char
     return false;
 }
 
+static bool may_have_type(const kp_project *project, const char *name, const char *folder,
+                          uint32_t type)
+{
+    bool is_plain = true;
+    KP_EACH (rule, &project->rules) {
+        if (!rule->type || !covering_glob(&rule->selection, name, folder))
+            continue;
+        if (rule->type == type || kp_type_of(rule->type)->piece_type == type ||
+            (type == KEA_TYPE_TILE && kp_type_of(rule->type)->import))
+            return true;
+        is_plain = folder != NULL;
+    }
+    return is_plain && kp_is_plain_type(type);
+}
+
 static bool may_hold(const kp_project *project, const kp_selection *selection, const char *name,
                      const char *folder)
 {
     if (covering_glob(selection, name, folder))
         return true;
     KP_EACH (selector, selection) {
-        bool fits = selector->tags.count && !selector->takes_back;
+        bool fits = !selector->glob && !selector->takes_back &&
+                    (!selector->type || may_have_type(project, name, folder, selector->type));
         KP_EACH (wanted, &selector->tags)
             fits = fits && may_have_tag(project, name, folder, wanted);
         if (fits)
@@ -108,7 +131,11 @@ void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap g
 {
     const kp_project *project = plan->project;
     KP_EACH (link, &plan->catalog->dangling) {
-        const char *name = *link, *folder = as_folder(plan, name);
+        const char *name = *link, *folder = kp_arena_format(&plan->arena, "%s/", name);
+        if (!may_hold(project, selection, name, folder))
+            continue;
+        if (is_named_like_a_file(plan->catalog, name))
+            folder = NULL;
         if (!may_hold(project, selection, name, folder) ||
             names_link(&project->ignore, name, folder) ||
             names_link(&plan->sku->exclude, name, folder) ||

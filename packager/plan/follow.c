@@ -1,5 +1,6 @@
 #include "packager/plan/follow.h"
 
+#include "packager/plan/ingredients.h"
 #include "packager/plan/steps.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
@@ -14,6 +15,7 @@ struct kp_follower {
     kp_plan *plan;
     kp_diag *diag;
     kp_resolver resolver;
+    kp_overlaps overlaps;
     size_t followed, failed_scans;
     bool is_stopped;
     kp_pool warned; /* one rule gives many assets the same misspelt reference */
@@ -98,6 +100,16 @@ static void follow_name(kp_follower *f, bool is_strong, const kp_target *target,
         KP_PUSH(&f->footer.weak, target->guid);
 }
 
+static const char *list_candidates(kp_arena *arena, const kp_strings *names)
+{
+    kp_buffer text = {0};
+    KP_EACH (name, names)
+        kp_append_format(&text, "%s'%s'", text.size ? ", " : "", *name);
+    const char *list = kp_arena_string(arena, kp_buffer_text(&text));
+    kp_buffer_free(&text);
+    return list;
+}
+
 /* Returns whether the reference is the name of one asset that exists. */
 static bool follow(kp_follower *f, const kp_reference *reference)
 {
@@ -109,6 +121,8 @@ static bool follow(kp_follower *f, const kp_reference *reference)
                   .asset = target.asset,
                   .from = f->from,
                   .place = kp_place_of(f->plan->catalog, f->from, reference)};
+    if (reference->names.count > 1 && (target.asset == KP_NONE || f->plan->bars[target.asset]))
+        gap.candidates = list_candidates(&f->plan->arena, &reference->names);
     /* A file's own footer has only a GUID, but `allow_missing` has the name. */
     if (target.waived_as && reference->kind == KP_NEEDS && !reference->names.count)
         gap.written = gap.name = target.waived_as;
@@ -127,7 +141,7 @@ static bool follow(kp_follower *f, const kp_reference *reference)
 kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag)
 {
     kp_follower *f = kp_alloc(1, sizeof *f);
-    *f = (kp_follower){plan, diag, {plan->project, plan->catalog}};
+    *f = (kp_follower){plan, diag, {plan->project, plan->catalog, plan->bars}, .overlaps = {plan}};
     return f;
 }
 
@@ -161,6 +175,7 @@ bool kp_follow_asset(void *context, uint32_t asset, kp_edges *edges)
     bool is_exact = true;
     KP_EACH (reference, &f->scan.references)
         is_exact &= follow(f, reference);
+    kp_check_ingredients(plan, &f->overlaps, asset, &f->scan.opened, gaps);
     f->followed += f->scan.references.count + f->scan.opened.count;
     if (!is_exact)
         KP_PUSH(&plan->inexact, asset);
@@ -182,6 +197,7 @@ bool kp_end_following(kp_follower *f)
     bool ok = !f->is_stopped && f->failed_scans == 0;
     f->plan->keeps_state = f->scan.keeps_state;
     kp_free_resolver(&f->resolver);
+    kp_free_overlaps(&f->overlaps);
     kp_pool_free(&f->warned);
     kp_free_scan(&f->scan);
     free(f->footer.needs.items);

@@ -34,6 +34,8 @@ typedef struct kp_gap {
     uint32_t from;       /* the asset with the reference; KP_NONE if a root has it */
     kp_root root;        /* that root */
     kp_place place;
+    const char *route; /* if `from` holds its content rather than a reference: "is built from" */
+    const char *candidates; /* all of them, quoted, if the reference has several */
 } kp_gap;
 
 /* An asset that a scanner read besides its own. */
@@ -92,6 +94,12 @@ void kp_check_unique(const kp_plan *plan, kp_diag *diag);
 static inline bool kp_ships(const kp_plan *plan, uint32_t asset)
 {
     return kp_is_reached(&plan->graph, asset);
+}
+
+/* Whether nothing of the asset may ship, not even inside another. */
+static inline bool kp_is_forbidden(const kp_plan *plan, uint32_t asset)
+{
+    return plan->bars[asset] > KP_BY_OMIT;
 }
 
 static inline bool kp_is_hole(const kp_gap *gap)

@@ -24,6 +24,8 @@ static void add_type(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
     kp_select(plan->catalog, &(kp_selection){&selector, 1}, &assets, diag);
     add_set(plan, &assets, live);
     free(assets.items);
+    kp_add_dangling_gaps(plan, &(kp_selection){&selector, 1},
+                         (kp_gap){.from = KP_NONE, .root = {KP_NONE, live}});
 }
 
 /* `value` is NULL for any value of the key. */

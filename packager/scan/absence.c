@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/catalog/select.h"
+#include "packager/scan/resolve.h"
 
 #include <ctype.h>
 
@@ -77,6 +78,8 @@ kp_absence kp_explain_absence(const kp_project *project, kp_guesser *guesser, co
         why.cause = "has a record, but its file is gone";
     else if (kp_strings_have(&guesser->catalog->dangling, name))
         why.cause = "is a link that leads nowhere";
+    else if (kp_is_dangling(guesser->catalog, name))
+        why.cause = "is behind a link that leads nowhere";
     else if (kp_globs_select(&project->ignore, name))
         why.cause = "is no asset, because of the project's `ignore`";
     else if (is_on_disk(project, name, arena))

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/sources/stand_ins.h"
 #include "runtime/kea_format.h"
 
 enum { END_SIZE = 64 };
@@ -84,10 +85,13 @@ bool kp_scan_ends(const kp_project *project, const kp_source *source, kp_scan *s
     kp_input input;
     if (!kp_input_open(&input, source->path, diag))
         return false;
-    char head[END_SIZE];
+    char head[KP_TELLING_START];
     unsigned char tail[END_SIZE];
     size_t size = input.stamp.size < END_SIZE ? (size_t)input.stamp.size : END_SIZE;
-    bool ok = kp_input_read_at(&input, 0, head, size, diag) &&
+    size_t head_size = input.stamp.size < sizeof head ? (size_t)input.stamp.size : sizeof head;
+    bool ok = kp_input_read_at(&input, 0, head, head_size, diag) &&
+              kp_check_not_stand_in(source->path, head, head_size, diag) &&
+              kp_check_not_output(source->path, head, head_size, diag) &&
               kp_input_read_at(&input, input.stamp.size - size, tail, size, diag) &&
               (!has_mark(tail, size) || read_footer(&input, tail, size, scan, diag)) &&
               kp_input_unchanged(&input, source->stamp, diag);

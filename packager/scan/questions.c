@@ -33,20 +33,19 @@ void kp_digest_script_input(kp_digest *digest, const kp_catalog *catalog, const 
             KP_DIGEST_VALUE(digest, *rule);
 }
 
-static const kp_asset *resolve(const kp_catalog *catalog, uint32_t asset, kp_question question)
+/* Sets `*name`, which is NULL if nothing is found. A dangling link is found, so that using it
+ * fails. The digest's GUID leads back to the asset, and its hash tells the letter case. */
+static kp_digest resolve(const kp_catalog *catalog, uint32_t asset, kp_question question,
+                         kp_arena *arena, const char **name)
 {
-    kp_arena scratch = {0};
     kp_reference reference = {.names = {&question.about, 1}, .within = question.from};
-    uint32_t found = kp_resolve(catalog, asset, &reference, &scratch).asset;
-    kp_arena_free(&scratch);
-    return found == KP_NONE ? NULL : &catalog->assets.items[found];
-}
-
-/* The GUID leads back to the asset, and the hash tells its letter case. */
-static kp_digest digest_found(const kp_asset *asset)
-{
-    return asset ? (kp_digest){asset->guid, kp_hash(asset->name, strlen(asset->name)) | 1}
-                 : (kp_digest){0};
+    kp_resolution found = kp_resolve(catalog, asset, &reference, arena);
+    if (found.asset == KP_NONE) {
+        *name = found.is_dangling ? found.name : NULL;
+        return (kp_digest){found.is_dangling ? found.guid : 0};
+    }
+    *name = catalog->assets.items[found.asset].name;
+    return (kp_digest){found.guid, kp_hash(*name, strlen(*name)) | 1};
 }
 
 static kp_digest digest_opened(const kp_catalog *catalog, const char *name)
@@ -75,26 +74,38 @@ static void find_neighbours(const kp_catalog *catalog, const char *name, kp_indi
     kp_arena_free(&scratch);
 }
 
-/* `leaves` may be NULL. */
+/* Dangling links count, so that a reference to one fails. `leaves` may be NULL. */
 static kp_digest digest_neighbours(const kp_catalog *catalog, const char *name, kp_strings *leaves)
 {
     kp_indices neighbours = {0};
     kp_digest digest = {0};
     find_neighbours(catalog, name, &neighbours);
-    KP_EACH (index, &neighbours) {
-        const char *leaf = kp_path_leaf(catalog->assets.items[*index].name);
+    kp_strings names = {0};
+    KP_EACH (index, &neighbours)
+        KP_PUSH(&names, catalog->assets.items[*index].name);
+    size_t length = (size_t)(kp_path_leaf(name) - name);
+    KP_EACH (link, &catalog->sources->dangling)
+        if (kp_compare_folded(*link, name, length) == 0 && kp_path_leaf(*link) == *link + length)
+            KP_PUSH(&names, *link);
+    KP_EACH (neighbour, &names) {
+        const char *leaf = kp_path_leaf(*neighbour);
         kp_digest_include(&digest, kp_digest_of(leaf, strlen(leaf)));
         if (leaves)
             KP_PUSH(leaves, leaf);
     }
+    free(names.items);
     free(neighbours.items);
     return digest;
 }
 
 kp_digest kp_answer_scanner(const kp_catalog *catalog, uint32_t asset, kp_question question)
 {
-    if (question.kind == FIND)
-        return digest_found(resolve(catalog, asset, question));
+    if (question.kind == FIND) {
+        kp_arena scratch = {0};
+        kp_digest digest = resolve(catalog, asset, question, &scratch, &(const char *){NULL});
+        kp_arena_free(&scratch);
+        return digest;
+    }
     if (question.kind == OPEN)
         return digest_opened(catalog, question.about);
     return digest_neighbours(catalog, question.from, NULL);
@@ -104,16 +115,24 @@ static const char *find_asset(void *context, const char *from, const char *writt
 {
     kp_asking *asking = context;
     kp_question question = {FIND, written, from};
-    const kp_asset *found = resolve(asking->catalog, asking->asset, question);
-    kp_note_answer(asking->call, question, digest_found(found));
-    return found ? found->name : NULL;
+    const char *name;
+    kp_arena_free(&asking->found);
+    kp_note_answer(asking->call, question,
+                   resolve(asking->catalog, asking->asset, question, &asking->found, &name));
+    return name;
 }
 
 static bool open_asset(void *context, const char *name, kp_script_input *out, kp_diag *diag)
 {
     kp_asking *asking = context;
     const kp_catalog *catalog = asking->catalog;
-    const kp_asset *asset = &catalog->assets.items[kp_find_asset(catalog, name)];
+    uint32_t index = kp_find_asset(catalog, name);
+    if (index == KP_NONE) {
+        kp_fail(diag, KP_IN(catalog->assets.items[asking->asset].path),
+                "its scanner opens '%s' through a link that leads nowhere", name);
+        return kp_cure(diag, "mend the link, or list it in the project's `allow_missing`");
+    }
+    const kp_asset *asset = &catalog->assets.items[index];
     kp_truncate(&asking->other_bytes, 0);
     bool ok = kp_check_scanned_size(asset, diag) &&
               kp_read_and_learn(catalog->runner, asset->source, &asking->other_bytes, diag);
@@ -140,6 +159,7 @@ void kp_free_asking(kp_asking *asking)
 {
     kp_buffer_free(&asking->other_bytes);
     free(asking->leaves.items);
+    kp_arena_free(&asking->found);
 }
 
 void kp_list_asked(const kp_catalog *catalog, kp_result result, bool has_own_scanner, kp_scan *scan)

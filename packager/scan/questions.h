@@ -12,6 +12,7 @@ typedef struct kp_asking {
     kp_call *call;
     kp_buffer other_bytes;
     kp_strings leaves;
+    kp_arena found; /* holds the last name that was found */
 } kp_asking;
 
 kp_script_files kp_files_for(kp_asking *asking);

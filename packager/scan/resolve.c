@@ -16,6 +16,17 @@ static const char *name_from(kp_arena *arena, const char *folder, size_t folder_
     return name;
 }
 
+bool kp_is_dangling(const kp_catalog *catalog, const char *name)
+{
+    KP_EACH (link, &catalog->sources->dangling) {
+        size_t length = strlen(*link);
+        if (kp_compare_folded(name, *link, length) == 0 && (!name[length] || name[length] == '/'))
+            return !kp_allows_missing(catalog->project, name);
+    }
+    return false;
+}
+
+/* A dangling link ends the search, since a whole checkout would have the file there. */
 static bool try_name(const kp_catalog *catalog, const char *written, const char *name,
                      kp_resolution *result)
 {
@@ -23,7 +34,11 @@ static bool try_name(const kp_catalog *catalog, const char *written, const char 
     if (asset != KP_NONE)
         *result = (kp_resolution){asset, written, name,
                                   !kp_equal(name, catalog->assets.items[asset].name)};
-    return asset != KP_NONE;
+    else if (kp_is_dangling(catalog, name))
+        *result = (kp_resolution){KP_NONE, written, name, .is_dangling = true};
+    else
+        return false;
+    return true;
 }
 
 static kp_resolution resolve_guid(const kp_catalog *catalog, uint64_t guid, kp_arena *arena)
@@ -37,6 +52,12 @@ static kp_resolution resolve_guid(const kp_catalog *catalog, uint64_t guid, kp_a
 kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
                          kp_arena *arena)
 {
+    return kp_resolve_allowed(catalog, NULL, from, reference, arena);
+}
+
+kp_resolution kp_resolve_allowed(const kp_catalog *catalog, const uint8_t *bars, uint32_t from,
+                                 const kp_reference *reference, kp_arena *arena)
+{
     if (!reference->names.count)
         return resolve_guid(catalog, reference->guid, arena);
     const char *owner = reference->within ? reference->within : catalog->assets.items[from].name;
@@ -46,12 +67,16 @@ kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_refe
         const char *written = *candidate;
         const char *beside =
             name_from(arena, owner, written[0] == '/' ? 0 : folder_length, written);
-        if (try_name(catalog, written, beside, &result))
-            break;
-        const char *from_top = name_from(arena, "", 0, written);
-        if (try_name(catalog, written, from_top, &result))
-            break;
-        if (candidate == reference->names.items) {
+        const char *from_top = NULL;
+        kp_resolution found;
+        if (try_name(catalog, written, beside, &found) ||
+            try_name(catalog, written, from_top = name_from(arena, "", 0, written), &found)) {
+            bool is_barred = bars && found.asset != KP_NONE && bars[found.asset];
+            if (!is_barred || result.asset == KP_NONE)
+                result = found;
+            if (!is_barred)
+                break;
+        } else if (candidate == reference->names.items) {
             result.written = written;
             result.name = written[0] == '.' || !strchr(written, '/') ? beside : from_top;
         }

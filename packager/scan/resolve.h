@@ -8,12 +8,21 @@ typedef struct kp_resolution {
     const char *written; /* the candidate that was found, or else the first */
     const char *name;    /* that, as an asset's name; if missing, the likelier place for it */
     bool wrong_case;
-    uint64_t guid; /* of `name`, or as a footer gives it */
+    uint64_t guid;    /* of `name`, or as a footer gives it */
+    bool is_dangling; /* `name` is, or lies below, a link that leads nowhere */
 } kp_resolution;
 
 /* For a KP_NEEDS or KP_WEAK reference of the asset `from`. */
 kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
                          kp_arena *arena);
+
+/* The same, but it passes over candidates whose item of `bars` is not 0, unless all that exist are
+ * such. `bars` may be NULL. */
+kp_resolution kp_resolve_allowed(const kp_catalog *catalog, const uint8_t *bars, uint32_t from,
+                                 const kp_reference *reference, kp_arena *arena);
+
+/* Whether the name is, or lies below, a link that leads nowhere and that is not waived. */
+bool kp_is_dangling(const kp_catalog *catalog, const char *name);
 
 /* Where the reference is written: in a Lua file, or in the asset `from` or one that it includes. */
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);

@@ -3,6 +3,8 @@
 #include "packager/catalog/select.h"
 #include "packager/scan/resolve.h"
 
+#include <string.h>
+
 static const char *if_waived(const kp_resolver *resolver, const char *written)
 {
     return kp_allows_missing(resolver->project, written) ? written : NULL;
@@ -21,7 +23,8 @@ static const char *waived_candidate(const kp_resolver *resolver, const kp_refere
 static kp_target resolve_name(const kp_resolver *resolver, uint32_t from,
                               const kp_reference *reference, kp_arena *arena)
 {
-    kp_resolution found = kp_resolve(resolver->catalog, from, reference, arena);
+    kp_resolution found =
+        kp_resolve_allowed(resolver->catalog, resolver->bars, from, reference, arena);
     kp_target target = {.written = found.written,
                         .asset = found.asset,
                         .name = found.name,
@@ -32,7 +35,8 @@ static kp_target resolve_name(const kp_resolver *resolver, uint32_t from,
     if (reference->kind == KP_WEAK) {
         target.status = KP_TARGET_OPTIONAL;
     } else {
-        target.waived_as = waived_candidate(resolver, reference);
+        target.waived_as = found.is_dangling ? if_waived(resolver, found.written)
+                                             : waived_candidate(resolver, reference);
         target.status = target.waived_as ? KP_TARGET_WAIVED : KP_TARGET_MISSING;
     }
     return target;
@@ -53,10 +57,18 @@ static bool may_be_empty(const kp_selection *selection)
 
 static uint32_t number_set(kp_resolver *resolver, const kp_selection *selection)
 {
-    kp_buffer text = {0};
-    KP_EACH (selector, selection)
+    kp_buffer text = {0}, key = {0};
+    KP_EACH (selector, selection) {
         kp_append_format(&text, "%s%s", text.size ? ", " : "", selector->text);
-    uint32_t number = kp_pool_add(&resolver->set_texts, kp_buffer_text(&text), text.size);
+        /* A file's name may read like a list, or like a selector of another kind. */
+        kp_append_format(&key, "%d%d%d%zu:%s", selector->glob != NULL, selector->takes_back,
+                         selector->optional, strlen(selector->text), selector->text);
+    }
+    uint32_t number = kp_pool_add(&resolver->set_keys, kp_buffer_text(&key), key.size);
+    if (number == resolver->set_texts.count)
+        KP_PUSH(&resolver->set_texts,
+                kp_arena_string(&resolver->set_keys.arena, kp_buffer_text(&text)));
+    kp_buffer_free(&key);
     kp_buffer_free(&text);
     return number;
 }
@@ -64,7 +76,7 @@ static uint32_t number_set(kp_resolver *resolver, const kp_selection *selection)
 static kp_target resolve_set(kp_resolver *resolver, const kp_selection *selection, kp_diag *diag)
 {
     uint32_t number = number_set(resolver, selection);
-    kp_target target = {.written = resolver->set_texts.strings.items[number],
+    kp_target target = {.written = resolver->set_texts.items[number],
                         .asset = KP_NONE,
                         .is_new_set = number == resolver->sets.count};
     if (target.is_new_set) {
@@ -99,7 +111,8 @@ void kp_free_resolver(kp_resolver *resolver)
     KP_EACH (set, &resolver->sets)
         free(set->items);
     free(resolver->sets.items);
-    kp_pool_free(&resolver->set_texts);
+    free(resolver->set_texts.items);
+    kp_pool_free(&resolver->set_keys);
 }
 
 bool kp_is_unmatched(const kp_catalog *catalog, const kp_selector *selector, kp_diag *diag)

@@ -1,5 +1,6 @@
 /* What a reference of any kind resolves to, or why it resolves to nothing. The walk, the audit and
- * `deps` all ask here, so they cannot disagree. No SKU has a say in it. */
+ * `deps` all ask here, so they cannot disagree. A SKU has a say only in which candidate is taken.
+ */
 #pragma once
 
 #include "packager/catalog/catalog.h"
@@ -28,11 +29,13 @@ typedef struct kp_target {
     kp_indices members; /* ascending; they belong to the resolver */
 } kp_target;
 
-/* Set the first two and zero the rest. Many assets ask for the same set, so it remembers each. */
+/* Set the first three and zero the rest. Many assets ask for the same set, so it remembers each. */
 typedef struct kp_resolver {
     const kp_project *project;
     const kp_catalog *catalog;
-    kp_pool set_texts;
+    const uint8_t *bars; /* as for kp_resolve_allowed */
+    kp_pool set_keys;
+    kp_strings set_texts;
     KP_ARRAY(kp_indices) sets;
 } kp_resolver;
 

@@ -26,7 +26,8 @@ typedef struct listing {
 
 static bool is_litter(const char *leaf)
 {
-    static const char *const endings[] = {"~", ".bak", ".swp", ".blend1", ".kea"};
+    static const char *const endings[] = {"~",    ".bak",      ".swp",         ".blend1",
+                                          ".kea", ".keacache", "keacache.lock"};
     for (size_t i = 0; i < KP_COUNT(endings); i++)
         if (kp_ends_with_folded(leaf, endings[i]))
             return true;
@@ -63,6 +64,16 @@ static bool is_own_file(const listing *l, const kp_tree_entry *entry)
 {
     KP_EACH (own, &l->own)
         if (own->inode == entry->stamp.inode && kp_equal(own->leaf, entry->leaf))
+            return true;
+    return false;
+}
+
+/* What a run with another -B has left: a SKU's folder, or the state folder of `build`. */
+static bool is_state_folder(listing *l, const char *path)
+{
+    static const char *const signs[] = {"keapack.record", "_runtime/kea.c"};
+    for (size_t i = 0; i < KP_COUNT(signs); i++)
+        if (kp_look(kp_path_join(&l->scratch, path, signs[i]), NULL) == KP_FILE)
             return true;
     return false;
 }
@@ -158,7 +169,8 @@ static bool visit(void *context, const kp_tree_entry *entry)
     bool is_utf8 = kp_append_asset_name(&l->name, l->folder, entry->path);
     if (entry->kind == KP_FOLDER) {
         kp_append_char(&l->name, '/');
-        if (ignores_folder(&l->project->ignore, l->name.data))
+        if (ignores_folder(&l->project->ignore, l->name.data) ||
+            is_state_folder(l, path_of(l, entry)))
             return false;
         kp_truncate(&l->name, l->name.size - 1);
         refuse_bare_folder(l);

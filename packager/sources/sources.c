@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "kea.h"
 #include "packager/sources/entries.h"
+#include "packager/sources/stand_ins.h"
 
 static uint64_t path_key(const char *name, const char *path)
 {
@@ -158,7 +159,10 @@ bool kp_digest_sources(const kp_sources *sources, kp_digest *digest)
 
 bool kp_read_source(const kp_source *source, kp_buffer *out, kp_diag *diag)
 {
-    return kp_read_file(source->path, &source->stamp, out, diag);
+    size_t start = out->size;
+    return kp_read_file(source->path, &source->stamp, out, diag) &&
+           kp_check_not_stand_in(source->path, kp_buffer_text(out) + start, out->size - start,
+                                 diag);
 }
 
 bool kp_read_source_at(const kp_source *source, uint64_t offset, void *bytes, size_t size,

@@ -58,7 +58,7 @@ void kp_free_sources(kp_sources *sources);
 /* A digest that changes with any file. False if one is too recent for that. */
 bool kp_digest_sources(const kp_sources *sources, kp_digest *digest);
 
-/* Appends the whole file, provided that it still has its stamp. */
+/* Appends the whole file, provided that it still has its stamp and is no stand-in. */
 bool kp_read_source(const kp_source *source, kp_buffer *out, kp_diag *diag);
 
 /* Reads exactly that range, on the same condition. */

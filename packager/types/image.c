@@ -17,6 +17,8 @@ static void add_settings(const kp_build_input *input, kp_digest *digest)
                          frame->duration, frame->is_rotated, frame->has_pivot};
     KP_DIGEST_VALUE(digest, fields);
     KP_DIGEST_VALUE(digest, frame->pivot);
+    KP_EACH (triangle, &frame->triangles)
+        KP_DIGEST_VALUE(digest, *triangle);
 }
 
 static bool decode(const kp_build_input *input, kp_build_scratch *scratch, kp_diag *diag)

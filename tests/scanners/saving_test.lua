@@ -150,14 +150,14 @@ check.test("text that cannot be decoded never loses its references in silence", 
     function(text) return footers.widen("\u{feff}" .. text, "<I2"):sub(1, -2) end,
     function(text) return "\u{feff}" .. crlf(text) .. "\0" end,
   } do
-    -- The first are refused, and the others are read as far as they can be.
-    for _, names in ipairs { { "set.json", "set.tsx", "atlas.xml" },
-                             { "text.fnt", "model.obj", "model.mtl", "light.frag" } } do
-      local assets = {}
-      for _, name in ipairs(names) do assets[name] = save(fill(FIXTURES[name], "gone.png")) end
-      local errors = footers.project(assets):fails("pack", "all")
-      for _, name in ipairs(names) do check.contains(errors, "assets/" .. name .. ":") end
-      check.contains(errors, names[1] == "set.json" and "not whole UTF-8, UTF-16" or "'gone.png'")
+    local assets = {}
+    for _, name in ipairs { "set.json", "set.tsx", "atlas.xml", "text.fnt", "model.obj",
+                            "model.mtl", "light.frag" } do
+      assets[name] = save(fill(FIXTURES[name], "gone.png"))
+    end
+    local errors = footers.project(assets):fails("pack", "all")
+    for name in pairs(assets) do
+      check.contains(errors, "assets/" .. name .. ": error: the file is not whole UTF-8, UTF-16")
     end
   end
 end)

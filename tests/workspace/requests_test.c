@@ -182,6 +182,28 @@ static void update(fixture *f, unsigned n)
     }
 }
 
+static void an_edit_cannot_build_in_what_is_barred(void **state)
+{
+#define MAP "<map orientation='orthogonal' width='1' height='1' tilewidth='1' tileheight='1'>"
+    fixture f = {0};
+    begin(&f);
+    put(&f, ROOT "/keapack.lua",
+        PROJECT "import '*.tmx' { type = 'sswm' }\n"
+                "sku 'demo' { code = false, keep = 'a.tmx', exclude = 'boss.tx' }\n");
+    put(&f, ASSETS "boss.tx", "<template><object name='boss'/></template>");
+    kp_wait_past(kp_file_clock());
+    for (unsigned n = 0; n < 4; n++) {
+        put(&f, ASSETS "a.tmx",
+            n % 2 ? MAP "<objectgroup><object id='1' template='boss.tx'/></objectgroup></map>"
+                  : MAP "</map>");
+        tell(&f);
+        kp_buffer got = pack(&f, "demo");
+        assert_true(n % 2 ? strstr(got.data, "is built from 'boss.tx'") != NULL : is_pack(&got));
+        kp_buffer_free(&got);
+    }
+    close_fixture(&f);
+}
+
 static void memory_is_flat_over_1000_updates(void **state)
 {
     enum { UPDATES = 1000, SPELL = 300 };
@@ -201,4 +223,5 @@ static void memory_is_flat_over_1000_updates(void **state)
 RUN_TESTS(TEST(an_edit_scans_only_what_it_touches), TEST(a_new_file_changes_no_handle),
           TEST(an_edit_shows_under_every_name_of_a_file),
           TEST(a_runaway_scanner_fails_only_its_request), TEST(cancelling_fails_only_its_request),
-          TEST(broken_lua_fails_until_it_is_mended), TEST(memory_is_flat_over_1000_updates))
+          TEST(broken_lua_fails_until_it_is_mended), TEST(an_edit_cannot_build_in_what_is_barred),
+          TEST(memory_is_flat_over_1000_updates))
