@@ -173,6 +173,7 @@ fields.sku = {
   names = { check = check.boolean, default = true },
   code = { check = check.boolean, default = true },
   allow_unstripped = { check = check.boolean, default = false },
+  audit = { check = check.boolean, default = true },
   keep = { check = selectors.assets, inherit = append, selects = true },
   exclude = { check = selectors.assets, inherit = append, selects = true, bars = true },
   omit = { check = selectors.assets, inherit = append, selects = true, bars = true },

@@ -19,6 +19,7 @@ void kp_add_to_findings(kp_findings *findings, const kp_replay *replay)
     const kp_plan *plan = &replay->plan;
     kp_plan_facts facts = kp_find_plan_facts(plan);
     findings->symbols = plan->symbols ? plan->symbols : findings->symbols;
+    kp_note_sku(&findings->skus, plan);
     kp_gather_uses(findings, replay, &facts);
     kp_gather_unmet(findings, plan, &facts);
     kp_gather_cycles(findings, plan);
@@ -87,7 +88,7 @@ static void list_assets(kp_findings *f)
         const kp_usage *usage = &f->usage[i];
         if (usage->use == KP_USE_WEAK)
             KP_PUSH(&f->weak_only, i);
-        else if (usage->sku_count == 1 && f->project->skus.count > 1)
+        else if (usage->sku_count == 1 && f->skus.count > 1)
             KP_PUSH(&f->one_sku, i);
         else if (!usage->sku_count && !f->catalog->assets.items[i].piece)
             KP_PUSH(usage->use ? &f->kept : &f->unused, i);
@@ -100,6 +101,10 @@ static void list_assets(kp_findings *f)
 
 bool kp_finish_findings(kp_findings *findings, kp_diag *diag)
 {
+    if (!findings->skus.count) {
+        kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to judge from");
+        return kp_cure(diag, "declare one that does not have `audit = false`");
+    }
     size_t errors = diag->errors;
     bool *stays = kp_settle_uses(findings);
     kp_judge_project(findings, stays, diag);
@@ -131,10 +136,10 @@ bool kp_audit_project(kp_findings *findings, const kp_replayer *replayer, kp_dia
 {
     const kp_project *project = replayer->catalog->project;
     *findings = kp_begin_findings(project, replayer->catalog);
-    bool ok = project->skus.count ||
-              kp_fail(diag, KP_IN(KP_PROJECT_FILE), "there is no SKU to judge from");
+    bool ok = true;
     KP_EACH (sku, &project->skus)
-        ok &= add_sku(findings, *replayer, sku, diag);
+        if (sku->audit)
+            ok &= add_sku(findings, *replayer, sku, diag);
     return ok && kp_finish_findings(findings, diag);
 }
 
@@ -155,6 +160,7 @@ void kp_free_findings(kp_findings *f)
                       f->tag_is_used,     f->waiver_is_used,    f->failed_skus.items};
     for (size_t i = 0; i < KP_COUNT(arrays); i++)
         free(arrays[i]);
+    free(f->skus.items);
     kp_table_free(&f->seen);
     kp_arena_free(&f->arena);
     *f = (kp_findings){0};

@@ -1,7 +1,7 @@
 /* What all the SKUs together say about a project's assets:
  *
  *     kp_findings findings = kp_begin_findings(project, catalog);
- *     for each SKU, in order: kp_replay_sku, kp_add_to_findings, kp_free_replay
+ *     for each SKU with `audit`, in order: kp_replay_sku, kp_add_to_findings, kp_free_replay
  *     kp_finish_findings(&findings, diag);
  *
  * Assets are indices into the catalog, and SKUs into kp_project.skus. */
@@ -90,6 +90,7 @@ typedef struct kp_findings {
     const kp_project *project;
     const kp_catalog *catalog;
     kp_usage *usage; /* by asset */
+    kp_indices skus; /* those that were added */
 
     /* Whole once finished. What has a size is listed largest first, and the rest by name. */
     kp_indices unused, kept, weak_only, one_sku;
@@ -115,11 +116,11 @@ kp_findings kp_begin_findings(const kp_project *project, const kp_catalog *catal
 /* Keeps only the plan's `symbols`, which must last until the finish. */
 void kp_add_to_findings(kp_findings *findings, const kp_replay *replay);
 
-/* Fails if a file cannot be read. */
+/* Fails if no SKU was added, or if a file cannot be read. */
 bool kp_finish_findings(kp_findings *findings, kp_diag *diag);
 
-/* All three steps, for every SKU. One whose last pack failed on its gaps adds an error and is
- * listed in `failed_skus`, but the audit succeeds. Free the findings whatever happens. */
+/* All three steps, for every SKU with `audit`. One whose last pack failed on its gaps adds an error
+ * and is listed in `failed_skus`, but the audit succeeds. Free the findings whatever happens. */
 bool kp_audit_project(kp_findings *findings, const kp_replayer *replayer, kp_diag *diag);
 void kp_free_findings(kp_findings *findings);
 

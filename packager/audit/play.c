@@ -25,6 +25,8 @@ const kp_sku *kp_guess_sku(const kp_trace *trace, const kp_replayer *replayer, k
     size_t fits = 0;
     bool ok = true;
     KP_EACH (sku, &replayer->catalog->project->skus) {
+        if (!sku->audit)
+            continue;
         kp_replay replay;
         ok &= kp_replay_sku(&replay, replayer, sku, diag);
         if (ok && !kp_count_misfits(trace, &replay.plan)) {
@@ -60,6 +62,12 @@ static uint64_t stored_size(const void *packing, uint32_t asset)
     return ((const kp_packing *)packing)->sizes[asset].stored;
 }
 
+static bool is_unshipped(const kp_plan *plan, uint64_t guid)
+{
+    uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
+    return asset != KP_NONE && plan->bars[asset] == KP_UNBARRED && !kp_ships(plan, asset);
+}
+
 kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay)
 {
     const kp_plan *plan = &replay->plan;
@@ -71,6 +79,8 @@ kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay)
         uint32_t asset = shipped_asset(plan, asked->guid);
         if (asked->hits && asset != KP_NONE)
             kp_add_root(&loaded, asset, 0);
+        if (asked->misses && is_unshipped(plan, asked->guid))
+            KP_PUSH(&play.lists[KP_PLAY_UNSHIPPED], i);
         if (asked->misses)
             KP_PUSH(&play.lists[KP_PLAY_ABSENT], i);
         if (asked->probe_misses)
@@ -119,7 +129,7 @@ json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_di
         json_pack("{so so sI so}", "name",
                   kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name),
                   "guid", kp_json_guid(asked->guid), "count",
-                  (json_int_t)(kind == KP_PLAY_ABSENT ? asked->misses : asked->probe_misses),
+                  (json_int_t)(kind == KP_PLAY_PROBED ? asked->probe_misses : asked->misses),
                   "reason", kp_json_text(explain_miss(&play->replay->plan, asset, &arena, diag)));
     kp_arena_free(&arena);
     return json;

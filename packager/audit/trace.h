@@ -34,11 +34,12 @@ void kp_free_trace(kp_trace *trace);
 /* How many GUIDs were found though the plan does not ship them, or missed though it does. */
 size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan);
 
-/* The only SKU that ships all that was found, and nothing that was missed. NULL, with an error, if
- * there is not exactly one. */
+/* The only SKU with `audit` that ships all that was found, and nothing that was missed. NULL, with
+ * an error, if there is not exactly one. */
 const kp_sku *kp_guess_sku(const kp_trace *trace, const kp_replayer *replayer, kp_diag *diag);
 
 typedef enum kp_play_kind {
+    KP_PLAY_UNSHIPPED, /* those of ABSENT that exist, and are neither barred nor shipped */
     KP_PLAY_ABSENT,
     KP_PLAY_PROBED,
     KP_PLAY_NEVER_LOADED,
@@ -46,7 +47,7 @@ typedef enum kp_play_kind {
     KP_PLAY_KINDS
 } kp_play_kind;
 
-/* The first two lists are into kp_trace.asked, as first met. The others are of assets that ship
+/* The first three lists are into kp_trace.asked, as first met. The others are of assets that ship
  * and were not looked up, largest first: ONLY_NEEDED where one that was leads to them. */
 typedef struct kp_play {
     const kp_trace *trace;

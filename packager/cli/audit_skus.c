@@ -30,11 +30,13 @@ static json_t *finding(const void *findings, unsigned kind, size_t index)
     return kp_finding_json(findings, (kp_finding_kind)kind, index);
 }
 
-static void print_findings(kp_cli *cli, const kp_findings *findings, unsigned gates)
+static void print_findings(kp_cli *cli, const kp_findings *findings, const kp_judged_packs *packs,
+                           unsigned gates)
 {
     json_t *skus = json_array(), *failed = json_array();
     kp_buffer names = {0};
-    KP_EACH (sku, &findings->project->skus) {
+    KP_EACH (pack, &packs->list) {
+        const kp_sku *sku = pack->sku;
         json_array_append_new(skus, kp_json_text(sku->name));
         kp_append_format(&names, "%s%s", names.size ? ", " : "", sku->name);
     }
@@ -45,8 +47,9 @@ static void print_findings(kp_cli *cli, const kp_findings *findings, unsigned ga
         kp_print_line("Judged from %s: %zu unused file%s, %s", names.data, unused,
                       kp_plural(unused), kp_format_size(findings->unused_bytes).text);
     kp_buffer_free(&names);
-    kp_begin_audit(cli, json_pack("{so so sI}", "skus", skus, "failed_skus", failed, "unused_bytes",
-                                  (json_int_t)findings->unused_bytes));
+    kp_begin_audit(cli, json_pack("{so so so sI}", "skus", skus, "packs",
+                                  kp_judged_packs_json(packs), "failed_skus", failed,
+                                  "unused_bytes", (json_int_t)findings->unused_bytes));
     for (unsigned kind = 0; kind < KP_FINDING_KINDS; kind++) {
         kp_audit_list list = {kp_finding_names[kind].key,
                               kp_finding_names[kind].title,
@@ -65,13 +68,12 @@ static void print_findings(kp_cli *cli, const kp_findings *findings, unsigned ga
     kp_end_audit(cli);
 }
 
-bool kp_audit_skus(kp_cli *cli, kp_workspace *workspace, unsigned gates)
+bool kp_audit_skus(kp_cli *cli, const kp_replayer *replayer, unsigned gates)
 {
-    kp_replayer replayer = kp_workspace_replayer(workspace);
     kp_findings findings;
-    bool ok = kp_audit_project(&findings, &replayer, &cli->diag);
+    bool ok = kp_audit_project(&findings, replayer, &cli->diag);
     if (ok)
-        print_findings(cli, &findings, gates);
+        print_findings(cli, &findings, replayer->judged, gates);
     kp_free_findings(&findings);
     return ok;
 }

@@ -70,19 +70,21 @@ static bool report_suspects(kp_cli *cli, const kp_plan *plan, json_t *list)
     return ok;
 }
 
-bool kp_audit_suspects(kp_cli *cli, kp_workspace *workspace)
+bool kp_audit_suspects(kp_cli *cli, const kp_replayer *replayer)
 {
     json_t *suspects = json_array();
-    kp_replayer replayer = kp_workspace_replayer(workspace);
     bool ok = true;
-    KP_EACH (sku, &workspace->project->skus) {
+    KP_EACH (sku, &replayer->catalog->project->skus) {
+        if (!sku->audit)
+            continue;
         kp_replay replay;
-        ok &= kp_replay_sku(&replay, &replayer, sku, &cli->diag) &&
+        ok &= kp_replay_sku(&replay, replayer, sku, &cli->diag) &&
               report_suspects(cli, &replay.plan, suspects);
         kp_free_replay(&replay);
     }
     if (ok && cli->json)
-        kp_print_json(json_pack("{sO}", "suspects", suspects));
+        kp_print_json(json_pack("{sO so}", "suspects", suspects, "packs",
+                                kp_judged_packs_json(replayer->judged)));
     json_decref(suspects);
     return ok;
 }

@@ -5,11 +5,14 @@
 
 #include <inttypes.h>
 
-const char *const kp_play_keys[KP_PLAY_KINDS] = {"absent", "probed", "never_loaded", "only_needed"};
+const char *const kp_play_keys[KP_PLAY_KINDS] = {"unshipped", "absent", "probed", "never_loaded",
+                                                 "only_needed"};
 
 static const struct {
     const char *title, *columns, *remark;
 } layouts[KP_PLAY_KINDS] = {
+    [KP_PLAY_UNSHIPPED] = {"Asked for and not shipped, though nothing bars it", "count guid name",
+                           "Give each an ID in code, or a reference in data, or `keep` it."},
     [KP_PLAY_ABSENT] = {"Asked for and absent", "count guid name reason"},
     [KP_PLAY_PROBED] = {"Probed for and absent", "count guid name reason"},
     [KP_PLAY_NEVER_LOADED] = {"Shipped but never loaded", "stored name"},
@@ -23,8 +26,10 @@ static const kp_sku *choose_sku(kp_cli *cli, const kp_replayer *replayer, const 
     const char *name = kp_option_value(cli, "--sku");
     if (name || trace->sku)
         return kp_find_sku(project, name ? name : trace->sku, &cli->diag);
+    kp_replayer guessing = *replayer;
+    guessing.judged = NULL;
     return project->skus.count == 1 ? project->skus.items
-                                    : kp_guess_sku(trace, replayer, &cli->diag);
+                                    : kp_guess_sku(trace, &guessing, &cli->diag);
 }
 
 typedef struct printing {
@@ -38,7 +43,8 @@ static json_t *play_item(const void *context, unsigned kind, size_t index)
     return kp_play_json(&p->play, (kp_play_kind)kind, index, p->diag);
 }
 
-static void print_play(kp_cli *cli, const kp_trace *trace, const kp_replay *replay, unsigned gates)
+static void print_play(kp_cli *cli, const kp_trace *trace, const kp_replay *replay,
+                       const kp_judged_packs *packs, unsigned gates)
 {
     const char *sku = replay->plan.sku->name;
     size_t misfits = kp_count_misfits(trace, &replay->plan);
@@ -51,9 +57,10 @@ static void print_play(kp_cli *cli, const kp_trace *trace, const kp_replay *repl
         kp_print_line("Judged from %" PRIu64 " look-up%s in %s; %" PRIu64
                       " by tags or type found nothing",
                       trace->lookups, kp_plural(trace->lookups), sku, trace->empty_queries);
-    kp_begin_audit(cli, json_pack("{so sI sI}", "sku", kp_json_text(sku), "lookups",
-                                  (json_int_t)trace->lookups, "empty_queries",
-                                  (json_int_t)trace->empty_queries));
+    kp_begin_audit(cli,
+                   json_pack("{so so sI sI}", "sku", kp_json_text(sku), "packs",
+                             kp_judged_packs_json(packs), "lookups", (json_int_t)trace->lookups,
+                             "empty_queries", (json_int_t)trace->empty_queries));
     printing p = {kp_judge_play(trace, replay), &cli->diag};
     for (unsigned kind = 0; kind < KP_PLAY_KINDS; kind++) {
         kp_audit_list list = {kp_play_keys[kind],
@@ -70,19 +77,18 @@ static void print_play(kp_cli *cli, const kp_trace *trace, const kp_replay *repl
     kp_free_play(&p.play);
 }
 
-bool kp_audit_traces(kp_cli *cli, kp_workspace *workspace, unsigned gates)
+bool kp_audit_traces(kp_cli *cli, const kp_replayer *replayer, unsigned gates)
 {
     kp_trace trace = {0};
     kp_strings paths = kp_option_values(cli, "--trace");
     bool ok = true;
     KP_EACH (path, &paths)
         ok &= kp_read_trace(&trace, *path, &cli->diag);
-    kp_replayer replayer = kp_workspace_replayer(workspace);
-    const kp_sku *sku = ok ? choose_sku(cli, &replayer, &trace) : NULL;
+    const kp_sku *sku = ok ? choose_sku(cli, replayer, &trace) : NULL;
     kp_replay replay = {0};
-    ok = sku && kp_replay_sku(&replay, &replayer, sku, &cli->diag);
+    ok = sku && kp_replay_sku(&replay, replayer, sku, &cli->diag);
     if (ok)
-        print_play(cli, &trace, &replay, gates);
+        print_play(cli, &trace, &replay, replayer->judged, gates);
     kp_free_replay(&replay);
     kp_free_trace(&trace);
     return ok;

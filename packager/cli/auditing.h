@@ -2,12 +2,14 @@
 #pragma once
 
 #include "packager/cli/console.h"
+#include "packager/cli/judged_packs.h"
 #include "packager/cli/workspace.h"
 
-/* These return whether all went well. `gates` has a bit for each kind given to --fail-on. */
-bool kp_audit_skus(kp_cli *cli, kp_workspace *workspace, unsigned gates);
-bool kp_audit_traces(kp_cli *cli, kp_workspace *workspace, unsigned gates);
-bool kp_audit_suspects(kp_cli *cli, kp_workspace *workspace);
+/* These return whether all went well. `gates` has a bit for each kind given to --fail-on. The
+ * replayer must have `judged`. */
+bool kp_audit_skus(kp_cli *cli, const kp_replayer *replayer, unsigned gates);
+bool kp_audit_traces(kp_cli *cli, const kp_replayer *replayer, unsigned gates);
+bool kp_audit_suspects(kp_cli *cli, const kp_replayer *replayer);
 
 /* For --fail-on under --trace, in the order of kp_play_kind. */
 extern const char *const kp_play_keys[];

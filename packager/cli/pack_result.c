@@ -36,11 +36,18 @@ static void print_summary(const json_t *result)
     if (kp_json_number_at(result, "removed_assets"))
         kp_append_format(&count, ", removing %" PRIu64,
                          kp_json_number_at(result, "removed_assets"));
-    kp_print_line("%s: %s, %s; left out %" PRIu64 " (%s)%s", kp_json_text_at(result, "path"),
+    kp_buffer bases = {0};
+    const json_t *paths = json_object_get(result, "bases");
+    for (size_t i = 0; i < json_array_size(paths); i++)
+        kp_append_format(&bases, "%s%s", i ? " + " : "; over ",
+                         json_string_value(json_array_get(paths, i)));
+    kp_print_line("%s: %s, %s; left out %" PRIu64 " (%s)%s%s", kp_json_text_at(result, "path"),
                   count.data, kp_format_size(kp_json_number_at(result, "pack_bytes")).text,
                   kp_json_number_at(result, "left_out_assets"),
                   kp_format_size(kp_json_number_at(result, "left_out_bytes")).text,
+                  kp_buffer_text(&bases),
                   json_is_true(json_object_get(result, "changed")) ? "" : "; unchanged");
+    kp_buffer_free(&bases);
     kp_buffer_free(&count);
 }
 
@@ -57,20 +64,44 @@ static void list_files(const json_t *files)
     kp_print_columns(&rows);
 }
 
+/* The references to each hole, by its name, in the order that they were met. */
+static json_t *group_holes(const json_t *holes)
+{
+    json_t *groups = json_object();
+    for (size_t i = 0; i < json_array_size(holes); i++) {
+        json_t *hole = json_array_get(holes, i);
+        const char *name = kp_json_text_at(hole, "name");
+        if (!json_object_get(groups, name))
+            json_object_set_new(groups, name, json_array());
+        json_array_append(json_object_get(groups, name), hole);
+    }
+    return groups;
+}
+
+static void print_hole(const json_t *references)
+{
+    const json_t *hole = json_array_get(references, 0);
+    const char *from = kp_json_text_at(hole, "from");
+    if (!from)
+        from = kp_equal(kp_json_text_at(hole, "root"), "code") ? "the code" : "keep";
+    kp_buffer count = {0};
+    if (json_array_size(references) > 1)
+        kp_append_format(&count, " (%zu references in all)", json_array_size(references));
+    kp_print_line("  hole (%s): %s, named by %s%s", kp_json_text_at(hole, "reason"),
+                  kp_json_text_at(hole, "written"), from, kp_buffer_text(&count));
+    kp_buffer_free(&count);
+}
+
 static void list_holes(const json_t *holes)
 {
     enum { MOST_LISTED = 10 };
-    size_t count = json_array_size(holes);
-    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
-        const json_t *hole = json_array_get(holes, i);
-        const char *from = kp_json_text_at(hole, "from");
-        if (!from)
-            from = kp_equal(kp_json_text_at(hole, "root"), "code") ? "the code" : "keep";
-        kp_print_line("  hole (%s): %s, named by %s", kp_json_text_at(hole, "reason"),
-                      kp_json_text_at(hole, "written"), from);
-    }
-    if (count > MOST_LISTED)
-        kp_print_line("  and %zu more; --json lists them all", count - MOST_LISTED);
+    json_t *groups = group_holes(holes);
+    if (json_object_size(groups) > MOST_LISTED)
+        kp_print_line("  %zu deliberate holes; --json lists them", json_object_size(groups));
+    else
+        for (void *at = json_object_iter(groups); at; at = json_object_iter_next(groups, at))
+            print_hole(json_object_iter_value(at));
+    json_decref(groups);
 }
 
 void kp_print_pack_result(json_t *result, bool as_json)

@@ -1,5 +1,6 @@
 /* docs/why.md describes the fields. */
 #include "packager/cli/console.h"
+#include "packager/cli/judged_packs.h"
 #include "packager/cli/why_output.h"
 
 static json_t *name_of(const kp_why *why, uint32_t asset)
@@ -89,7 +90,7 @@ static json_t *references_json(const kp_referrers *referrers)
     return list;
 }
 
-void kp_print_why_json(const kp_why *why)
+void kp_print_why_json(const kp_why *why, const kp_judged_packs *packs)
 {
     const kp_plan *plan = why->plan;
     bool ships = kp_ships(plan, why->asset);
@@ -117,6 +118,7 @@ void kp_print_why_json(const kp_why *why)
         {"unscanned", names_of(why, &why->referrers.unscanned)},
         {"shipped_by", texts(&why->shipped_by)},
         {"unknown_skus", texts(&why->unknown)},
+        {"packs", kp_judged_packs_json(packs)},
     };
     for (size_t i = 0; i < KP_COUNT(fields); i++)
         json_object_set_new(object, fields[i].key, fields[i].value);

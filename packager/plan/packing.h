@@ -13,10 +13,19 @@ typedef struct kp_asset_size {
     uint32_t file;    /* into kp_packing.files; KP_NONE if a base pack has it already */
 } kp_asset_size;
 
+/* What has become of a file since it was packed. */
+typedef enum kp_pack_state {
+    KP_PACK_PRESENT,
+    KP_PACK_REPLACED,
+    KP_PACK_REMOVED,
+    KP_PACK_UNWRITTEN /* the pack failed */
+} kp_pack_state;
+
 /* A file that a SKU is packed to. */
 typedef struct kp_packed_file {
     const char *path;
     uint64_t size, index_size; /* the latter is all that comes before the data */
+    kp_pack_state state;       /* only a replay finds it out */
 } kp_packed_file;
 
 /* A zeroed one is empty. */

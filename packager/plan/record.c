@@ -1,12 +1,13 @@
-/* One fact a line; a text comes last on its line, with `%` and line breaks as %XX:
+/* One fact a line; a text comes last on its line, with `%` and line breaks as %XX. A path is the
+ * two texts of a kp_record_path with a `|` between them, so that is escaped too:
  *
- *     keapack record 2
- *     pack 91840 4160 build/demo/lantern.kea
+ *     keapack record 3
+ *     pack 91840 4160 8be1... |demo/lantern.kea
  *     var REGION=eu
  *     project 3f09...
  *     assets 9c41...
  *     weights 07d2...
- *     input 0 51d7... build/demo/lantern
+ *     input 0 51d7... out/lantern|
  *     id 1 5c0ffee15bad1dea 0
  */
 #include "packager/plan/record.h"
@@ -15,6 +16,7 @@
 #include "base/text.h"
 #include "packager/action/content.h"
 #include "packager/action/receipt.h"
+#include "packager/plan/record_path.h"
 #include "packager/plan/sources.h"
 #include "runtime/kea_format.h"
 
@@ -25,7 +27,7 @@ static bool digest_header(const char *path, kp_digest *digest, kp_diag *diag)
 {
     unsigned char header[KEA_HEADER_SIZE];
     kp_input input;
-    if (!kp_input_open(&input, path, diag))
+    if (kp_look(path, NULL) != KP_FILE || !kp_input_open(&input, path, diag))
         return false;
     bool ok = kp_input_read_at(&input, 0, header, sizeof header, diag);
     if (ok)
@@ -92,15 +94,24 @@ uint64_t kp_hash_shipped(const kp_plan *plan)
     return digest.low;
 }
 
-static void append_text(kp_buffer *out, const char *text)
+static void append_text(kp_buffer *out, const char *text, char end)
 {
     for (; *text; text++) {
-        if (*text == '%' || *text == '\n' || *text == '\r')
+        if (*text == '%' || *text == '|' || *text == '\n' || *text == '\r')
             kp_append_format(out, "%%%02x", (unsigned)*text);
         else
             kp_append_char(out, *text);
     }
-    kp_append_char(out, '\n');
+    kp_append_char(out, end);
+}
+
+static void append_path(kp_buffer *out, const kp_plan *plan, const char *path)
+{
+    kp_arena arena = {0};
+    kp_record_path recorded = kp_make_record_path(&arena, plan->project->location, path);
+    append_text(out, recorded.direct, '|');
+    append_text(out, recorded.from_state, '\n');
+    kp_arena_free(&arena);
 }
 
 bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_packing *packing,
@@ -115,19 +126,21 @@ bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_pack
     kp_append_string(&text, has_failed ? "failed\n" : "");
     kp_append_string(&text, packing->is_over_budget ? "over-budget\n" : "");
     KP_EACH (file, &packing->files) {
-        kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " ", file->size, file->index_size);
-        append_text(&text, file->path);
+        kp_append_format(&text, "pack %" PRIu64 " %" PRIu64 " %016" PRIx64 " ", file->size,
+                         file->index_size,
+                         packing->is_over_budget ? 0 : kp_hash_input(NULL, file->path, KP_AS_BASE));
+        append_path(&text, plan, file->path);
     }
     KP_EACH (var, &record->vars) {
         kp_append_string(&text, "var ");
-        append_text(&text, *var);
+        append_text(&text, *var, '\n');
     }
     kp_append_format(&text,
                      "project %016" PRIx64 "\nassets %016" PRIx64 "\nweights %016" PRIx64 "\n",
                      plan->project->digest.low, kp_hash_shipped(plan), weights);
     KP_EACH (file, &record->link) {
         kp_append_format(&text, "input %d %016" PRIx64 " ", (int)file->role, file->content);
-        append_text(&text, file->path);
+        append_path(&text, plan, file->path);
     }
     KP_EACH (live, &plan->live)
         kp_append_format(&text, "id %d %016" PRIx64 " %" PRIu32 "\n", (int)live->id.kind,

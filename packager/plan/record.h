@@ -12,12 +12,17 @@ typedef struct kp_recorded_file {
     uint64_t content; /* a hash; 0 if the file cannot be read */
 } kp_recorded_file;
 
+typedef struct kp_recorded_pack {
+    kp_packed_file file;
+    uint64_t content; /* as for KP_AS_BASE */
+} kp_recorded_pack;
+
 typedef struct kp_record {
     kp_strings vars;
     KP_ARRAY(kp_recorded_file) link; /* executables in module order, then maps and bases */
 
     /* Only in a record that was read. */
-    KP_ARRAY(kp_packed_file) packs;
+    KP_ARRAY(kp_recorded_pack) packs;
     uint64_t project_hash, assets_hash, weights_hash;
     bool has_failed; /* on its gaps, so it has no packs and no weights */
     bool is_over_budget;
@@ -25,7 +30,7 @@ typedef struct kp_record {
     kp_arena arena;
 } kp_record;
 
-#define KP_RECORD_HEADING "keapack record 2\n"
+#define KP_RECORD_HEADING "keapack record 3\n"
 #define KP_RECORD_PATH "%s/%s/keapack.record" /* the state folder and the SKU */
 
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "packager/plan/record.h"
+#include "packager/plan/record_path.h"
 
 /* Cuts the next word off the line. */
 static const char *take_word(char **line)
@@ -33,7 +34,16 @@ static const char *unescape(char *text)
     return text;
 }
 
-static void read_line(kp_record *record, char *line)
+static const char *take_path(kp_record *record, kp_location location, char *line)
+{
+    char *second = line + strcspn(line, "|");
+    if (*second)
+        *second++ = '\0';
+    return kp_find_record_path(&record->arena, location,
+                               (kp_record_path){unescape(line), unescape(second)});
+}
+
+static void read_line(kp_record *record, kp_location location, char *line)
 {
     const char *word = take_word(&line);
     if (kp_equal(word, "id")) {
@@ -44,15 +54,16 @@ static void read_line(kp_record *record, char *line)
     } else if (kp_equal(word, "input")) {
         kp_recorded_file file = {.role = (kp_input_role)take_number(&line, 10)};
         file.content = take_number(&line, 16);
-        file.path = unescape(line);
+        file.path = take_path(record, location, line);
         KP_PUSH(&record->link, file);
     } else if (kp_equal(word, "var")) {
         KP_PUSH(&record->vars, unescape(line));
     } else if (kp_equal(word, "pack")) {
         kp_packed_file file = {.size = take_number(&line, 10)};
         file.index_size = take_number(&line, 10);
-        file.path = unescape(line);
-        KP_PUSH(&record->packs, file);
+        uint64_t content = take_number(&line, 16);
+        file.path = take_path(record, location, line);
+        KP_PUSH(&record->packs, (kp_recorded_pack){file, content});
     } else if (kp_equal(word, "failed")) {
         record->has_failed = true;
     } else if (kp_equal(word, "over-budget")) {
@@ -70,15 +81,15 @@ static bool read_record(kp_record *record, const kp_plan_request *request)
 {
     kp_buffer bytes = {0};
     kp_diag ignored = {0};
+    kp_location location = request->catalog->project->location;
     const char *path =
-        kp_arena_format(&record->arena, KP_RECORD_PATH, request->catalog->project->location.state,
-                        request->sku->name);
+        kp_arena_format(&record->arena, KP_RECORD_PATH, location.state, request->sku->name);
     if (kp_read_file(path, NULL, &bytes, &ignored) &&
         kp_starts_with(kp_buffer_text(&bytes), KP_RECORD_HEADING)) {
         char *line = kp_arena_string(&record->arena, bytes.data);
         for (char *end; (end = strchr(line, '\n')); line = end + 1) {
             *end = '\0';
-            read_line(record, line);
+            read_line(record, location, line);
         }
     }
     KP_SETTLE(&record->arena, &record->vars);
@@ -111,9 +122,14 @@ static bool check_inputs(const kp_plan_request *request, const kp_record *record
             kp_detail(diag, "it was packed with -D %s", *var);
         return false;
     }
-    KP_EACH (file, &record->link)
-        if (kp_hash_input(request->catalog->runner, file->path, file->role) != file->content)
-            return fail_stale(request, file->path, diag);
+    KP_EACH (file, &record->link) {
+        if (kp_hash_input(request->catalog->runner, file->path, file->role) == file->content)
+            continue;
+        fail_stale(request, file->path, diag);
+        if (kp_look(file->path, NULL) == KP_ABSENT)
+            kp_detail(diag, "that file is gone");
+        return false;
+    }
     return true;
 }
 
@@ -139,6 +155,17 @@ static bool check_assets(const kp_plan_request *request, const kp_plan *plan,
     return true;
 }
 
+static kp_pack_state state_of(const kp_recorded_pack *pack)
+{
+    kp_stamp stamp;
+    if (kp_look(pack->file.path, &stamp) != KP_FILE)
+        return KP_PACK_REMOVED;
+    return stamp.size == pack->file.size &&
+                   kp_hash_input(NULL, pack->file.path, KP_AS_BASE) == pack->content
+               ? KP_PACK_PRESENT
+               : KP_PACK_REPLACED;
+}
+
 static bool take_packing(kp_replay *replay, const kp_plan_request *request, const kp_record *record,
                          kp_diag *diag)
 {
@@ -147,14 +174,34 @@ static bool take_packing(kp_replay *replay, const kp_plan_request *request, cons
         packing->sizes = kp_alloc(request->catalog->assets.count, sizeof *packing->sizes);
     else if (!kp_read_sizes(packing, &replay->plan, record->weights_hash))
         return fail_stale(request, "its record", diag);
-    KP_EACH (file, &record->packs)
-        KP_PUSH(&packing->files, (kp_packed_file){kp_arena_string(&packing->arena, file->path),
-                                                  file->size, file->index_size});
+    KP_EACH (pack, &record->packs) {
+        kp_packed_file file = pack->file;
+        file.path = kp_arena_string(&packing->arena, file.path);
+        file.state = record->is_over_budget ? KP_PACK_UNWRITTEN : state_of(pack);
+        KP_PUSH(&packing->files, file);
+    }
     packing->is_over_budget = record->is_over_budget;
     if (packing->is_over_budget)
         kp_warn(diag, request->sku->place,
                 "SKU '%s' is over its budget, so this pack was not written", request->sku->name);
     return true;
+}
+
+static void add_judged(kp_judged_packs *judged, const kp_sku *sku, const kp_packing *packing)
+{
+    kp_judged_pack pack = {sku, NULL, KP_PACK_UNWRITTEN};
+    if (packing->files.count)
+        pack = (kp_judged_pack){sku, kp_arena_string(&judged->arena, packing->files.items->path)};
+    KP_EACH (file, &packing->files)
+        if (pack.state == KP_PACK_PRESENT)
+            pack.state = file->state;
+    KP_PUSH(&judged->list, pack);
+}
+
+void kp_free_judged_packs(kp_judged_packs *packs)
+{
+    free(packs->list.items);
+    kp_arena_free(&packs->arena);
 }
 
 bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku, kp_diag *diag)
@@ -175,6 +222,8 @@ bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku 
          check_assets(&request, &replay->plan, &record, diag) &&
          (!record.has_failed || replayer->takes_failed || fail_unpacked(&replay->plan, diag)) &&
          take_packing(replay, &request, &record, diag);
+    if (ok && replayer->judged)
+        add_judged(replayer->judged, sku, &replay->packing);
     free(request.live.items);
     free(request.modules.items);
     kp_free_record(&record);

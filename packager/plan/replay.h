@@ -3,13 +3,29 @@
 
 #include "packager/plan/packing.h"
 
+/* The pack that a replay describes: the last that was made of its SKU, wherever it was written. */
+typedef struct kp_judged_pack {
+    const kp_sku *sku;
+    const char *path;    /* of its main file; NULL if it failed on its gaps */
+    kp_pack_state state; /* of the first of its files that is not present */
+} kp_judged_pack;
+
+/* A zeroed one is empty. */
+typedef struct kp_judged_packs {
+    KP_ARRAY(kp_judged_pack) list;
+    kp_arena arena;
+} kp_judged_packs;
+
+void kp_free_judged_packs(kp_judged_packs *packs);
+
 /* What replaying any of a project's SKUs needs. */
 typedef struct kp_replayer {
     const kp_catalog *catalog;
     /* Gives the project's symbols, or NULL on failure. A SKU without code does not ask. */
     const kp_symbols *(*symbols)(void *context, kp_diag *diag);
     void *context;
-    bool takes_failed; /* a pack that failed on its gaps will do */
+    bool takes_failed;       /* a pack that failed on its gaps will do */
+    kp_judged_packs *judged; /* if not NULL, each replay that succeeds adds to it */
 } kp_replayer;
 
 /* A SKU as it was last packed. */

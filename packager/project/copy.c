@@ -242,6 +242,7 @@ static void read_sku(const reader *r, void *out)
     sku->code = flag_at(r, "code");
     sku->names = flag_at(r, "names");
     sku->allow_unstripped = flag_at(r, "allow_unstripped");
+    sku->audit = flag_at(r, "audit");
     sku->compression = compression_of(r);
     sku->cc = string_at(r, "cc");
     sku->cxx = string_at(r, "cxx");

@@ -106,6 +106,7 @@ typedef struct kp_sku {
     const char *name;
     kp_place place;
     bool code, names, allow_unstripped;
+    bool audit; /* what it ships counts as used */
     kp_compression compression;
     kp_selection keep, exclude, omit;
     kp_tag_list only;

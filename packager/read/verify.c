@@ -10,6 +10,7 @@ enum { MOST_SHOWN = 20 };
 
 typedef struct coverage {
     const kp_reader *reader;
+    const kp_verify_options *options;
     kp_guids holes;
     bool is_layered; /* it has a patch and an add-on */
 } coverage;
@@ -19,6 +20,53 @@ static bool is_covered(const coverage *cover, uint64_t guid)
     kea_asset asset;
     return kea_find_guid(cover->reader->pack, guid, &asset) == KEA_OK ||
            bsearch(&guid, cover->holes.items, cover->holes.count, sizeof guid, kp_compare_guids);
+}
+
+/* A file may name an asset that the stack does not show, since a patch removes it. */
+static bool append_packed_name(kp_buffer *out, const char *path, uint64_t guid)
+{
+    kp_reader file;
+    kp_diag ignored = {0};
+    const char *name =
+        kp_reader_open_file(&file, path, &ignored) ? kp_label_of(&file, guid).name : NULL;
+    if (name)
+        kp_append_string(out, name);
+    kp_reader_close(&file);
+    kp_diag_free(&ignored);
+    return name != NULL;
+}
+
+/* Empty if neither a given pack nor the caller knows it. Free it. */
+static kp_buffer find_name(const coverage *cover, uint64_t guid)
+{
+    kp_buffer found = {0};
+    const char *name = kp_label_of(cover->reader, guid).name;
+    if (!name && cover->reader->inputs.count > 1)
+        KP_EACH (input, &cover->reader->inputs)
+            if (append_packed_name(&found, (*input)->path, guid))
+                return found;
+    if (!name && cover->options->name_of)
+        name = cover->options->name_of(cover->options->context, guid);
+    kp_append_string(&found, name ? name : "");
+    return found;
+}
+
+/* `user` is NULL where code needs the asset. */
+static void note_missing(const coverage *cover, const kea_asset *user, uint64_t guid, kp_diag *diag)
+{
+    kp_buffer line = {0}, name = find_name(cover, guid);
+    if (user) {
+        kp_buffer label = find_name(cover, user->guid);
+        if (!label.size)
+            kp_append_format(&label, "%016" PRIx64, user->guid);
+        kp_append_format(&line, "'%s' needs ", label.data);
+        kp_buffer_free(&label);
+    }
+    if (name.size)
+        kp_append_format(&line, "'%s', ", name.data);
+    kp_detail(diag, "%sGUID %016" PRIx64, kp_buffer_text(&line), guid);
+    kp_buffer_free(&name);
+    kp_buffer_free(&line);
 }
 
 static void note_rest(size_t missing, kp_diag *diag)
@@ -44,8 +92,7 @@ static bool check_closure(const coverage *cover, kp_diag *diag)
                 kp_cure(diag, cover->is_layered ? "build the add-on again, over the patch"
                                                 : "build the pack again");
             }
-            kp_label label = kp_label_of(reader, asset.guid);
-            kp_detail(diag, "'%s' needs %016" PRIx64, kp_label_text(&label), *guid);
+            note_missing(cover, &asset, *guid, diag);
         }
     }
     note_rest(missing, diag);
@@ -72,7 +119,7 @@ static bool check_ids(const coverage *cover, const char *executable, const kp_id
                     executable);
             kp_cure(diag, "the two are from different builds or SKUs; pack again from this link");
         }
-        kp_detail(diag, "GUID %016" PRIx64, id->guid);
+        note_missing(cover, NULL, id->guid, diag);
     }
     note_rest(missing, diag);
     if (live > 0)
@@ -137,6 +184,7 @@ bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
     if (!indices_are_sound || !is_whole)
         return ok;
     coverage cover = {.reader = reader,
+                      .options = options,
                       .is_layered = has_kind(reader->pack, KEA_PACK_PATCH) &&
                                     has_kind(reader->pack, KEA_PACK_ADDON)};
     kea_holes(reader->pack, NULL, 0, &result->holes);

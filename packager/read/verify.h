@@ -8,6 +8,9 @@ typedef struct kp_verify_options {
     kp_strings executables;
     unsigned jobs;
     kp_progress progress;
+    /* Asked for the name of an asset that no given pack names. It and its answer may be NULL. */
+    const char *(*name_of)(void *context, uint64_t guid);
+    void *context;
 } kp_verify_options;
 
 typedef struct kp_verify_result {

@@ -24,17 +24,20 @@ static report_state begin_report(const kp_project *project, const kp_catalog *ca
     return report;
 }
 
+/* A SKU without `audit` is shown only if it is packed and up to date. */
 static bool add_sku(report_state *report, const kp_replayer *replayer, const kp_sku *sku,
                     kp_diag *diag)
 {
     kp_replay replay;
-    bool ok = kp_replay_sku(&replay, replayer, sku, diag);
-    if (ok) {
+    kp_diag ignored = {0};
+    bool ok = kp_replay_sku(&replay, replayer, sku, sku->audit ? diag : &ignored);
+    if (ok && sku->audit)
         kp_add_to_findings(&report->findings, &replay);
+    if (ok)
         kp_describe_sku(&report->data, &replay, diag);
-    }
     kp_free_replay(&replay);
-    return ok;
+    kp_diag_free(&ignored);
+    return ok || !sku->audit;
 }
 
 static void write_tags(kp_data *data, const kp_catalog *catalog, uint32_t asset)

@@ -128,6 +128,14 @@ static void write_cell(kp_data *data, const kp_plan *plan, const kp_packing *pac
         kp_data_index(data, indices[which]);
 }
 
+/* An absolute path is cut to its last part, since the page is made to be passed on. */
+static void write_pack(kp_data *data, const kp_packing *packing)
+{
+    const char *path = packing->files.items->path;
+    kp_data_key(data, "pack");
+    kp_data_text(data, path[0] == '/' ? kp_path_leaf(path) : path);
+}
+
 static void write_files(kp_data *data, const kp_packing *packing)
 {
     kp_data_open(data, "files", '[');
@@ -135,6 +143,8 @@ static void write_files(kp_data *data, const kp_packing *packing)
         kp_data_open(data, NULL, '{');
         kp_data_key(data, "path");
         kp_data_text(data, kp_path_leaf(file->path));
+        kp_data_key(data, "state");
+        kp_data_number(data, file->state);
         kp_data_key(data, "size");
         kp_data_number(data, file->size);
         kp_data_key(data, "index");
@@ -185,6 +195,9 @@ void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
     kp_data_open(data, NULL, '{');
     kp_data_key(data, "name");
     kp_data_text(data, plan->sku->name);
+    kp_data_key(data, "audited");
+    kp_data_number(data, plan->sku->audit);
+    write_pack(data, packing);
     write_files(data, packing);
     write_budgets(data, plan, packing, diag);
     write_bars(data, plan, diag);

@@ -14,10 +14,9 @@ static bool check_files(const kp_sku *sku, const kp_packing *packing, kp_diag *d
     const char *name = sku->name;
     kea_pack_kind kind;
     KP_EACH (file, &packing->files) {
-        kp_stamp stamp;
         if (packing->is_over_budget)
             kp_fail(diag, KP_IN(file->path), "the last pack of SKU '%s' failed", name);
-        else if (kp_look(file->path, &stamp) != KP_FILE || stamp.size != file->size)
+        else if (file->state != KP_PACK_PRESENT)
             kp_fail(diag, KP_IN(file->path), "this pack of SKU '%s' is gone or has changed", name);
         else if (!sku->base.count && kp_peek_kind(file->path, &kind) &&
                  (kind == KEA_PACK_PATCH || kind == KEA_PACK_ADDON))

@@ -42,6 +42,15 @@ check.test("lists the absent and the idle, in the one SKU that fits", function()
   check.equal(folder:json("audit", "--trace", "trace", "--trace", "second").never_loaded, {})
 end)
 
+check.test("only a miss of what exists and is not barred is unshipped", function()
+  local expected = line("get hit", "a.ref") .. line("name miss", "mods/part.txt", true)
+    .. line("get miss", "boss.txt") .. line("probe miss", "forgot.txt")
+  folder:write { trace = expected }:ok("audit", "--trace", "trace", "--fail-on", "unshipped")
+  check.equal(audit(TRACE).unshipped, { { name = "forgot.txt", guid = game.guid "forgot.txt",
+    count = 2, reason = "nothing that ships needs it" } })
+  check.contains(folder:fails("audit", "--trace", "trace", "--fail-on", "unshipped"), "found 1")
+end)
+
 check.test("the way that a trace was saved or cut off changes nothing", function()
   local clean, wide = audit(TRACE), "\xff\xfe"
   for _, point in utf8.codes(TRACE) do wide = wide .. ("<I2"):pack(point) end

@@ -35,7 +35,7 @@ check.test("verify names the pack that does not fit", function()
   check.contains(refusal, rival .. ": error: wrong base")
   check.contains(refusal, patch)
   check.contains(folder:fails("verify", base, addon, patch),
-    "'bonus.txt' needs " .. game.guid "old.txt")
+    "'bonus.txt' needs 'old.txt', GUID " .. game.guid "old.txt")
 end)
 
 check.test("a patch or a part is read alone, and verify says what that leaves open", function()

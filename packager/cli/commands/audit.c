@@ -53,9 +53,15 @@ static int run(kp_cli *cli)
     kp_workspace workspace;
     if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
-    bool ok = suspects ? kp_audit_suspects(cli, &workspace)
-              : traces ? kp_audit_traces(cli, &workspace, gates)
-                       : kp_audit_skus(cli, &workspace, gates);
+    kp_judged_packs packs = {0};
+    kp_replayer replayer = kp_workspace_replayer(&workspace);
+    replayer.judged = &packs;
+    bool ok = suspects ? kp_audit_suspects(cli, &replayer)
+              : traces ? kp_audit_traces(cli, &replayer, gates)
+                       : kp_audit_skus(cli, &replayer, gates);
+    if (ok && !cli->json)
+        kp_print_judged_packs(&packs);
+    kp_free_judged_packs(&packs);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok && kp_all_clear(cli));
 }
@@ -75,7 +81,7 @@ const kp_command kp_command_audit = {
     .operands = "",
     .summary = "list what is unused, missing or doubled, across all SKUs",
     .details = "Every SKU must have been packed, and nothing that went into it changed since.\n"
-               "It deletes nothing.",
+               "A SKU with `audit = false` is left out. It deletes nothing.",
     .example = "keapack audit --fail-on unused,duplicates",
     .options = options,
     .reports = true,

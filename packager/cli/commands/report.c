@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "packager/cli/console.h"
+#include "packager/cli/judged_packs.h"
 #include "packager/cli/workspace.h"
 
 #define DEFAULT_NAME "report.html"
@@ -17,13 +18,18 @@ static int run(kp_cli *cli)
         return KP_EXIT_FAILED;
     kp_buffer html = {0};
     kp_replayer replayer = kp_workspace_replayer(&workspace);
+    kp_judged_packs packs = {0};
+    replayer.judged = &packs;
     bool ok = kp_make_report(&html, &replayer, cli->jobs, &cli->diag) && kp_all_clear(cli) &&
               kp_write_file(path, html.data, html.size, &cli->diag);
-    if (ok && cli->json)
-        kp_print_json(
-            json_pack("{so sI}", "path", kp_json_text(path), "bytes", (json_int_t)html.size));
-    else if (ok)
+    if (ok && cli->json) {
+        kp_print_json(json_pack("{so sI so}", "path", kp_json_text(path), "bytes",
+                                (json_int_t)html.size, "packs", kp_judged_packs_json(&packs)));
+    } else if (ok) {
         kp_print_line("%s", path);
+        kp_print_judged_packs(&packs);
+    }
+    kp_free_judged_packs(&packs);
     kp_buffer_free(&html);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok);

@@ -1,3 +1,4 @@
+#include "packager/cli/judged_packs.h"
 #include "packager/cli/why_output.h"
 #include "packager/cli/workspace.h"
 
@@ -10,7 +11,12 @@ static bool explain(kp_cli *cli, const kp_replayer *replayer, const kp_replay *r
     if (asset == KP_NONE)
         return false;
     kp_why why = kp_find_why(replay, replayer, asset, kp_has_option(cli, "--all"), &cli->diag);
-    (cli->json ? kp_print_why_json : kp_print_why)(&why);
+    if (cli->json) {
+        kp_print_why_json(&why, replayer->judged);
+    } else {
+        kp_print_why(&why);
+        kp_print_judged_packs(replayer->judged);
+    }
     kp_free_why(&why);
     return true;
 }
@@ -22,9 +28,12 @@ static int run(kp_cli *cli)
         return KP_EXIT_FAILED;
     const kp_sku *sku = kp_find_sku(workspace.project, cli->operands.items[0], &cli->diag);
     kp_replayer replayer = kp_workspace_replayer(&workspace);
+    kp_judged_packs packs = {0};
+    replayer.judged = &packs;
     kp_replay replay = {0};
     bool ok = sku && kp_replay_sku(&replay, &replayer, sku, &cli->diag) &&
               explain(cli, &replayer, &replay);
+    kp_free_judged_packs(&packs);
     kp_free_replay(&replay);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok);

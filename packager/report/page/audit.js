@@ -40,7 +40,8 @@ function auditView() {
     { "aria-current": kind === shown.kind }));
   const [title, meaning] = AUDIT_LISTS[shown.kind];
   const bytes = sum(shown.rows, (finding) => Math.max(0, finding[2]));
-  const judged = `Judged from ${report.skus.map((sku) => sku.name).join(", ")}.`;
+  const audited = report.skus.filter((sku) => sku.audited);
+  const judged = `Judged from ${audited.map((sku) => sku.name).join(", ")}.`;
   return [make("div", "audit grows",
     having(make("nav", "menu", ...menu, make("p", "quiet", judged)), { "aria-label": "Findings" }),
     make("section", "card grows",

@@ -10,7 +10,9 @@
  *
  * @typedef {object} Sku The columns from `size` to `weak` have a row for each entry of `ships`.
  * @property {string} name
- * @property {{path: string, size: number, index: number}[]} files
+ * @property {number} audited 0 if it makes no file used
+ * @property {string} pack where its last pack was written
+ * @property {{path: string, state: number, size: number, index: number}[]} files
  * @property {Budget[]} budgets the one for the whole pack has no label
  * @property {Step[][]} roots the way from `main` or a Lua line
  * @property {[asset: number, rule: number][]} bars

@@ -32,6 +32,16 @@ function skuRow(sku, largest) {
   return row;
 }
 
+/** By kp_pack_state. */
+const PACK_STATES = ["", ", which has since been replaced", ", which has since been removed",
+  ", which failed and was not written"];
+
+/** @param {Sku} sku */
+function packLine(sku) {
+  const state = sku.files.find((file) => file.state)?.state ?? 0;
+  return having(make("span", "quiet", `From ${sku.pack}${PACK_STATES[state]}`), { id: "pack" });
+}
+
 function skuTable() {
   const largest = Math.max(...report.skus.map(packSize));
   const headings = [["SKU", ""], ["Pack", "number"], ["", "bar"], ["Assets", "number"],
@@ -71,7 +81,7 @@ function sizesView() {
   const groupings = choices(by, { folder: "Folder", type: "Type", root: "Root" },
     (choice) => ({ by: choice, in: null }));
   return [skuTable(), make("section", "card grows",
-    make("div", "toolbar", make("h2", "crumbs", ...crumbs),
+    make("div", "toolbar", make("h2", "crumbs", ...crumbs), packLine(sku),
       having(make("nav", "switch", ...groupings), { "aria-label": "Group by" })),
     make("div", "breakdown", treemap(groups, (group) => divide(sku, by, group)),
       groupList(whole, groups)))];

@@ -1,0 +1,113 @@
+#include "packager/audit/barred.h"
+
+#include "base/text.h"
+#include "packager/plan/bars.h"
+
+enum { MOST_SHOWN = 20 };
+
+/* An asset that the project no longer has can still be judged by its name. NULL if it is not
+ * picked, or if that turns on a tag or a type. */
+static const kp_selector *picking_glob(const kp_selection *selection, const char *name)
+{
+    for (size_t i = selection->count; name && i-- > 0;) {
+        const kp_selector *selector = &selection->items[i];
+        if (selector->glob && !kp_glob_matches(selector->glob, name, NULL))
+            continue;
+        if (selector->takes_back)
+            return NULL;
+        if (selector->glob && !selector->tags.count && !selector->type)
+            return selector;
+    }
+    return NULL;
+}
+
+static const char *describe_gone(const kp_sku *sku, const char *name, kp_arena *arena)
+{
+    const kp_selector *excluding = picking_glob(&sku->exclude, name);
+    const kp_selector *selector = excluding ? excluding : picking_glob(&sku->omit, name);
+    return selector ? kp_arena_format(arena, "%s '%s' (%s:%u)", excluding ? "exclude" : "omit",
+                                      selector->text, selector->place.file, selector->place.line)
+                    : NULL;
+}
+
+static void warn_of_unknown(const kp_sku *sku, const char *path, size_t count, kp_diag *diag)
+{
+    if (!count || !(sku->exclude.count || sku->omit.count || sku->only.count))
+        return;
+    kp_warn(diag, KP_IN(path),
+            "the pack holds %zu asset%s that the project does not have, which SKU '%s' may bar",
+            count, kp_plural(count), sku->name);
+    kp_cure(diag, "verify it in the version of the project that it was packed from");
+}
+
+/* `plan` has only its bars. */
+static void check_assets(const kp_plan *plan, const kp_reader *file, kp_diag *diag)
+{
+    kp_arena arena = {0};
+    size_t barred = 0, unknown = 0;
+    kea_asset held;
+    for (size_t i = 0; kea_asset_at(file->pack, i, &held) == KEA_OK; i++) {
+        uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, held.guid);
+        const char *rule = asset == KP_NONE ? describe_gone(plan->sku, held.name, &arena) : NULL;
+        unknown += asset == KP_NONE && !rule;
+        if (!(asset == KP_NONE ? rule != NULL : plan->bars[asset]) || ++barred > MOST_SHOWN)
+            continue;
+        if (barred == 1) {
+            kp_fail(diag, KP_IN(file->path), "the pack holds assets that SKU '%s' bars",
+                    plan->sku->name);
+            kp_cure(diag, "it is another SKU's pack, or older than the rule; pack this SKU again");
+        }
+        kp_detail(diag, "'%s': %s", rule ? held.name : plan->catalog->assets.items[asset].name,
+                  rule ? rule : kp_describe_bar(plan, asset, &arena, diag));
+    }
+    if (barred > MOST_SHOWN)
+        kp_detail(diag, "and %zu more", barred - MOST_SHOWN);
+    warn_of_unknown(plan->sku, file->path, unknown, diag);
+    kp_arena_free(&arena);
+}
+
+/* Each file is opened again, to be seen without the others. */
+static void check_files(const kp_plan *plan, const kp_reader *reader, kp_diag *diag)
+{
+    KP_EACH (input, &reader->inputs) {
+        kp_reader file;
+        if (kp_reader_open_file(&file, (*input)->path, diag))
+            check_assets(plan, &file, diag);
+        kp_reader_close(&file);
+    }
+}
+
+static void check_part(const kp_plan *plan, const char *owner, const kp_pack_part *part,
+                       kp_diag *diag)
+{
+    kp_arena arena = {0};
+    kp_reader reader = {0};
+    const char *path = kp_member_path(&arena, owner, part->name);
+    bool is_absent = kp_look(path, NULL) == KP_ABSENT;
+    bool opened = !is_absent && kp_reader_open(&reader, path, diag);
+    if (opened && kp_is_mounted(&reader, part->fingerprint)) {
+        check_files(plan, &reader, diag);
+    } else if (opened || is_absent) {
+        kp_fail(diag, KP_IN(path), "this part of %s is %s, so it cannot be checked for SKU '%s'",
+                owner, is_absent ? "missing" : "from another build", plan->sku->name);
+        kp_cure(diag, "put the part beside its main file, or give it after that");
+    }
+    kp_reader_close(&reader);
+    kp_arena_free(&arena);
+}
+
+bool kp_check_unbarred(kp_reader *stack, const kp_catalog *catalog, const kp_sku *sku,
+                       kp_diag *diag)
+{
+    size_t errors = diag->errors;
+    kp_plan plan = {.catalog = catalog, .sku = sku, .bars = kp_find_bars(catalog, sku, diag)};
+    check_files(&plan, stack, diag);
+    for (size_t file = 0; file < stack->inputs.count; file++) {
+        kp_stacking stacking = kp_stacking_of(stack, file);
+        KP_EACH (part, &stacking.parts)
+            if (!kp_is_mounted(stack, part->fingerprint))
+                check_part(&plan, stack->inputs.items[file]->path, part, diag);
+    }
+    free(plan.bars);
+    return diag->errors == errors;
+}
