@@ -87,7 +87,9 @@ static bool read_dynamic_table(kp_executable *executable, Elf_Data *table)
     for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++) {
         if (entry.d_tag == DT_DEBUG) /* only a program has this, position-independent or not */
             executable->is_library = false;
-        if (entry.d_tag != DT_NEEDED && entry.d_tag != DT_RUNPATH && entry.d_tag != DT_RPATH)
+        bool is_loaded =
+            entry.d_tag == DT_NEEDED || entry.d_tag == DT_FILTER || entry.d_tag == DT_AUXILIARY;
+        if (!is_loaded && entry.d_tag != DT_RUNPATH && entry.d_tag != DT_RPATH)
             continue;
         if (!strings || entry.d_un.d_val >= strings->d_size)
             return false;
@@ -96,7 +98,7 @@ static bool read_dynamic_table(kp_executable *executable, Elf_Data *table)
         const char *end = memchr(start, '\0', room);
         const char *text =
             kp_arena_slice(&executable->arena, start, end ? (size_t)(end - start) : room);
-        if (entry.d_tag == DT_NEEDED)
+        if (is_loaded)
             KP_PUSH(&executable->libraries, text);
         else if (entry.d_tag == DT_RUNPATH)
             runpath = text;

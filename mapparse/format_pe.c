@@ -2,6 +2,8 @@
 #include "mapparse/formats.h"
 #include "mapparse/window.h"
 
+#include <string.h>
+
 enum { SIGNATURE = 0x4550, PE32 = 0x10b, PE32_PLUS = 0x20b, IS_DLL = 0x2000, GNU_LD_MAJOR = 2 };
 enum { HEADER_POINTER = 0x3c, SECTION_SIZE = 40, SYMBOL_SIZE = 18, MOST_LIBRARIES = 4096 };
 
@@ -76,18 +78,46 @@ static void check_tail(image *pe, uint64_t header)
     kp_window_has(&pe->file, certificates.offset, certificates.size);
 }
 
+/* The loader adds ".dll" to a name that has no extension. */
+static void add_library(image *pe, const char *name, kp_executable *executable)
+{
+    if (!strchr(name, '.'))
+        name = kp_arena_format(&executable->arena, "%s.dll", name);
+    if (!kp_strings_have(&executable->libraries, name))
+        KP_PUSH(&executable->libraries, name);
+    pe->file.damaged = pe->file.damaged || executable->libraries.count > MOST_LIBRARIES;
+}
+
+/* An export whose address lies in the export directory is text: "LIBRARY.FUNCTION". */
+static void read_forwarders(image *pe, kp_extent exports, kp_executable *executable)
+{
+    enum { FUNCTION_COUNT = 20, FUNCTIONS = 28 };
+    uint64_t start = offset_of(pe, exports.offset), count = word(pe, start + FUNCTION_COUNT);
+    uint64_t table = count ? offset_of(pe, word(pe, start + FUNCTIONS)) : 0;
+    for (uint64_t i = 0; i < count && !pe->file.damaged; i++) {
+        uint64_t address = word(pe, table + 4 * i);
+        if (address - exports.offset >= exports.size)
+            continue;
+        const char *text =
+            kp_window_name(&pe->file, offset_of(pe, address), UINT64_MAX, &executable->arena);
+        const char *dot = strrchr(text, '.');
+        if (dot)
+            add_library(pe, kp_arena_slice(&executable->arena, text, (size_t)(dot - text)),
+                        executable);
+    }
+}
+
 static void read_imports(image *pe, directory which, kp_executable *executable)
 {
     uint64_t address = directory_of(pe, which).offset;
     if (address == 0)
         return;
     uint64_t entry_size = which == IMPORTS ? 20 : 32, name_field = which == IMPORTS ? 12 : 4;
-    for (uint64_t at = offset_of(pe, address), name; (name = word(pe, at + name_field));
-         at += entry_size) {
-        KP_PUSH(&executable->libraries,
-                kp_window_name(&pe->file, offset_of(pe, name), UINT64_MAX, &executable->arena));
-        pe->file.damaged = pe->file.damaged || executable->libraries.count > MOST_LIBRARIES;
-    }
+    for (uint64_t at = offset_of(pe, address), name;
+         !pe->file.damaged && (name = word(pe, at + name_field)); at += entry_size)
+        add_library(pe,
+                    kp_window_name(&pe->file, offset_of(pe, name), UINT64_MAX, &executable->arena),
+                    executable);
 }
 
 bool kp_read_pe(kp_executable *executable, kp_diag *diag)
@@ -104,8 +134,10 @@ bool kp_read_pe(kp_executable *executable, kp_diag *diag)
     read_imports(&pe, IMPORTS, executable);
     read_imports(&pe, DELAYED_IMPORTS, executable);
     kp_extent exports = directory_of(&pe, EXPORTS);
-    if (exports.size > 0)
+    if (exports.size > 0) {
         slice->exports = (kp_extent){offset_of(&pe, exports.offset), exports.size};
+        read_forwarders(&pe, exports, executable);
+    }
     executable->is_library = kp_window_number(&pe.file, header + FLAGS, 2) & IS_DLL;
     executable->is_from_gnu_ld =
         kp_window_number(&pe.file, header + LINKER_MAJOR, 1) == GNU_LD_MAJOR;

@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "mapparse/library_folders.h"
 #include "mapparse/scan.h"
 
 typedef struct module {
@@ -18,7 +19,11 @@ typedef struct search {
     KP_ARRAY(module) modules;
     size_t given_count; /* they come first */
     kp_pool real_paths;
-    bool any_case; /* of the name being sought */
+    const kp_executable *needer; /* of the library being sought */
+    kp_strings variants;         /* copies of it that only some machines or scripts would load */
+    kp_strings launch_folders;
+    kp_pool listed_folders, folded_paths; /* for seeking a name in any letter case */
+    kp_strings spellings;                 /* the leaf of each folded path, as it is on the disk */
     kp_arena arena;
     kp_diag *diag;
 } search;
@@ -34,46 +39,110 @@ static void add_module(search *s, const char *path, uint32_t loader)
 }
 
 typedef struct case_search {
-    const char *name, *found;
-    kp_arena *arena;
+    search *search;
+    const char *folder;
 } case_search;
 
-static bool match_any_case(void *context, const kp_tree_entry *entry)
+static const char *folded_path(search *s, const char *folder, const char *leaf)
 {
-    case_search *c = context;
-    if (entry->kind == KP_FILE && kp_equal_folded(entry->leaf, c->name) &&
-        (!c->found || strcmp(entry->leaf, c->found) < 0))
-        c->found = kp_arena_string(c->arena, entry->leaf);
+    char *path = kp_arena_format(&s->arena, "%s/%s", folder, leaf);
+    for (char *c = path + strlen(folder); *c; c++)
+        *c = kp_lower(*c);
+    return path;
+}
+
+static bool note_spelling(void *context, const kp_tree_entry *entry)
+{
+    const case_search *c = context;
+    search *s = c->search;
+    if (entry->kind != KP_FILE)
+        return false;
+    const char *folded = folded_path(s, c->folder, entry->leaf);
+    const char *leaf = kp_arena_string(&s->arena, entry->leaf);
+    uint32_t index = kp_pool_add(&s->folded_paths, folded, strlen(folded));
+    if (index == s->spellings.count)
+        KP_PUSH(&s->spellings, leaf);
+    else if (strcmp(leaf, s->spellings.items[index]) < 0)
+        s->spellings.items[index] = leaf;
     return false;
+}
+
+/* Lists each folder only once. */
+static const char *in_any_case(search *s, const char *path)
+{
+    const char *folder = kp_path_folder(&s->arena, path);
+    size_t listed = s->listed_folders.strings.count;
+    if (kp_pool_add(&s->listed_folders, folder, strlen(folder)) == listed) {
+        kp_diag ignored = {0};
+        kp_walk_tree(folder, note_spelling, &(case_search){s, folder}, &ignored);
+        kp_diag_free(&ignored);
+    }
+    const char *folded = folded_path(s, folder, kp_path_leaf(path));
+    uint32_t index = kp_pool_find(&s->folded_paths, folded, strlen(folded));
+    return index == KP_NONE ? NULL : kp_path_join(&s->arena, folder, s->spellings.items[index]);
+}
+
+/* ld.so passes over a library for another processor, and searches on. */
+static bool suits_needer(const search *s, const char *path)
+{
+    enum { MACHINE = offsetof(Elf32_Ehdr, e_machine), SIZE = MACHINE + sizeof(Elf32_Half) };
+    if (s->needer->format != KP_FORMAT_ELF)
+        return true;
+    unsigned char ours[SIZE], theirs[SIZE];
+    kp_diag ignored = {0};
+    kp_input input;
+    bool is_elf = kp_input_open(&input, path, &ignored) &&
+                  kp_input_read_at(&input, 0, theirs, SIZE, &ignored) &&
+                  kp_input_read_at(&s->needer->input, 0, ours, SIZE, &ignored) &&
+                  memcmp(theirs, ELFMAG, SELFMAG) == 0;
+    kp_input_close(&input);
+    kp_diag_free(&ignored);
+    return !is_elf || (ours[EI_CLASS] == theirs[EI_CLASS] &&
+                       memcmp(ours + MACHINE, theirs + MACHINE, SIZE - MACHINE) == 0);
 }
 
 static const char *file_in(search *s, const char *folder, const char *name)
 {
     const char *path = kp_path_join(&s->arena, folder, name);
     if (kp_look(path, NULL) == KP_FILE)
-        return path;
-    case_search c = {.name = kp_path_leaf(path), .arena = &s->arena};
-    folder = kp_path_folder(&s->arena, path);
-    if (s->any_case) {
-        kp_diag ignored = {0};
-        kp_walk_tree(folder, match_any_case, &c, &ignored);
-        kp_diag_free(&ignored);
-    }
-    return c.found ? kp_path_join(&s->arena, folder, c.found) : NULL;
+        return suits_needer(s, path) ? path : NULL;
+    bool ignores_case = s->needer->format == KP_FORMAT_PE || s->needer->format == KP_FORMAT_MACH_O;
+    return ignores_case ? in_any_case(s, path) : NULL;
 }
 
 static const char *expand_origin(search *s, const char *text, const module *owner)
 {
-    static const char *const spellings[] = {"$ORIGIN", "${ORIGIN}", "@loader_path"};
-    static const char program[] = "@executable_path";
-    for (size_t i = 0; i < KP_COUNT(spellings); i++)
-        if (kp_starts_with(text, spellings[i]))
-            return kp_arena_format(&s->arena, "%s%s", owner->folder, text + strlen(spellings[i]));
+    static const char loader[] = "@loader_path", program[] = "@executable_path";
+    if (kp_starts_with(text, loader))
+        return kp_arena_format(&s->arena, "%s%s", owner->folder, text + strlen(loader));
     if (!kp_starts_with(text, program))
-        return text;
+        return kp_replace_token(&s->arena, text, "ORIGIN", owner->folder);
     while (owner->loader != KP_NONE)
         owner = &s->modules.items[owner->loader];
     return kp_arena_format(&s->arena, "%s%s", owner->folder, text + strlen(program));
+}
+
+static void add_variants(search *s, const kp_strings *folders, const char *name)
+{
+    KP_EACH (folder, folders) {
+        const char *path = file_in(s, *folder, name);
+        if (path)
+            KP_PUSH(&s->variants, path);
+    }
+}
+
+/* Returns the file that every machine would find there. The others go in the variants. */
+static const char *find_in(search *s, const char *folder, const char *name)
+{
+    kp_strings folders = {0};
+    if (s->needer->format == KP_FORMAT_ELF) {
+        kp_expand_loader_tokens(&s->arena, folder, &folders);
+        for (size_t i = 0, count = folders.count; i < count; i++)
+            kp_add_processor_folders(&s->arena, folders.items[i], &folders);
+    }
+    add_variants(s, &folders, name);
+    free(folders.items);
+    return file_in(s, folder, name);
 }
 
 static const char *find_on_paths(search *s, const kp_strings *folders, const module *owner,
@@ -82,9 +151,9 @@ static const char *find_on_paths(search *s, const kp_strings *folders, const mod
     KP_EACH (written, folders) {
         const char *folder = expand_origin(s, *written, owner);
         /* A relative folder depends on where the game is started: in its own folder, or here. */
-        const char *found = file_in(s, kp_path_join(&s->arena, owner->folder, folder), name);
-        if (!found)
-            found = file_in(s, folder, name);
+        const char *found = find_in(s, kp_path_join(&s->arena, owner->folder, folder), name);
+        if (!found && *folder != '/')
+            found = find_in(s, folder, name);
         if (found)
             return found;
     }
@@ -106,12 +175,11 @@ static const char *find_library(search *s, uint32_t needer, const kp_executable 
     static const char on_run_path[] = "@rpath/";
     const module *modules = s->modules.items;
     const char *found = NULL;
-    s->any_case = executable->format == KP_FORMAT_PE || executable->format == KP_FORMAT_MACH_O;
     name = expand_origin(s, name, &modules[needer]);
     if (kp_starts_with(name, on_run_path))
         name += strlen(on_run_path);
     else if (strchr(name, '/'))
-        found = file_in(s, ".", name);
+        found = find_in(s, kp_path_folder(&s->arena, name), kp_path_leaf(name));
     if (!found)
         found = find_on_paths(s, &executable->run_paths, &modules[needer], name);
     for (uint32_t i = modules[needer].loader;
@@ -137,14 +205,50 @@ static void note_run_paths(search *s, uint32_t index, const kp_executable *execu
         KP_PUSH(kept, kp_arena_string(&s->arena, *folder));
 }
 
+static bool is_given(const search *s, const char *name)
+{
+    KP_EACH (path, s->given)
+        if (kp_equal_folded(kp_path_leaf(*path), kp_path_leaf(name)))
+            return true;
+    return false;
+}
+
+/* A launch script would set one of these variables, most likely to a folder near the program. */
+static void list_launch_folders(search *s)
+{
+    static const char *const variables[] = {"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"};
+    kp_strings seen = {0};
+    KP_EACH (given, &s->modules) {
+        if (!kp_strings_have(&seen, given->folder))
+            kp_add_launch_folders(&s->arena, given->folder, &s->launch_folders);
+        KP_PUSH(&seen, given->folder);
+    }
+    free(seen.items);
+    for (size_t i = 0; i < KP_COUNT(variables); i++) {
+        const char *rest = getenv(variables[i]);
+        for (size_t length; rest && *(rest += strspn(rest, ":;")); rest += length) {
+            length = strcspn(rest, ":;");
+            KP_PUSH(&s->launch_folders, kp_arena_slice(&s->arena, rest, length));
+        }
+    }
+}
+
 static void add_needed(search *s, uint32_t index, const kp_executable *executable)
 {
     note_run_paths(s, index, executable);
-    KP_EACH (name, &executable->libraries) {
-        const char *path = find_library(s, index, executable, kp_arena_string(&s->arena, *name));
+    s->needer = executable;
+    KP_EACH (needed, &executable->libraries) {
+        const char *name = kp_arena_string(&s->arena, *needed);
+        s->variants.count = 0;
+        const char *path = find_library(s, index, executable, name);
         if (path)
             add_module(s, path, index);
+        else if (s->variants.count == 0 && !is_given(s, name))
+            add_variants(s, &s->launch_folders, kp_path_leaf(name));
+        KP_EACH (variant, &s->variants)
+            add_module(s, *variant, index);
     }
+    s->needer = NULL;
 }
 
 /* Builds often stage a copy of a library beside the executable, and give us the original. */
@@ -213,6 +317,7 @@ bool kp_check_libraries(const kp_strings *executables, kp_diag *diag)
     KP_EACH (path, executables)
         add_module(&s, *path, KP_NONE);
     s.given_count = s.modules.count;
+    list_launch_folders(&s);
     bool readable = true;
     for (uint32_t i = 0; i < s.given_count; i++)
         readable = note_given(&s, i) && readable;
@@ -222,6 +327,11 @@ bool kp_check_libraries(const kp_strings *executables, kp_diag *diag)
     KP_EACH (each, &s.modules)
         free(each->run_paths.items);
     free(s.modules.items);
+    free(s.variants.items);
+    free(s.spellings.items);
+    kp_pool_free(&s.listed_folders);
+    kp_pool_free(&s.folded_paths);
+    free(s.launch_folders.items);
     kp_pool_free(&s.real_paths);
     kp_arena_free(&s.arena);
     return ok;

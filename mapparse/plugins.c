@@ -16,8 +16,8 @@ typedef struct search {
 
 static bool is_plugin_folder(const char *leaf)
 {
-    static const char *const names[] = {"plugins", "plug-ins", "plugin", "modules",
-                                        "mods",    "addons",   "lib"};
+    static const char *const names[] = {"plugins", "plug-ins", "plugin", "modules", "mods",
+                                        "addons",  "lib",      "lib32",  "lib64",   "libs"};
     for (size_t i = 0; i < KP_COUNT(names); i++)
         if (kp_equal_folded(leaf, names[i]))
             return true;
