@@ -7,6 +7,7 @@
 #include "packager/ninja/debug_copy.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/sources.h"
+#include "packager/ninja/words.h"
 
 #include <inttypes.h>
 
@@ -41,15 +42,44 @@ static bool find_compiler(kp_arena *arena, kp_sku_plan *plan, kp_language langua
     return true;
 }
 
+/* Text that changes when one of the files is replaced, even by an older one. */
+static const char *describe_files(kp_arena *arena, const kp_strings *paths)
+{
+    kp_digest all = {0};
+    KP_EACH (path, paths) {
+        kp_stamp stamp = {0};
+        kp_look(*path, &stamp);
+        KP_DIGEST_VALUE(&all, stamp);
+    }
+    return kp_arena_format(arena, "%016" PRIx64 "\n", all.low);
+}
+
 /* No depfile names an @file of flags, so a change to one counts as a change of compiler. */
 static void note_flag_files(kp_arena *arena, kp_sku_plan *plan)
 {
-    KP_EACH (flag, &plan->sku->cflags) {
-        kp_stamp stamp;
-        if (**flag == '@' && kp_look(*flag + 1, &stamp) == KP_FILE)
-            plan->compilers = kp_arena_format(arena, "%s%s %" PRIu64 " %" PRId64 "\n",
-                                              plan->compilers, *flag, stamp.size, stamp.modified);
-    }
+    kp_strings files = {0};
+    KP_EACH (flag, &plan->sku->cflags)
+        if (**flag == '@')
+            KP_PUSH(&files, *flag + 1);
+    plan->compilers =
+        kp_arena_format(arena, "%s%s", plan->compilers, describe_files(arena, &files));
+    free(files.items);
+}
+
+static void note_libraries(kp_arena *arena, kp_sku_plan *plan)
+{
+    kp_strings flags = {0};
+    kp_add_all(&flags, plan->sku->cflags);
+    kp_add_all(&flags, plan->link_flags);
+    kp_add_all(&flags, kp_default_library_flags(arena, &plan->target));
+    KP_EACH (source, &plan->sources)
+        if (kp_source_kind_of(*source) == KP_LINKER_INPUT)
+            KP_PUSH(&flags, *source);
+    kp_strings files = kp_all_linked_files(arena, &flags);
+    plan->libraries = describe_files(arena, &files);
+    plan->libraries_file = kp_arena_format(arena, "%s/" KP_OBJECTS_FOLDER "/%s/.libraries",
+                                           plan->state, plan->sku->name);
+    free(flags.items);
 }
 
 static bool check_words(const kp_strings *words, kp_place place, kp_diag *diag)
@@ -81,6 +111,7 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     plan->link_command = kp_link_command(arena, target, plan->language);
     plan->link_flags = kp_link_flags(arena, target, plan->map);
     plan->linked_files = kp_linked_files(arena, &plan->link_flags);
+    note_libraries(arena, plan);
     kp_plan_debug_copy(arena, plan);
     /* The other commands hold none of the user's words that these lack. */
     return check_words(&plan->c_command, sku->place, diag) &&

@@ -28,6 +28,8 @@ typedef struct kp_sku_plan {
     bool adds_lines;            /* the sources get debug information that the SKU did not ask for */
     const char *compilers;      /* text that changes when one is replaced or upgraded */
     const char *compilers_file; /* where that is kept, for objects to depend on */
+    const char *libraries;      /* text that changes when any other input of the link does */
+    const char *libraries_file; /* where that is kept, for the link to depend on */
 } kp_sku_plan;
 
 typedef struct kp_build_plan {

@@ -192,6 +192,7 @@ static void put_link(script *s, const kp_sku_plan *sku)
     KP_EACH (object, &s->objects)
         put_path(s, " $\n   ", *object);
     put_path(s, " $\n    |", sku->compilers_file);
+    put_path(s, "", sku->libraries_file);
     KP_EACH (file, &sku->linked_files)
         put_path(s, "", *file);
     put_words(s, "\n  linker =", &sku->link_command);
@@ -276,7 +277,8 @@ bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag)
         if (!sku->executable)
             continue;
         has_code = true;
-        if (!kp_write_file(sku->compilers_file, sku->compilers, strlen(sku->compilers), diag))
+        if (!kp_write_file(sku->compilers_file, sku->compilers, strlen(sku->compilers), diag) ||
+            !kp_write_file(sku->libraries_file, sku->libraries, strlen(sku->libraries), diag))
             return false;
     }
     script s = {.plan = plan};

@@ -32,3 +32,9 @@ const char *kp_zlib_flag(const kp_target *target);
 
 /* The files that such flags name, by path or through -L and -l, as far as they exist. */
 kp_strings kp_linked_files(kp_arena *arena, const kp_strings *flags);
+
+/* A -L for each folder that the link searches without being told, those of LIBRARY_PATH too. */
+kp_strings kp_default_library_flags(kp_arena *arena, const kp_target *target);
+
+/* As kp_linked_files, and also the files that those name. */
+kp_strings kp_all_linked_files(kp_arena *arena, const kp_strings *driver_flags);

@@ -9,6 +9,7 @@
 #include "packager/cli/console.h"
 #include "packager/cli/workspace.h"
 #include "packager/ids/headers.h"
+#include "packager/ninja/inputs.h"
 #include "packager/ninja/plan.h"
 
 static bool is_wanted(const kp_cli *cli, const kp_sku *sku)
@@ -129,6 +130,18 @@ static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
     return kp_fail(&cli->diag, KP_NOWHERE, "the build failed; see above");
 }
 
+static bool run_steps(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
+{
+    kp_compile_inputs inputs = {.ninja = ninja, .state = plan->state};
+    bool ok = kp_remove_stale_objects(&inputs, &cli->diag);
+    if (ok) {
+        bool built = run_ninja(cli, ninja, plan);
+        ok = kp_record_objects(&inputs, &cli->diag) && built;
+    }
+    kp_free_compile_inputs(&inputs);
+    return ok;
+}
+
 static bool remove_old_products(kp_cli *cli, const kp_build_plan *plan)
 {
     KP_EACH (sku, &plan->skus)
@@ -187,7 +200,7 @@ static bool build(kp_cli *cli, const char *ninja)
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
-              remove_old_products(cli, &plan) && run_ninja(cli, ninja, &plan);
+              remove_old_products(cli, &plan) && run_steps(cli, ninja, &plan);
     if (ok)
         print_results(cli, &plan);
     free(plan.keapack.items);
