@@ -59,6 +59,8 @@ function(_keapack_add_ids name keapack folder flags)
     BYPRODUCTS ${headers} ${sources} COMMENT "Checking the asset IDs of ${name}" VERBATIM)
   _keapack_add_objects(${name}_id_objects ${sources})
   _keapack_protect_definitions(${name}_id_objects)
+  string(JSON stamp GET "${flags}" stamp)
+  _keapack_compile_options(${name}_id_objects ${stamp})
   add_dependencies(${name}_id_objects ${name}_ids)
 endfunction()
 

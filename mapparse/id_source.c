@@ -118,7 +118,7 @@ static void name_stale_id(void *context, const kp_elf_symbol *symbol)
     unsigned char record[KP_RECORD_SIZE];
     kp_id id;
     kp_diag ignored = {0};
-    if (symbol->size == sizeof record &&
+    if (kp_is_record_size(symbol->size) &&
         kp_input_read_at(&s->executable->input, symbol->offset, record, sizeof record, &ignored) &&
         kp_decode_record(record, &id)) {
         const kp_id *found = bsearch(&id, s->ids->items, s->ids->count, sizeof id, kp_compare_ids);
@@ -158,7 +158,10 @@ static void classify(const kp_ids *records, const kp_id_names *names, kp_id_sour
 {
     kp_arena arena = {0};
     KP_EACH (id, records) {
-        if (id->kind == KP_ID_CANARY) {
+        if (kp_is_stamp(*id)) {
+            source->has_mixed_stamps |= source->stamp != 0;
+            source->stamp = id->guid;
+        } else if (id->kind == KP_ID_CANARY) {
             uint8_t canary = (uint8_t)id->guid;
             if (canary < KP_CANARY_KINDS)
                 source->canaries[canary] = true;

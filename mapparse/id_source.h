@@ -14,6 +14,8 @@ typedef struct kp_id_source {
     bool had_stale_weak;   /* left out of `ids`, but proof that IDs reach the linker */
     uint32_t module;       /* which executable: a universal one has a source for each slice */
     const char *processor; /* of that slice, or NULL */
+    uint64_t stamp;        /* 0 for none */
+    bool has_mixed_stamps;
     kp_build_traits traits;
 } kp_id_source;
 

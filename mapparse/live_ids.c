@@ -41,6 +41,22 @@ static bool read_executables(const kp_strings *paths, const kp_id_names *names,
     return ok;
 }
 
+static bool check_stamps(const kp_link *link, const kp_id_sources *executables, kp_diag *diag)
+{
+    KP_EACH (module, executables) {
+        if (!link->sku || !module->stamp ||
+            (module->stamp == link->stamp && !module->has_mixed_stamps))
+            continue;
+        kp_fail(diag, KP_IN(module->path),
+                "this was compiled with other defines than those of SKU '%s'", link->sku);
+        return kp_cure(diag,
+                       "give that SKU's own program, or compile the game and its ID definitions "
+                       "again with the flags from `keapack flags %s --cflags`",
+                       link->sku);
+    }
+    return true;
+}
+
 /* NULL when no map shows which linker it was. */
 static const kp_dialect *linker_of(const kp_id_source *module, const kp_id_sources *maps)
 {
@@ -92,7 +108,8 @@ bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids
     const kp_id_sources *modules = link->executables.count > 0 ? &executables : &maps;
     bool ok = has_inputs(link, diag) &&
               read_executables(&link->executables, names, &executables, diag) &&
-              read_maps(link, names, &maps, diag) && kp_check_libraries(&link->executables, diag) &&
+              check_stamps(link, &executables, diag) && read_maps(link, names, &maps, diag) &&
+              kp_check_libraries(&link->executables, diag) &&
               kp_check_agreement(&maps, &executables, names, diag) &&
               check_stripping(link, modules, &maps, diag) &&
               (link->allow_no_ids || check_some_id(modules, diag));

@@ -2,6 +2,7 @@
  * four 64-bit words in the target's byte order, namely magic, GUID, kind and check. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define KP_RECORD_MAGIC UINT64_C(0xb7e4a1d96c3f52a8)
@@ -50,4 +51,20 @@ static inline const char *kp_canary_word(kp_canary canary)
 static inline uint64_t kp_canary_guid(kp_canary canary, uint32_t shard)
 {
     return (uint64_t)shard << 8 | (uint64_t)canary;
+}
+
+/* Definitions that are compiled with KEA_STAMP put two more words after every record: this magic
+ * and the stamp of a SKU's defines. So the stamp survives any link that an ID survives.
+ * A scan reports it as a canary whose GUID is the stamp, which always has this low byte. */
+#define KP_STAMP_MAGIC UINT64_C(0x8d5c27f1e09b46d3)
+enum { KP_STAMP_LOW_BYTE = 0xff, KP_STAMPED_RECORD_SIZE = KP_RECORD_SIZE + 16 };
+
+static inline bool kp_is_stamp(kp_id id)
+{
+    return id.kind == KP_ID_CANARY && (uint8_t)id.guid == KP_STAMP_LOW_BYTE;
+}
+
+static inline bool kp_is_record_size(uint64_t size)
+{
+    return size == KP_RECORD_SIZE || size == KP_STAMPED_RECORD_SIZE;
 }

@@ -37,14 +37,27 @@ bool kp_decode_record(const unsigned char *bytes, kp_id *id)
            record.check == kp_record_check(record.guid, record.kind);
 }
 
+static void add_stamp(const unsigned char *record, kp_ids *ids)
+{
+    uint64_t words[2];
+    memcpy(words, record + KP_RECORD_SIZE, sizeof words);
+    bool is_swapped = words[0] == __builtin_bswap64(KP_STAMP_MAGIC);
+    kp_id stamp = {is_swapped ? __builtin_bswap64(words[1]) : words[1], KP_ID_CANARY};
+    if ((is_swapped || words[0] == KP_STAMP_MAGIC) && kp_is_stamp(stamp))
+        KP_PUSH(ids, stamp);
+}
+
 static void scan_block(const unsigned char *block, size_t size, uint64_t magic, kp_ids *ids)
 {
     const unsigned char *end = block + size;
     for (const unsigned char *at = block;
          (at = kp_find_bytes(at, (size_t)(end - at), &magic, WORD)); at++) {
         kp_id id;
-        if (end - at >= KP_RECORD_SIZE && kp_decode_record(at, &id))
-            KP_PUSH(ids, id);
+        if (end - at < KP_RECORD_SIZE || !kp_decode_record(at, &id))
+            continue;
+        KP_PUSH(ids, id);
+        if (end - at >= KP_STAMPED_RECORD_SIZE)
+            add_stamp(at, ids);
     }
 }
 
@@ -68,7 +81,7 @@ static void scan_bytes(const void *bytes, size_t size, kp_ids *ids)
 static bool scan_extent(const kp_input *input, kp_extent extent, kp_ids *ids, kp_diag *diag)
 {
     /* Blocks overlap, so that every record lies whole in one. */
-    const size_t capacity = BLOCK + KP_RECORD_SIZE - 1;
+    const size_t capacity = BLOCK + KP_STAMPED_RECORD_SIZE - 1;
     unsigned char *block = kp_alloc(capacity, 1);
     bool ok = true;
     for (uint64_t done = 0; ok && done < extent.size; done += BLOCK) {

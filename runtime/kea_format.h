@@ -48,6 +48,7 @@ enum {
     KEA_HEADER_INDEX_CHECK = 80, /* CRC-32 of all between the header and the data */
     KEA_HEADER_KIND = 84,
     KEA_HEADER_VOLUME = 88,
+    KEA_HEADER_STAMP = 120, /* of the SKU's defines, or 0; no part of the fingerprint */
     KEA_HEADER_SECTIONS = 128,
     KEA_HEADER_SIZE = 640
 };

@@ -172,6 +172,7 @@ fields.sku = {
   compression = { check = check.one_of { "zlib", "zstd", "none" }, default = "zlib" },
   names = { check = check.boolean, default = true },
   code = { check = check.boolean, default = true },
+  programs = { check = check.list_of(check.text) },
   allow_unstripped = { check = check.boolean, default = false },
   audit = { check = check.boolean, default = true },
   keep = { check = selectors.assets, inherit = append, selects = true },

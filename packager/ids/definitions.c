@@ -41,13 +41,25 @@ static void append_macro_and_types(kp_buffer *out)
 {
     kp_append_format(
         out,
+        "/* `keapack flags SKU --cflags` defines this, to tie a program to its SKU. */\n"
+        "#ifdef KEA_STAMP\n"
+        "#define KEA_STAMP_FIELDS , stamp_magic, stamp\n"
+        "#define KEA_STAMP_VALUES , 0x%016" PRIx64 "u, KEA_STAMP\n"
+        "#else\n"
+        "#define KEA_STAMP_FIELDS\n"
+        "#define KEA_STAMP_VALUES\n"
+        "#endif\n\n",
+        KP_STAMP_MAGIC);
+    kp_append_format(
+        out,
         "#define KEA_ID(type, symbol, guid, kind, check) \\\n"
         "    KEA_EXTERN(type, symbol) KEA_PLACE(#symbol) const struct type symbol = \\\n"
-        "        {0x%016" PRIx64 "u, guid, kind, check}\n\n",
+        "        {0x%016" PRIx64 "u, guid, kind, check KEA_STAMP_VALUES}\n\n",
         KP_RECORD_MAGIC);
     for (kp_id_kind kind = KP_ID_STRONG; kind <= KP_ID_TYPE; kind++)
-        kp_append_format(out, "struct %s { volatile uint64_t magic, guid, kind, check; };\n",
-                         kp_id_type_name(kind));
+        kp_append_format(
+            out, "struct %s { volatile uint64_t magic, guid, kind, check KEA_STAMP_FIELDS; };\n",
+            kp_id_type_name(kind));
     kp_append_char(out, '\n');
 }
 

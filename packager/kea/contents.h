@@ -49,6 +49,7 @@ typedef struct kp_pack_contents {
     KP_ARRAY(kp_pack_tag) tags;      /* only those that an entry uses are written */
     kp_guids holes;                  /* named strongly, left out on purpose; sorted, no repeats */
     uint64_t kesa_version, ket_version;
+    uint64_t stamp; /* of the SKU's defines; 0 for none */
     bool names;
     kp_stacking stacking;
 } kp_pack_contents;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "packager/ninja/sources.h"
 #include "packager/ninja/words.h"
+#include "packager/project/stamp.h"
 
 /* Flags that a compiler complains of in the other language, without their "no-" or "error=". */
 static const char c_only[] =
@@ -82,6 +83,7 @@ kp_strings kp_needed_cflags(kp_arena *arena, const kp_target *target)
     kp_strings words = {0};
     KP_EACH (define, &target->sku->defines)
         KP_PUSH(&words, kp_arena_format(arena, "-D%s", *define));
+    KP_PUSH(&words, kp_stamp_flag(arena, target->sku));
     kp_add_words(arena, &words, platforms[target->platform].compiling);
     return kp_settled(arena, words);
 }
@@ -155,11 +157,14 @@ kp_strings kp_ids_command(kp_arena *arena, const kp_target *target)
 {
     /* LTO could fold an ID away, and debug information would name every asset. The canary's dead
      * function must fare as the game's do, so it has no unwind table where LTO removes those. */
+    const char *extra = "";
     if (needs_plain_asan(arena, target))
-        return own_file_command(arena, target, "-fno-lto -g0 " PLAIN_ASAN);
-    bool no_tables = target->platform == KP_FOR_MINGW_GCC && lto_removes_functions(target->sku);
-    return own_file_command(
-        arena, target, no_tables ? "-fno-lto -g0 -fno-asynchronous-unwind-tables" : "-fno-lto -g0");
+        extra = PLAIN_ASAN;
+    else if (target->platform == KP_FOR_MINGW_GCC && lto_removes_functions(target->sku))
+        extra = "-fno-asynchronous-unwind-tables";
+    const char *stamp = kp_stamp_flag(arena, target->sku);
+    return own_file_command(arena, target,
+                            kp_arena_format(arena, "%s -fno-lto -g0 %s", stamp, extra));
 }
 
 kp_strings kp_runtime_command(kp_arena *arena, const kp_target *target)

@@ -106,6 +106,7 @@ static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
     kp_store64(header + KEA_HEADER_DATA, draft->data_offset);
     kp_store64(header + KEA_HEADER_KESA, contents->kesa_version);
     kp_store64(header + KEA_HEADER_KET, contents->ket_version);
+    kp_store64(header + KEA_HEADER_STAMP, contents->stamp);
     kp_store_digest(header + KEA_HEADER_FINGERPRINT, fingerprint_of(header, &draft->index));
     kp_store32(header + KEA_HEADER_BLOCK_SIZE, KP_BLOCK_SIZE);
     kp_store32(header + KEA_HEADER_BUCKET_BITS, draft->index.bucket_bits);

@@ -257,6 +257,7 @@ static void read_sku(const reader *r, void *out)
     READ_LIST(r, sku, budget, read_budget);
     READ_LIST(r, sku, sources, read_selector);
     READ_LIST(r, sku, defines, read_string);
+    READ_LIST(r, sku, programs, read_string);
     READ_LIST(r, sku, cflags, read_string);
     READ_LIST(r, sku, ldflags, read_string);
     READ_LIST(r, sku, libs, read_string);

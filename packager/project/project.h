@@ -117,6 +117,7 @@ typedef struct kp_sku {
     const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
     kp_selection sources; /* globs over paths from the project's folder */
     kp_strings defines, cflags, ldflags, libs;
+    kp_strings programs; /* base names that a link must have */
 } kp_sku;
 
 typedef struct kp_asset_folder {

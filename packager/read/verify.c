@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mapparse/live_ids.h"
+#include "packager/read/verify_stamps.h"
 #include "runtime/kea_private.h"
 
 #include <inttypes.h>
@@ -137,6 +138,7 @@ static bool check_executables(const coverage *cover, const kp_strings *executabl
         kp_ids ids = {0};
         ok = kp_scan_records(*path, &ids, diag) &&
              check_ids(cover, *path, &ids, &strong, &sets, diag) && ok;
+        ok = kp_verify_stamps(cover->reader, *path, &ids, diag) && ok;
         free(ids.items);
     }
     result->live_ids = KP_SORT_UNIQUE(&strong, kp_compare_guids);

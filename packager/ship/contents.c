@@ -1,6 +1,7 @@
 #include "packager/ship/contents.h"
 
 #include "kea.h"
+#include "packager/project/stamp.h"
 
 /* As the first asset that ships spells each, so that one left out cannot sway the pack. */
 static kp_pack_tag *spell_tags(const kp_plan *plan, kp_arena *arena)
@@ -26,7 +27,8 @@ kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
     const kp_catalog *catalog = plan->catalog;
     kp_pack_contents contents = {.names = plan->sku->names,
                                  .kesa_version = plan->project->kesa_version,
-                                 .ket_version = plan->project->ket_version};
+                                 .ket_version = plan->project->ket_version,
+                                 .stamp = kp_pack_stamp(plan->project, plan->sku)};
     contents.entries.items =
         kp_arena_alloc(arena, plan->graph.reached.count, sizeof(kp_pack_entry));
     for (uint32_t i = 0; i < catalog->assets.count; i++) {

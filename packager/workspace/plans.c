@@ -5,6 +5,8 @@
 #include "mapparse/plugins.h"
 #include "packager/action/receipt.h"
 #include "packager/plan/update.h"
+#include "packager/project/stamp.h"
+#include "packager/workspace/programs.h"
 
 typedef struct kp_kept_plan {
     bool is_made;
@@ -80,6 +82,10 @@ static bool has_same_link(const kp_plan *plan, const kp_plan_request *request)
 static bool read_link(kp_kept_plan *kept, kp_link link, kp_plan_request *request, kp_diag *diag)
 {
     link.allow_unstripped = request->sku->allow_unstripped;
+    link.sku = request->sku->name;
+    link.stamp = kp_defines_stamp(&request->sku->defines);
+    if (!kp_check_programs(request->sku, &link, diag))
+        return false;
     kp_digest seal;
     bool is_sealed = kp_seal_link(&link, &seal), ok = true;
     if (!kept->is_made || !kept->has_link || !is_sealed || !kp_same_digest(seal, kept->link_seal)) {

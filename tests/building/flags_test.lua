@@ -32,8 +32,9 @@ end)
 check.test("JSON has them as lists, and wrong use is refused", function()
   local folder = game.new(SKU)
   local lists = folder:json("flags", "s")
+  local stamp = folder:json("flags", "s", "--defines").stamp
   check.equal(lists.cflags,
-    { "-DWHICH=FILE_B_TXT", '-DTITLE="it\'s $5"', "-ffunction-sections", "-fdata-sections" })
+    { "-DWHICH=FILE_B_TXT", '-DTITLE="it\'s $5"', stamp, "-ffunction-sections", "-fdata-sections" })
   check.equal(folder:json("flags", "s", "--ldflags"), { ldflags = lists.ldflags })
   check.contains(folder:misused("flags", "s"), "one of --cflags, --ldflags")
   check.contains(folder:fails("flags", "nothing", "--cflags"), "nothing")

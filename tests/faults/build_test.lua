@@ -87,5 +87,6 @@ check.test("after a failed link elsewhere, the map that it left is not believed"
   check.contains(folder:fails("pack", "s", "--map", "old.map"), "--exe")
   check.contains(folder:fails("pack", "s", "--map", "old.map", "--exe", "gone"), "gone")
   folder:ok("build", "-D", "which=UNUSED")
-  check.contains(folder:fails("pack", "s", "--map", "old.map", "--exe", "build/s/g"), "old.map")
+  check.contains(folder:fails("pack", "s", "-Dwhich=UNUSED", "--map", "old.map",
+    "--exe", "build/s/g"), "old.map")
 end)

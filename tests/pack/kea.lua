@@ -80,9 +80,9 @@ local Pack = {}
 Pack.__index = Pack
 
 function kea.open(bytes)
-  local pack = decode(bytes, "c8 I4 I4 I4 I4 I8 I8 I8 I8 c16 I4 I4 I4 c44",
+  local pack = decode(bytes, "c8 I4 I4 I4 I4 I8 I8 I8 I8 c16 I4 I4 I4 c36 I8",
     "magic check version features flags size data kesa ket fingerprint block_size bucket_bits \z
-     index_check reserved")
+     index_check reserved stamp")
   assert(pack.magic == "\x89KEA\r\n\x1a\n" and pack.version == 1 and pack.size == #bytes)
   assert(pack.check == crc(slice(bytes, 12, HEADER_SIZE - 12)), "the header's CRC")
   assert(pack.index_check == crc(slice(bytes, HEADER_SIZE, pack.data - HEADER_SIZE)))

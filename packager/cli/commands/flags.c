@@ -2,6 +2,7 @@
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
 #include "packager/ninja/toolchain.h"
+#include "packager/project/stamp.h"
 
 #include <stdio.h>
 
@@ -39,7 +40,8 @@ static bool print_defines(kp_cli *cli, const kp_sku *sku)
     KP_SETTLE(&cli->arena, &words);
     if (!cli->json)
         return print_words(cli, sku, &words);
-    kp_print_json(json_pack("{so}", "defines", json_list(&words)));
+    kp_print_json(json_pack("{so ss}", "defines", json_list(&words), "stamp",
+                            kp_stamp_flag(&cli->arena, sku)));
     return true;
 }
 
@@ -79,7 +81,8 @@ static int run(kp_cli *cli)
 }
 
 static const kp_option options[] = {
-    {"--cflags", NULL, "for compiling: the SKU's defines, and a section for each item", false},
+    {"--cflags", NULL, "for compiling: the SKU's defines and stamp, and a section for each item",
+     false},
     {"--ldflags", NULL, "for linking: drop what no live code uses", false},
     {"--defines", NULL, "only the SKU's defines, for which no compiler is asked", false},
     {0},
