@@ -50,8 +50,8 @@ static void index_barred(kp_overlaps *o)
     }
 }
 
-/* Whether no symbolic link lies between the asset folder and the file. */
-static bool is_direct(const kp_project *project, const kp_source *source)
+/* Whether a symbolic link leads from the source to a file that has its own name as an asset. */
+static bool is_second_name(const kp_project *project, const kp_source *source)
 {
     kp_arena scratch = {0};
     const char *real = kp_real_path(&scratch, source->path);
@@ -59,7 +59,7 @@ static bool is_direct(const kp_project *project, const kp_source *source)
     KP_EACH (folder, &project->folders) {
         const char *top = kp_real_path(&scratch, folder->dir);
         const char *below = real && top ? kp_path_below(top, real) : NULL;
-        found |= below && kp_equal(kp_path_join(&scratch, folder->dir, below), source->path);
+        found |= below && !kp_equal(kp_path_join(&scratch, folder->dir, below), source->path);
     }
     kp_arena_free(&scratch);
     return found;
@@ -74,9 +74,9 @@ uint32_t kp_find_linked_file(kp_overlaps *o, uint32_t asset)
         o->file_lists.count ? kp_table_get(&o->file_lists, file_key(&assets[asset])) : KP_NONE;
     if (list == KP_NONE)
         return KP_NONE;
-    /* To exclude a symbolic link says nothing about the file that it leads to. */
+    /* To exclude a symbolic link says nothing about the asset that it leads to. */
     KP_EACH_LINK(barred, &o->barred, list)
-    if (is_direct(project, assets[barred->value].source))
+    if (!is_second_name(project, assets[barred->value].source))
         return barred->value;
     return KP_NONE;
 }

@@ -67,11 +67,14 @@ local ROUTES = {
   { "soft.link", "soft.txt", "is linked to", "SECRET5" },
   { "hard.link", "hard.txt", "is linked to", "SECRET6" },
   { "linked/in.txt", "dir/in.txt", "is linked to", "SECRET7" },
+  { "far.link", "far/a.txt", "is linked to", "SECRET8" },
 }
 
 local function all_routes()
   local folder = game.new(FILES, RULES)
   folder:sh "cd assets && ln -s soft.txt soft.link && ln hard.txt hard.link && ln -s dir linked"
+  folder:write { ["elsewhere/a.txt"] = "SECRET8" }
+  folder:sh "cd assets && ln -s ../elsewhere far && ln -s far/a.txt far.link"
   return folder
 end
 
