@@ -3,8 +3,8 @@
 
 #include "packager/plan/overlaps.h"
 
-/* Adds a gap for each asset that `exclude` or `only` bars, and that `asset` is built from or shares
- * content with. `opened` are the files that its scanners read. The plan's gaps from `first_gap` on
- * are those of its references, and are not repeated. */
-void kp_check_ingredients(kp_plan *plan, kp_overlaps *overlaps, uint32_t asset,
+/* Adds a gap for each asset that `exclude` or `only` bars, and that the asset is built from or
+ * shares content with. `opened` are the files that its scanners read. The plan's gaps from
+ * `first_gap` on are those of its references, and are not repeated. */
+void kp_check_ingredients(kp_plan *plan, kp_overlaps *overlaps, uint32_t index,
                           const kp_indices *opened, size_t first_gap);

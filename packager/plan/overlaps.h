@@ -16,6 +16,6 @@ typedef struct kp_overlaps {
 uint32_t kp_find_linked_file(kp_overlaps *overlaps, uint32_t asset);
 
 /* A piece, barred by `exclude` or `only`, some of whose pixels the asset holds; or KP_NONE. */
-uint32_t kp_find_covered_piece(kp_overlaps *overlaps, uint32_t asset);
+uint32_t kp_find_covered_piece(kp_overlaps *overlaps, uint32_t index);
 
 void kp_free_overlaps(kp_overlaps *overlaps);
