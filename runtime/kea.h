@@ -144,7 +144,8 @@ kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **
 
 /* Lays a patch, an add-on or a named part over `pack`, with the volumes that lie beside it. Every
  * function then answers as one whole pack would. Time and memory grow with the number of assets.
- * Each file's index is checked whole.
+ * Each file's index is checked whole. It is KEA_WRONG_BASE if a strong reference would be neither
+ * present nor a hole.
  * A failure changes nothing, and neither does a pack that is already mounted, which is KEA_OK.
  * Strings and kea_assets got earlier stay valid, and keep reading what they read before. */
 kea_status kea_mount(kea_pack *pack, const char *path);

@@ -30,7 +30,13 @@ enum {
 enum { KEA_CODEC_NONE = 0, KEA_CODEC_ZLIB = 1, KEA_CODEC_ZSTD = 2 };
 
 /* A reader must refuse a pack with a feature that it does not know, and ignore such a flag. */
-enum { KEA_FEATURE_ZLIB = 1, KEA_FEATURE_ZSTD = 2, KEA_FEATURE_STACKS = 4, KEA_KNOWN_FEATURES = 7 };
+enum {
+    KEA_FEATURE_ZLIB = 1,
+    KEA_FEATURE_ZSTD = 2,
+    KEA_FEATURE_STACKS = 4,
+    KEA_FEATURE_ANY_BASE = 8,
+    KEA_KNOWN_FEATURES = 15
+};
 enum { KEA_FLAG_NAMES = 1 };
 
 enum {
@@ -75,6 +81,7 @@ typedef enum kea_section_id {
     KEA_VOLUMES,
     KEA_PARTS,
     KEA_PART_NAMES,
+    KEA_TAKEN,
     KEA_KNOWN_SECTIONS,
     KEA_SECTION_SLOTS = 32
 } kea_section_id;
@@ -157,6 +164,7 @@ KEA_INLINE size_t kea_item_size(kea_section_id section)
     case KEA_FOOTERS:
     case KEA_HOLES:
     case KEA_REMOVED:
+    case KEA_TAKEN:
         return 8;
     case KEA_ASSET_TAGS:
     case KEA_INDICES:

@@ -50,6 +50,12 @@ KEA_INLINE uint32_t kea_kind(const kea_pack *file)
     return kea_load32(file->bytes + KEA_HEADER_KIND);
 }
 
+KEA_INLINE int kea_takes_any_base(const kea_pack *file)
+{
+    return kea_kind(file) == KEA_PACK_ADDON &&
+           (kea_load32(file->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_ANY_BASE);
+}
+
 KEA_INLINE const unsigned char *kea_fingerprint(const kea_pack *file)
 {
     return file->bytes + KEA_HEADER_FINGERPRINT;
@@ -134,8 +140,16 @@ typedef kea_status kea_volume_loader(void *context, const char *path, const kea_
 kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *path,
                             kea_volume_loader *load, void *context);
 
-/* Makes `pack->stack` anew. A failure leaves the old one. */
-kea_status kea_restack(kea_pack *pack);
+/* Makes `pack->stack` anew. With `checks_needs`, it must pass kea_check_needs. A failure leaves
+ * the old one. */
+kea_status kea_restack(kea_pack *pack, int checks_needs);
+
+/* KEA_WRONG_BASE if a strong reference is neither an asset nor a hole. `unmet` then gets its GUID
+ * and the file that has it. `stack` may be NULL. */
+kea_status kea_check_needs(const kea_stack *stack, kea_entry *unmet);
+
+/* Whether one of the pack's files is a patch that stands on `file`. */
+int kea_is_patched(const kea_pack *pack, const kea_pack *file);
 
 /* The first of `count` entries from `first` whose GUID is not below `guid`, or their end. */
 size_t kea_seek(const kea_entry *entries, size_t first, size_t count, uint64_t guid);

@@ -53,6 +53,8 @@ static int kea_fits(const kea_pack *pack, const kea_pack *file)
     size_t i;
     if (kea_kind(file) != KEA_PACK_ADDON && kea_kind(file) != KEA_PACK_PATCH)
         return 0;
+    if (kea_takes_any_base(file))
+        return 1;
     for (i = 0; i < file->sections[KEA_BASES].count; i++)
         if (!kea_is_mounted(pack, kea_item(file, KEA_BASES, i), NULL))
             return 0;
@@ -166,7 +168,7 @@ static kea_status kea_finish_open(kea_pack **pack, const char *path)
     if (status == KEA_OK && path)
         status = kea_link_volumes(*pack, *pack, path, kea_load_volume, *pack);
     if (status == KEA_OK)
-        status = kea_restack(*pack);
+        status = kea_restack(*pack, 1);
     if (status != KEA_OK) {
         kea_discard(*pack, path);
         *pack = NULL;
@@ -189,7 +191,7 @@ static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *p
     if (status == KEA_OK && path)
         status = kea_link_volumes(pack, file, path, kea_load_volume, pack);
     if (status == KEA_OK)
-        status = kea_restack(pack);
+        status = kea_restack(pack, 1);
     if (status != KEA_OK) {
         last->next = NULL;
         kea_discard(file, path);

@@ -108,7 +108,7 @@ static void kea_merge_assets(kea_stack *stack, const kea_pack *pack, kea_entry *
     }
 }
 
-static int kea_is_patched(const kea_pack *pack, const kea_pack *file)
+int kea_is_patched(const kea_pack *pack, const kea_pack *file)
 {
     while (pack && !kea_patches(pack, file))
         pack = pack->next;
@@ -164,12 +164,13 @@ static kea_stack *kea_new_stack(const kea_pack *pack, uint64_t files, uint64_t r
     return stack;
 }
 
-kea_status kea_restack(kea_pack *pack)
+kea_status kea_restack(kea_pack *pack, int checks_needs)
 {
     uint64_t files = 0, records = 0, holes = 0;
     const kea_pack *file;
     kea_stack *stack;
-    kea_entry *spare;
+    kea_entry *spare, unmet;
+    kea_status status;
     if (!pack->next)
         return KEA_OK;
     for (file = pack; file; file = file->next) {
@@ -188,6 +189,11 @@ kea_status kea_restack(kea_pack *pack)
     kea_merge_assets(stack, pack, spare);
     kea_merge_holes(stack, pack, spare);
     kea_release(pack, spare);
+    status = checks_needs ? kea_check_needs(stack, &unmet) : KEA_OK;
+    if (status != KEA_OK) {
+        kea_release(pack, stack);
+        return status;
+    }
     kea_release(pack, pack->stack);
     pack->stack = stack;
     return KEA_OK;

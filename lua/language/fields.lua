@@ -182,7 +182,10 @@ fields.sku = {
   only = { check = tags.allowed, inherit = replace_by_key, bars = true },
   base = { check = stacks.base },
   patch = { check = check.boolean },
+  any_base = { check = check.boolean, default = false },
+  supports = { check = stacks.supports },
   split = { check = stacks.split },
+  split_reach = { check = check.boolean, default = false },
 }
 for name, field in next, fields.game do fields.sku[name] = field end
 

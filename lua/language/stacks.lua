@@ -1,4 +1,4 @@
--- The fields that make a SKU a patch, an add-on or several files: `base`, `patch` and `split`.
+-- The fields that make a SKU a patch, an add-on or several files.
 local check = require "language.check"
 local order = require "sandbox.order"
 local report = require "report"
@@ -25,6 +25,13 @@ local function one_base(value, place, what)
 end
 
 stacks.base = check.list_of(one_base)
+
+stacks.supports = check.list_of(function(value, place, what)
+  local addon = one_base(value, place, what)
+  if not addon or addon.path then return addon end
+  return report.error(place, ("%s takes files that end in .kea, not '%s'"):format(what, value),
+    "give the add-on as it was shipped")
+end)
 
 ---@param taken table<string, string> by name in lower case
 ---@return Part?
@@ -100,6 +107,10 @@ function stacks.check_bases(skus)
           ("the base '%s' is neither a SKU nor a file that ends in .kea"):format(base.sku),
           report.choices(base.sku, order.keys(by_name)))
       end
+    end
+    if sku.any_base and sku.patch then
+      report.error(sku.place, ("SKU '%s' has both `any_base` and `patch`"):format(sku.name),
+        "a patch fits only the packs that it was made from; set one of the two to false")
     end
     if not state[sku] then check_for_cycle(sku, by_name, state) end
   end

@@ -50,7 +50,9 @@ static void add_reference(collector *c, uint32_t from, const kp_reference *refer
         add_waived(c, target.waived_as);
     if (target.is_new_set)
         add_set(c, &reference->selection, &target.members);
-    if (reference->kind == KP_WEAK && target.asset == KP_NONE)
+    if (reference->kind == KP_WEAK && target.asset == KP_NONE &&
+        !kp_resolve_among(&c->plan->base_only, c->plan->catalog, from, reference, KP_NONE,
+                          &c->scan.arena))
         KP_PUSH(&c->facts.weak_gaps,
                 (kp_gap){.written = kp_arena_string(&c->facts.arena, target.written),
                          .name = kp_arena_string(&c->facts.arena, target.name),

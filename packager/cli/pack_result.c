@@ -83,7 +83,8 @@ static void print_hole(const json_t *references)
     const json_t *hole = json_array_get(references, 0);
     const char *from = kp_json_text_at(hole, "from");
     if (!from)
-        from = kp_equal(kp_json_text_at(hole, "root"), "code") ? "the code" : "keep";
+        from = kp_equal(kp_json_text_at(hole, "root"), "code") ? "the code"
+                                                               : kp_json_text_at(hole, "root");
     kp_buffer count = {0};
     if (json_array_size(references) > 1)
         kp_append_format(&count, " (%zu references in all)", json_array_size(references));

@@ -35,6 +35,7 @@ static json_t *chain_json(const kp_chain *chain)
     static const char *const kinds[] = {[KP_STEP_CODE] = "code",
                                         [KP_STEP_ID] = "id",
                                         [KP_STEP_KEEP] = "keep",
+                                        [KP_STEP_SUPPORTS] = "supports",
                                         [KP_STEP_ASSET] = "asset"};
     json_t *steps = json_array();
     KP_EACH (step, &chain->steps) {
@@ -66,6 +67,11 @@ static json_t *removal_json(const kp_why *why, const kp_removal *removal)
         kp_arena arena = {0};
         name = kp_json_text(kp_name_holder(why->plan, removal->holder, &arena));
         kp_arena_free(&arena);
+    } else if (removal->holder && removal->holder->supported) {
+        const kp_base *addon = removal->holder->supported;
+        kind = "supports";
+        name = kp_json_text(addon->path);
+        json_array_append_new(places, kp_json_with_place(json_object(), addon->place));
     } else if (removal->holder) {
         kind = "keep";
         name = kp_json_text(removal->holder->keep->text);

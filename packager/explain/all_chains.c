@@ -80,7 +80,9 @@ kp_chains kp_all_chains(kp_tracer *tracer, const kp_retained *retained, uint32_t
     kp_chains chains = {0};
     KP_EACH (from, &starts) {
         const kp_holder *holder = &retained->holders.items[from->holder];
-        KP_PUSH(&chains, follow(tracer, &back, (kp_root){from->asset, holder->live, holder->keep}));
+        KP_PUSH(&chains,
+                follow(tracer, &back,
+                       (kp_root){from->asset, holder->live, holder->keep, holder->supported}));
     }
     KP_SETTLE(&tracer->arena, &chains);
     free(starts.items);

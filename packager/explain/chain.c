@@ -26,6 +26,11 @@ static kp_code_chain trace(kp_tracer *tracer, const kp_live_id *live)
 void kp_chain_of_root(kp_tracer *tracer, const kp_root *root, kp_chain *chain)
 {
     const kp_plan *plan = tracer->plan;
+    if (root->supported) {
+        KP_PUSH(&chain->steps,
+                (kp_step){KP_STEP_SUPPORTS, root->supported->path, root->supported->place});
+        return;
+    }
     if (!root->live) {
         kp_step keep = {KP_STEP_KEEP, "", plan->sku->place};
         if (root->keep)
@@ -77,6 +82,8 @@ static void append_step(kp_buffer *line, const kp_step *step)
 {
     if (step->kind == KP_STEP_KEEP)
         kp_append_format(line, step->name[0] ? "keep '%s'" : "keep%s", step->name);
+    else if (step->kind == KP_STEP_SUPPORTS)
+        kp_append_format(line, "supports '%s'", step->name);
     else
         kp_append_string(line, step->name);
     kp_append_place(line, step->place);

@@ -4,11 +4,12 @@
 #include "packager/plan/plan.h"
 
 typedef enum kp_step_kind {
-    KP_STEP_CODE,  /* a function or table */
-    KP_STEP_ID,    /* an ID's symbol */
-    KP_STEP_KEEP,  /* a selector of `keep` */
-    KP_STEP_ASSET, /* an asset's name */
-    KP_STEP_SKIP   /* stands for the steps left out of a long chain */
+    KP_STEP_CODE,     /* a function or table */
+    KP_STEP_ID,       /* an ID's symbol */
+    KP_STEP_KEEP,     /* a selector of `keep` */
+    KP_STEP_SUPPORTS, /* an add-on in `supports` */
+    KP_STEP_ASSET,    /* an asset's name */
+    KP_STEP_SKIP      /* stands for the steps left out of a long chain */
 } kp_step_kind;
 
 typedef struct kp_step {

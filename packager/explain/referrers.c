@@ -50,8 +50,9 @@ static void find_holes(search *s)
         if (gap->asset != s->asset)
             continue;
         add(s, KP_REFERRER_HOLE,
-            gap->root.live ? kp_symbol_of(plan->symbols, gap->root.live->id, s->arena)
-                           : plan->catalog->assets.items[gap->from].name,
+            gap->root.live        ? kp_symbol_of(plan->symbols, gap->root.live->id, s->arena)
+            : gap->root.supported ? gap->root.supported->path
+                                  : plan->catalog->assets.items[gap->from].name,
             gap->place);
     }
 }

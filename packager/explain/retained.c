@@ -19,17 +19,19 @@ static void hold(kp_retained *retained, kp_table *known, uint64_t key, kp_root r
 {
     uint32_t number = kp_table_add(known, key, (uint32_t)retained->holders.count);
     if (number >= retained->holders.count)
-        KP_PUSH(&retained->holders, (kp_holder){root.live, root.keep});
+        KP_PUSH(&retained->holders, (kp_holder){root.live, root.keep, root.supported});
     KP_PUSH(&retained->holders.items[number].roots, root.asset);
 }
 
 static void list_holders(const kp_plan *plan, kp_retained *retained)
 {
-    kp_table ids = {0}, selectors = {0};
+    kp_table ids = {0}, selectors = {0}, addons = {0};
     kp_diag ignored = {0};
     KP_EACH (root, &plan->roots) {
         if (root->live)
             hold(retained, &ids, kp_record_check(root->live->id.guid, root->live->id.kind), *root);
+        if (root->supported)
+            hold(retained, &addons, (uintptr_t)root->supported, *root);
         /* Without the selector that decided, an earlier one may keep the asset still. */
         kp_selection earlier = plan->sku->keep;
         for (const kp_selector *keep = root->keep; keep;) {
@@ -40,6 +42,7 @@ static void list_holders(const kp_plan *plan, kp_retained *retained)
     }
     kp_table_free(&ids);
     kp_table_free(&selectors);
+    kp_table_free(&addons);
     kp_diag_free(&ignored);
 }
 
@@ -195,6 +198,10 @@ const char *kp_name_holder(const kp_plan *plan, const kp_holder *holder, kp_aren
 {
     if (holder->live)
         return kp_symbol_of(plan->symbols, holder->live->id, arena);
+    const kp_base *addon = holder->supported;
+    if (addon)
+        return kp_arena_format(arena, "supports '%s' (%s:%u)", addon->path, addon->place.file,
+                               addon->place.line);
     const kp_selector *keep = holder->keep;
     return kp_arena_format(arena, "keep '%s' (%s:%u)", keep->text, keep->place.file,
                            keep->place.line);

@@ -8,10 +8,11 @@ typedef struct kp_share {
     uint32_t assets; /* an asset counts itself */
 } kp_share;
 
-/* What makes roots: a live ID, or else a selector of `keep`. */
+/* What makes roots: a live ID, a selector of `keep`, or an add-on in `supports`. */
 typedef struct kp_holder {
     const kp_live_id *live;
     const kp_selector *keep;
+    const kp_base *supported;
     kp_indices roots; /* assets */
     kp_share retained;
 } kp_holder;

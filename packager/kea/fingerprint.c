@@ -27,6 +27,9 @@ kp_digest kp_fingerprint(const unsigned char *header, const kea_section *section
         for (kea_section_id id = KEA_BASES; id <= KEA_PART_NAMES; id++)
             add_digest(&digests, sections[id].items, sections[id].count * kea_item_size(id));
     }
+    if (kea_load32(header + KEA_HEADER_FEATURES) & KEA_FEATURE_ANY_BASE)
+        add_digest(&digests, sections[KEA_TAKEN].items,
+                   sections[KEA_TAKEN].count * kea_item_size(KEA_TAKEN));
     kp_digest fingerprint = kp_digest_of(digests.data, digests.size);
     kp_buffer_free(&records);
     kp_buffer_free(&digests);

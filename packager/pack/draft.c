@@ -97,8 +97,9 @@ static void fill_header(kp_draft *draft, const kp_pack_contents *contents)
     bool stacks =
         stacking->kind != KEA_PACK_WHOLE || stacking->volumes.count || stacking->parts.count;
     kp_store32(header + KEA_HEADER_VERSION, KEA_FORMAT_VERSION);
-    kp_store32(header + KEA_HEADER_FEATURES,
-               features_of(&draft->index) | (stacks ? KEA_FEATURE_STACKS : 0));
+    kp_store32(header + KEA_HEADER_FEATURES, features_of(&draft->index) |
+                                                 (stacks ? KEA_FEATURE_STACKS : 0) |
+                                                 (stacking->any_base ? KEA_FEATURE_ANY_BASE : 0));
     kp_store32(header + KEA_HEADER_KIND, stacking->kind);
     kp_store32(header + KEA_HEADER_VOLUME, stacking->volume_number);
     kp_store32(header + KEA_HEADER_FLAGS, contents->names ? KEA_FLAG_NAMES : 0);

@@ -84,6 +84,7 @@ static void add_stacking(kp_index *index, const kp_stacking *stacking)
     KP_EACH (base, &stacking->bases)
         append_digest(&index->sections[KEA_BASES], *base);
     append_guids(&index->sections[KEA_REMOVED], &stacking->removed);
+    append_guids(&index->sections[KEA_TAKEN], &stacking->taken);
     KP_EACH (volume, &stacking->volumes)
         append_digest(&index->sections[KEA_VOLUMES], *volume);
     if (stacking->kind == KEA_PACK_PART)

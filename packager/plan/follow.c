@@ -110,11 +110,28 @@ static const char *list_candidates(kp_arena *arena, const kp_strings *names)
     return list;
 }
 
+/* Returns whether the reference means an asset that only a base holds. */
+static bool follow_into_base(kp_follower *f, const kp_reference *reference, uint32_t own)
+{
+    const kp_plan *plan = f->plan;
+    if (!plan->base_only.count || (reference->kind != KP_NEEDS && reference->kind != KP_WEAK))
+        return false;
+    bool is_allowed = own != KP_NONE && plan->bars[own] == KP_UNBARRED;
+    uint64_t guid = kp_resolve_among(&plan->base_only, plan->catalog, f->from, reference,
+                                     is_allowed ? own : KP_NONE, &f->scan.arena);
+    kp_guids *list = reference->kind == KP_NEEDS ? &f->footer.needs : &f->footer.weak;
+    if (guid)
+        KP_PUSH(list, guid);
+    return guid != 0;
+}
+
 /* Returns whether the reference is the name of one asset that exists. */
 static bool follow(kp_follower *f, const kp_reference *reference)
 {
     kp_target target =
         kp_resolve_reference(&f->resolver, f->from, reference, &f->scan.arena, f->diag);
+    if (follow_into_base(f, reference, target.asset))
+        return false;
     kp_gap gap = {.written = target.written,
                   .name = target.name,
                   .guid = target.guid,

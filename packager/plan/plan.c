@@ -42,7 +42,10 @@ bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
     KP_EACH (module, &request->modules)
         KP_PUSH(&plan->modules, kp_arena_string(&plan->arena, *module));
     kp_init_graph(&plan->graph, count);
+    if (!kp_find_base_assets(plan, &request->bases, diag))
+        return false;
     kp_find_roots(plan, diag);
+    kp_find_supported_roots(plan, diag);
     kp_follower *follower = kp_begin_following(plan, diag);
     kp_walk(&plan->graph, follow_in_turn, &(walk){plan, follower});
     return kp_end_following(follower) && diag->errors == errors;
@@ -59,6 +62,7 @@ void kp_free_plan(kp_plan *plan)
     free(plan->footers);
     free(plan->traces);
     free(plan->gaps.items);
+    kp_table_free(&plan->base_only);
     free(plan->opened.items);
     free(plan->probed.items);
     free(plan->inexact.items);

@@ -10,11 +10,12 @@
 /* What keeps an asset out of a SKU. */
 typedef enum kp_bar { KP_UNBARRED, KP_BY_OMIT, KP_BY_ONLY, KP_BY_EXCLUDE } kp_bar;
 
-/* Why an asset is a root: a live ID, or else a selector of `keep`. */
+/* Why an asset is a root: a live ID, a selector of `keep`, or an add-on in `supports`. */
 typedef struct kp_root {
     uint32_t asset;
     const kp_live_id *live;
     const kp_selector *keep;
+    const kp_base *supported;
 } kp_root;
 
 typedef enum kp_gap_kind {
@@ -57,7 +58,11 @@ typedef struct kp_plan_request {
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
     kp_live_ids live;
     kp_strings modules; /* the executables that the live IDs are from */
+    kp_strings bases;   /* the packs that it goes on top of, the lowest first */
 } kp_plan_request;
+
+/* Where a base holds an asset. A player may lack a part. */
+enum { KP_IN_BASE, KP_IN_BASE_PART };
 
 /* The result of the walk. Later stages only read it. */
 typedef struct kp_plan {
@@ -75,6 +80,7 @@ typedef struct kp_plan {
     KP_ARRAY(kp_place) places; /* by edge label; a root's label is its place in `roots` */
     kp_footer *footers;        /* by asset; empty for one that does not ship */
     KP_ARRAY(kp_gap) gaps;
+    kp_table base_only;          /* by GUID, what only the bases of an add-on hold: KP_IN_BASE... */
     KP_ARRAY(kp_opening) opened; /* may repeat */
     kp_indices probed;           /* assets that scanners only found to exist; may repeat */
     kp_indices inexact;          /* assets that refer to a set, a URL or something missing */

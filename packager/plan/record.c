@@ -40,8 +40,9 @@ uint64_t kp_hash_input(kp_runner *runner, const char *path, kp_input_role role)
 {
     kp_digest digest = {0};
     kp_diag ignored = {0};
-    bool ok = role == KP_AS_BASE ? digest_header(path, &digest, &ignored)
-                                 : kp_content_at(runner, path, &digest, &ignored);
+    bool ok = role == KP_AS_BASE || role == KP_AS_SUPPORTED
+                  ? digest_header(path, &digest, &ignored)
+                  : kp_content_at(runner, path, &digest, &ignored);
     kp_diag_free(&ignored);
     return ok ? digest.low | 1 : 0;
 }
@@ -63,9 +64,11 @@ kp_record kp_begin_record(kp_runner *runner, const kp_link *link, const kp_strin
     return record;
 }
 
-void kp_record_bases(kp_record *record, const kp_strings *bases)
+void kp_record_packs(kp_record *record, const kp_strings *bases, const kp_sku *sku)
 {
     add_inputs(record, NULL, bases, KP_AS_BASE);
+    KP_EACH (addon, &sku->supports)
+        add_inputs(record, NULL, &(kp_strings){&addon->path, 1}, KP_AS_SUPPORTED);
 }
 
 void kp_free_record(kp_record *record)

@@ -4,7 +4,12 @@
 
 #include "packager/plan/packing.h"
 
-typedef enum kp_input_role { KP_AS_EXECUTABLE, KP_AS_MAP, KP_AS_BASE } kp_input_role;
+typedef enum kp_input_role {
+    KP_AS_EXECUTABLE,
+    KP_AS_MAP,
+    KP_AS_BASE,
+    KP_AS_SUPPORTED
+} kp_input_role;
 
 typedef struct kp_recorded_file {
     const char *path;
@@ -36,8 +41,9 @@ typedef struct kp_record {
 /* Call it before reading the link, so that a change made meanwhile is not missed later. */
 kp_record kp_begin_record(kp_runner *runner, const kp_link *link, const kp_strings *vars);
 
-/* What a patch or an add-on holds depends on these too. Call it before reading them. */
-void kp_record_bases(kp_record *record, const kp_strings *bases);
+/* What a patch or an add-on holds depends on its bases too, and any pack on the add-ons that it
+ * supports. Call it before reading them. */
+void kp_record_packs(kp_record *record, const kp_strings *bases, const kp_sku *sku);
 
 /* Also takes a plan that could not be packed for its gaps or its budget. */
 bool kp_write_record(const kp_record *record, const kp_plan *plan, const kp_packing *packing,

@@ -138,6 +138,8 @@ static bool take_link(kp_plan_request *request, kp_record *record, kp_diag *diag
     KP_EACH (file, &record->link)
         if (file->role == KP_AS_EXECUTABLE)
             KP_PUSH(&request->modules, file->path);
+        else if (file->role == KP_AS_BASE)
+            KP_PUSH(&request->bases, file->path);
     KP_EACH (live, &record->live) {
         if (request->symbols && kp_symbol_of(request->symbols, live->id, &record->arena))
             KP_PUSH(&request->live, *live);
@@ -226,8 +228,19 @@ bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku 
         add_judged(replayer->judged, sku, &replay->packing);
     free(request.live.items);
     free(request.modules.items);
+    free(request.bases.items);
     kp_free_record(&record);
     return ok;
+}
+
+const char *kp_last_pack_of(const kp_catalog *catalog, const kp_sku *sku, kp_arena *arena)
+{
+    kp_record record = {0};
+    read_record(&record, &(kp_plan_request){catalog, sku});
+    const char *path =
+        record.packs.count ? kp_arena_string(arena, record.packs.items->file.path) : NULL;
+    kp_free_record(&record);
+    return path;
 }
 
 void kp_free_replay(kp_replay *replay)

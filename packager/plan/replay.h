@@ -42,3 +42,6 @@ void kp_free_replay(kp_replay *replay);
 
 /* Gives the newest error the commands that pack `sku`. Returns false. */
 bool kp_advise_packing(const char *sku, kp_diag *diag);
+
+/* Where the SKU was last packed, whether or not that is up to date. NULL if it never was. */
+const char *kp_last_pack_of(const kp_catalog *catalog, const kp_sku *sku, kp_arena *arena);

@@ -2,8 +2,7 @@
 #include "packager/catalog/select.h"
 #include "packager/plan/steps.h"
 
-/* Sets pass over what is barred. */
-static void add_root(kp_plan *plan, kp_root root)
+void kp_add_plan_root(kp_plan *plan, kp_root root)
 {
     if (plan->bars[root.asset] != KP_UNBARRED)
         return;
@@ -14,7 +13,7 @@ static void add_root(kp_plan *plan, kp_root root)
 static void add_set(kp_plan *plan, const kp_indices *assets, const kp_live_id *live)
 {
     KP_EACH (asset, assets)
-        add_root(plan, (kp_root){*asset, live});
+        kp_add_plan_root(plan, (kp_root){*asset, live});
 }
 
 static void add_type(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
@@ -46,7 +45,7 @@ static void add_live(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
     if (live->id.kind == KP_ID_STRONG) {
         kp_root root = {kp_table_get(&catalog->asset_by_guid, guid), live};
         kp_add_gap_if_barred(plan, (kp_gap){.asset = root.asset, .from = KP_NONE, .root = root});
-        add_root(plan, root);
+        kp_add_plan_root(plan, root);
     } else if (live->id.kind == KP_ID_TAG) {
         const kp_tag *tag = &catalog->tags.items[kp_table_get(&catalog->tag_by_guid, guid)];
         add_set(plan, &tag->assets, live);
@@ -70,7 +69,8 @@ void kp_find_roots(kp_plan *plan, kp_diag *diag)
     kp_indices kept = {0};
     kp_select(plan->catalog, keep, &kept, diag);
     KP_EACH (asset, &kept)
-        add_root(plan, (kp_root){*asset, .keep = kp_picked_by(plan->catalog, keep, *asset, diag)});
+        kp_add_plan_root(
+            plan, (kp_root){*asset, .keep = kp_picked_by(plan->catalog, keep, *asset, diag)});
     free(kept.items);
     kp_add_dangling_gaps(plan, keep, (kp_gap){.from = KP_NONE, .place = plan->sku->place});
 }

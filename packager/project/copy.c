@@ -247,8 +247,11 @@ static void read_sku(const reader *r, void *out)
     sku->cc = string_at(r, "cc");
     sku->cxx = string_at(r, "cxx");
     READ_LIST(r, sku, base, read_base);
-    sku->patch =
-        switch_at(r, "patch") == KP_UNSET ? sku->code || !sku->base.count : flag_at(r, "patch");
+    READ_LIST(r, sku, supports, read_base);
+    sku->any_base = flag_at(r, "any_base");
+    bool is_patch_by_default = !sku->any_base && (sku->code || !sku->base.count);
+    sku->patch = switch_at(r, "patch") == KP_UNSET ? is_patch_by_default : flag_at(r, "patch");
+    sku->split_reach = flag_at(r, "split_reach");
     sku->split = split_of(r);
     READ_LIST(r, sku, keep, read_selector);
     READ_LIST(r, sku, exclude, read_selector);

@@ -111,9 +111,12 @@ typedef struct kp_sku {
     kp_selection keep, exclude, omit;
     kp_tag_list only;
     KP_ARRAY(kp_budget) budget;
-    KP_ARRAY(kp_base) base; /* the lowest first; SKUs that exist, and in no cycle */
-    bool patch;             /* on a base, it removes what it does not ship itself */
+    KP_ARRAY(kp_base) base;     /* the lowest first; SKUs that exist, and in no cycle */
+    bool patch;                 /* on a base, it removes what it does not ship itself */
+    bool any_base;              /* as an add-on, it mounts on any base that holds what it needs */
+    KP_ARRAY(kp_base) supports; /* add-ons, by path; what they take from their base stays in */
     kp_split split;
+    bool split_reach;     /* a part also takes all that only it reaches */
     const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
     kp_selection sources; /* globs over paths from the project's folder */
     kp_strings defines, cflags, ldflags, libs;

@@ -19,13 +19,17 @@ typedef struct kp_reader {
  * result. */
 bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag);
 
-/* The same without the volumes. */
+/* The same with its parts, which must lie beside it. */
+bool kp_reader_open_with_parts(kp_reader *reader, const char *path, kp_diag *diag);
+
+/* The same with neither volumes nor parts. */
 bool kp_reader_open_file(kp_reader *reader, const char *path, kp_diag *diag);
 void kp_reader_close(kp_reader *reader);
 
 /* Opens the first path, which must be a whole pack, and mounts the others in order, each with its
  * volumes. With `all_parts`, every named part is mounted too, and must lie beside its main file.
- * `pack` and the functions below then cover the whole stack. */
+ * `pack` and the functions below then cover the whole stack. Whether the last pack leaves a need
+ * unmet is for kp_check_stack to say. */
 bool kp_reader_open_stack(kp_reader *reader, const kp_strings *paths, bool all_parts,
                           kp_diag *diag);
 

@@ -2,7 +2,7 @@
  * messages that name the file at fault. */
 #include "base/text.h"
 #include "packager/formats/bytes.h"
-#include "packager/read/reader.h"
+#include "packager/read/needs.h"
 #include "runtime/kea_private.h"
 
 #include <inttypes.h>
@@ -35,6 +35,15 @@ static kp_fingerprints read_fingerprints(kp_arena *arena, const kea_pack *file,
     return list;
 }
 
+static kp_guids read_guids(kp_arena *arena, const kea_pack *file, kea_section_id section)
+{
+    kp_guids list = {.count = file->sections[section].count};
+    list.items = kp_arena_alloc(arena, list.count, sizeof *list.items);
+    for (size_t i = 0; i < list.count; i++)
+        list.items[i] = kea_load64(kea_item(file, section, i));
+    return list;
+}
+
 /* The name at `*offset`, which moves past it. Empty if there is none. */
 static const char *next_part_name(const kea_pack *file, size_t *offset)
 {
@@ -47,7 +56,9 @@ static kp_stacking read_stacking(kp_arena *arena, const kea_pack *file)
 {
     kp_stacking stacking = {.kind = kea_kind(file),
                             .bases = read_fingerprints(arena, file, KEA_BASES),
-                            .removed.count = file->sections[KEA_REMOVED].count,
+                            .removed = read_guids(arena, file, KEA_REMOVED),
+                            .any_base = kea_takes_any_base(file),
+                            .taken = read_guids(arena, file, KEA_TAKEN),
                             .volumes = read_fingerprints(arena, file, KEA_VOLUMES),
                             .parts.count = file->sections[KEA_PARTS].count,
                             .volume_number = kea_load32(file->bytes + KEA_HEADER_VOLUME)};
@@ -58,9 +69,6 @@ static kp_stacking read_stacking(kp_arena *arena, const kea_pack *file)
     for (size_t i = 0; i < stacking.parts.count; i++)
         stacking.parts.items[i] = (kp_pack_part){next_part_name(file, &offset),
                                                  kp_load_digest(kea_item(file, KEA_PARTS, i))};
-    stacking.removed.items = kp_arena_alloc(arena, stacking.removed.count, sizeof(uint64_t));
-    for (size_t i = 0; i < stacking.removed.count; i++)
-        stacking.removed.items[i] = kea_load64(kea_item(file, KEA_REMOVED, i));
     return stacking;
 }
 
@@ -246,7 +254,7 @@ static bool add_pack(kp_reader *reader, const char *path, bool all_parts, kp_dia
 
 static bool finish(kp_reader *reader, kp_diag *diag)
 {
-    if (!check_status(reader, kea_restack(reader->pack), diag))
+    if (!check_status(reader, kea_restack(reader->pack, false), diag))
         return false;
     for (const kea_pack *file = reader->pack; file; file = file->next)
         KP_PUSH(&reader->inputs, file->io.context);
@@ -267,11 +275,24 @@ bool kp_reader_open(kp_reader *reader, const char *path, kp_diag *diag)
     return add_pack(reader, path, false, diag) && finish(reader, diag);
 }
 
+bool kp_reader_open_with_parts(kp_reader *reader, const char *path, kp_diag *diag)
+{
+    *reader = (kp_reader){.path = path};
+    return add_pack(reader, path, true, diag) && finish(reader, diag);
+}
+
+/* A game mounts one pack at a time, so a later one cannot make up for what is lacking now. */
+static bool check_so_far(kp_reader *reader, kp_diag *diag)
+{
+    return !reader->pack || (check_status(reader, kea_restack(reader->pack, false), diag) &&
+                             kp_check_stack(reader, diag));
+}
+
 bool kp_reader_open_stack(kp_reader *reader, const kp_strings *paths, bool all_parts, kp_diag *diag)
 {
     *reader = (kp_reader){.path = paths->items[0]};
     KP_EACH (path, paths) {
-        if (!add_pack(reader, *path, all_parts, diag))
+        if (!check_so_far(reader, diag) || !add_pack(reader, *path, all_parts, diag))
             return false;
         if (kea_kind(reader->pack) != KEA_PACK_WHOLE) {
             kp_fail(diag, KP_IN(*path), "this %s is not a whole pack",

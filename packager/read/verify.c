@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mapparse/live_ids.h"
+#include "packager/read/needs.h"
 #include "packager/read/verify_stamps.h"
 #include "runtime/kea_private.h"
 
@@ -192,7 +193,7 @@ bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
     kea_holes(reader->pack, NULL, 0, &result->holes);
     cover.holes.items = kp_alloc(result->holes, sizeof *cover.holes.items);
     kea_holes(reader->pack, cover.holes.items, result->holes, &cover.holes.count);
-    ok = check_closure(&cover, diag) && ok;
+    ok = check_closure(&cover, diag) && kp_check_stack(reader, diag) && ok;
     ok = check_executables(&cover, &options->executables, result, diag) && ok;
     free(cover.holes.items);
     return ok;

@@ -59,7 +59,9 @@ static void write_chain(kp_data *data, kp_tracer *tracer, const kp_root *root)
     kp_data_open(data, NULL, '[');
     KP_EACH (step, &chain.steps) {
         kp_data_open(data, NULL, '[');
-        kp_data_word(data, step->kind == KP_STEP_KEEP ? "keep" : "code");
+        kp_data_word(data, step->kind == KP_STEP_KEEP       ? "keep"
+                           : step->kind == KP_STEP_SUPPORTS ? "supports"
+                                                            : "code");
         kp_data_word(data, step->name);
         kp_data_place(data, step->place);
         kp_data_close(data, ']');
@@ -78,8 +80,10 @@ static void write_roots(kp_data *data, const kp_plan *plan, rows *all)
     KP_EACH (item, all) {
         const kp_root *root = &plan->roots.items[nodes[nodes[item->asset].root].label];
         uint32_t next = (uint32_t)numbers.count;
-        item->root = kp_table_add(&numbers,
-                                  root->live ? (uintptr_t)root->live : (uintptr_t)root->keep, next);
+        uintptr_t holder = root->live   ? (uintptr_t)root->live
+                           : root->keep ? (uintptr_t)root->keep
+                                        : (uintptr_t)root->supported;
+        item->root = kp_table_add(&numbers, holder, next);
         if (item->root == next)
             write_chain(data, &tracer, root);
     }

@@ -85,6 +85,27 @@ kp_resolution kp_resolve_allowed(const kp_catalog *catalog, const uint8_t *bars,
     return result;
 }
 
+uint64_t kp_resolve_among(const kp_table *guids, const kp_catalog *catalog, uint32_t from,
+                          const kp_reference *reference, uint32_t rival, kp_arena *arena)
+{
+    if (!reference->names.count)
+        return kp_table_get(guids, reference->guid) == KP_NONE ? 0 : reference->guid;
+    const char *owner = reference->within ? reference->within : catalog->assets.items[from].name;
+    size_t folder_length = reference->place.file ? 0 : (size_t)(kp_path_leaf(owner) - owner);
+    KP_EACH (written, &reference->names) {
+        const size_t folders[] = {**written == '/' ? 0 : folder_length, 0};
+        for (size_t i = 0; i < KP_COUNT(folders); i++) {
+            const char *name = name_from(arena, owner, folders[i], *written);
+            if ((rival != KP_NONE && kp_find_asset(catalog, name) == rival) ||
+                kp_is_dangling(catalog, name))
+                return 0;
+            if (kp_table_get(guids, kea_name_guid(name)) != KP_NONE)
+                return kea_name_guid(name);
+        }
+    }
+    return 0;
+}
+
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference)
 {
     if (reference->place.file)

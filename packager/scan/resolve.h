@@ -24,6 +24,11 @@ kp_resolution kp_resolve_allowed(const kp_catalog *catalog, const uint8_t *bars,
 /* Whether the name is, or lies below, a link that leads nowhere and that is not waived. */
 bool kp_is_dangling(const kp_catalog *catalog, const char *name);
 
+/* The first of `guids` that the reference may mean, in the order that kp_resolve tries names. It
+ * is 0 if there is none, or if the asset `rival` or a dangling link comes before it. */
+uint64_t kp_resolve_among(const kp_table *guids, const kp_catalog *catalog, uint32_t from,
+                          const kp_reference *reference, uint32_t rival, kp_arena *arena);
+
 /* Where the reference is written: in a Lua file, or in the asset `from` or one that it includes. */
 kp_place kp_place_of(const kp_catalog *catalog, uint32_t from, const kp_reference *reference);
 

@@ -48,6 +48,12 @@ kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
     KP_EACH (gap, &plan->gaps)
         if (gap->name)
             KP_PUSH(&contents.holes, gap->guid);
+    KP_EACH (entry, &contents.entries) {
+        kp_guids needs = kp_footer_needs(entry->footer);
+        KP_EACH (guid, &needs)
+            if (kp_table_get(&plan->base_only, *guid) == KP_IN_BASE_PART)
+                KP_PUSH(&contents.holes, *guid);
+    }
     KP_SORT_UNIQUE(&contents.holes, kp_compare_guids);
     KP_SETTLE(arena, &contents.holes);
     return contents;

@@ -1,5 +1,6 @@
 #include "packager/ship/layout.h"
 
+#include "base/table.h"
 #include "base/text.h"
 #include "packager/pack/draft.h"
 
@@ -19,10 +20,46 @@ static bool measure(const divider *d, kp_laid_file *file)
                            d->diag);
 }
 
+/* Equal for assets that can share a payload. */
+static uint64_t payload_key(const divider *d, const kp_pack_entry *entry)
+{
+    const kp_prepared *prepared = &kp_stock_of(d->inventory, entry)->prepared;
+    return prepared->room ? prepared->payload.digest.low : entry->guid;
+}
+
+/* Moves each entry up to the first with the same bytes, so that one volume takes them all. The
+ * payloads keep their order. */
+static void gather_alike(const divider *d, kp_pack_contents *contents)
+{
+    size_t count = contents->entries.count;
+    kp_table firsts = {0};
+    uint64_t *order = kp_alloc(count, sizeof *order);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t first = kp_table_add(&firsts, payload_key(d, &contents->entries.items[i]), i);
+        order[i] = first << 32 | i;
+    }
+    kp_sort(order, count, sizeof *order, kp_compare_guids);
+    kp_pack_entry *entries = kp_arena_alloc(&d->inventory->arena, count, sizeof *entries);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = contents->entries.items[(uint32_t)order[i]];
+    contents->entries.items = entries;
+    kp_table_free(&firsts);
+    free(order);
+}
+
+/* The last place up to `cut` that parts no equal assets, unless that leaves the file empty. */
+static size_t between_payloads(const divider *d, const kp_pack_entry *entries, size_t cut)
+{
+    size_t at = cut;
+    while (at > 0 && payload_key(d, &entries[at - 1]) == payload_key(d, &entries[cut]))
+        at--;
+    return at ? at : cut;
+}
+
 /* Cuts the file down to as many of its first entries as fit, which may be none. */
 static bool fill(const divider *d, kp_laid_file *file)
 {
-    size_t *count = &file->contents.entries.count, fitting = 0, too_many = *count + 1;
+    size_t *count = &file->contents.entries.count, all = *count, fitting = 0, too_many = all + 1;
     while (fitting + 1 < too_many) {
         size_t doubled = 2 * fitting + 1, halfway = fitting + (too_many - fitting) / 2;
         *count = doubled < too_many ? doubled : halfway;
@@ -30,7 +67,7 @@ static bool fill(const divider *d, kp_laid_file *file)
             return false;
         *(file->size <= d->limit ? &fitting : &too_many) = *count;
     }
-    *count = fitting;
+    *count = fitting < all ? between_payloads(d, file->contents.entries.items, fitting) : all;
     return measure(d, file);
 }
 
@@ -99,6 +136,8 @@ static bool add_with_volumes(const divider *d, kp_laid_file whole)
 {
     size_t first = d->layout->count;
     kp_fingerprints *volumes = &whole.contents.stacking.volumes;
+    if (d->limit)
+        gather_alike(d, &whole.contents);
     for (;;) {
         if (!add_volumes(d, &whole))
             return false;

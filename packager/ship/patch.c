@@ -29,3 +29,18 @@ void kp_narrow_to_patch(kp_inventory *whole, const kp_inventory *base, const kp_
     whole->contents.stacking = stacking;
     free(changes.items);
 }
+
+void kp_allow_any_base(kp_inventory *addon, const kp_plan *plan)
+{
+    kp_stacking *stacking = &addon->contents.stacking;
+    bool *is_held = kp_alloc(plan->catalog->assets.count, sizeof *is_held);
+    KP_EACH (entry, &addon->contents.entries)
+        is_held[entry->asset] = true;
+    KP_EACH (root, &plan->roots)
+        if (!is_held[root->asset])
+            KP_PUSH(&stacking->taken, plan->catalog->assets.items[root->asset].guid);
+    KP_SORT_UNIQUE(&stacking->taken, kp_compare_guids);
+    KP_SETTLE(&addon->arena, &stacking->taken);
+    stacking->any_base = true;
+    free(is_held);
+}

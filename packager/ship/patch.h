@@ -2,8 +2,12 @@
 #pragma once
 
 #include "packager/diff/inventory.h"
+#include "packager/plan/plan.h"
 
 /* Leaves in `whole` only what the stack that `reader` has open lacks, or has in another form.
  * `base` is that stack's inventory. */
 void kp_narrow_to_patch(kp_inventory *whole, const kp_inventory *base, const kp_reader *reader,
                         kea_pack_kind kind);
+
+/* Marks an add-on that has been narrowed, and lists the roots that it leaves to its base. */
+void kp_allow_any_base(kp_inventory *addon, const kp_plan *plan);

@@ -1,6 +1,7 @@
 #include "packager/ship/ship.h"
 
 #include "base/output.h"
+#include "packager/read/needs.h"
 #include "packager/ship/budget.h"
 #include "packager/ship/contents.h"
 #include "packager/ship/outputs.h"
@@ -89,6 +90,8 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
     if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
+    if (request->bases.count && sku->any_base)
+        kp_allow_any_base(inventory, request->plan);
     return kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag) &&
            draft_files(shipment, request, diag) &&
            kp_check_outputs(&shipment->files, &request->bases, diag);
@@ -154,6 +157,7 @@ bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *dia
     base_stack base = {0};
     bool ok =
         !request->bases.count || (kp_reader_open_stack(&base.reader, &request->bases, true, diag) &&
+                                  kp_check_stack(&base.reader, diag) &&
                                   kp_take_inventory(&base.inventory, &base.reader, diag));
     ok = ok && write_files(shipment, request, &base, diag);
     KP_EACH (file, &shipment->files)

@@ -3,6 +3,7 @@
 #include "packager/explain/check.h"
 #include "packager/plan/record.h"
 #include "packager/ship/depfile.h"
+#include "packager/workspace/addons.h"
 #include "packager/workspace/bases.h"
 #include "packager/workspace/memo.h"
 #include "packager/workspace/result.h"
@@ -44,7 +45,7 @@ static bool write_outputs(packing *p, kp_diag *diag)
     if (!plan->graph.reached.count)
         kp_warn(diag, plan->sku->place, "SKU '%s' ships no asset at all", plan->sku->name);
     kp_warn_of_replacing(&p->shipping, diag);
-    kp_record_bases(&p->record, &p->shipping.bases);
+    kp_warn_of_broken_addons(&p->shipping, diag);
     bool shipped =
         kp_is_all_clear(diag, p->request->is_strict) && kp_ship(&p->shipment, &p->shipping, diag);
     /* Over a budget, `why` and `report` are what finds something to cut. */
@@ -81,12 +82,14 @@ static json_t *pack(packing *p, const kp_memo *memo, kp_diag *diag)
     if (!request->bases.count &&
         !kp_find_bases(workspace, p->sku, &p->arena, &p->shipping.bases, diag))
         return NULL;
-    p->shipping.plan = kp_workspace_plan(workspace, request->sku, &request->link, diag);
+    kp_record_packs(&p->record, &p->shipping.bases, p->sku);
+    p->shipping.plan =
+        kp_workspace_plan_over(workspace, request->sku, &request->link, &p->shipping.bases, diag);
     if (!p->shipping.plan || !check(p, diag) || !write_outputs(p, diag))
         return NULL;
     json_t *result = kp_pack_result(&p->shipping, &p->shipment);
-    /* Whether a base is still good depends on more than a memo covers. */
-    if (!p->shipping.bases.count)
+    /* A memo does not cover other packs. */
+    if (!p->shipping.bases.count && !p->sku->supports.count)
         remember(p, memo, result, diag);
     return result;
 }

@@ -4,6 +4,7 @@
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "packager/action/receipt.h"
+#include "packager/plan/record.h"
 #include "packager/plan/update.h"
 #include "packager/project/stamp.h"
 #include "packager/workspace/programs.h"
@@ -18,6 +19,8 @@ typedef struct kp_kept_plan {
     bool has_link;
     kp_digest link_seal;
     kp_diag link_warnings;
+
+    kp_digest packs_seal; /* of its bases and the add-ons that it supports */
 } kp_kept_plan;
 
 static void free_plan(kp_kept_plan *kept)
@@ -109,6 +112,20 @@ static bool check_no_link(const kp_sku *sku, const kp_link *link, kp_diag *diag)
     return kp_cure(diag, "leave out --map and --exe, or pack a SKU that has code");
 }
 
+/* Lets the plan go if it was made from other packs. */
+static void check_packs(kp_kept_plan *kept, const kp_plan_request *request)
+{
+    kp_record record = {0};
+    kp_digest seal = {0};
+    kp_record_packs(&record, &request->bases, request->sku);
+    KP_EACH (file, &record.link)
+        KP_DIGEST_VALUE(&seal, file->content);
+    kp_free_record(&record);
+    if (!kp_same_digest(seal, kept->packs_seal))
+        free_plan(kept);
+    kept->packs_seal = seal;
+}
+
 static bool bring_up_to_date(kp_kept_plan *kept, kp_plan_request *request, kp_diag *diag)
 {
     if (kept->is_made && kept->changed.count &&
@@ -129,6 +146,12 @@ static bool bring_up_to_date(kp_kept_plan *kept, kp_plan_request *request, kp_di
 const kp_plan *kp_workspace_plan(kp_workspace *workspace, const char *name, const kp_link *link,
                                  kp_diag *diag)
 {
+    return kp_workspace_plan_over(workspace, name, link, &(kp_strings){0}, diag);
+}
+
+const kp_plan *kp_workspace_plan_over(kp_workspace *workspace, const char *name,
+                                      const kp_link *link, const kp_strings *bases, kp_diag *diag)
+{
     const kp_sku *sku = kp_refresh(workspace, KP_STAGE_CATALOG, diag)
                             ? kp_find_sku(workspace->project, name, diag)
                             : NULL;
@@ -141,7 +164,9 @@ const kp_plan *kp_workspace_plan(kp_workspace *workspace, const char *name, cons
     kp_plan_request request = {.catalog = &workspace->catalog,
                                .sku = sku,
                                .symbols = sku->code ? &workspace->symbols : NULL,
-                               .modules = given.executables};
+                               .modules = given.executables,
+                               .bases = *bases};
+    check_packs(kept, &request);
     bool ok =
         (sku->code ? read_link(kept, given, &request, diag) : check_no_link(sku, &given, diag)) &&
         bring_up_to_date(kept, &request, diag);

@@ -9,7 +9,7 @@ static json_t *holes_as_json(const kp_plan *plan)
     KP_EACH (gap, &plan->gaps) {
         const char *from =
             gap->from == KP_NONE ? NULL : plan->catalog->assets.items[gap->from].name;
-        const char *root = gap->root.live ? "code" : "keep";
+        const char *root = gap->root.live ? "code" : gap->root.supported ? "supports" : "keep";
         json_array_append_new(
             holes, json_pack("{so so ss so so}", "name",
                              kp_json_text(gap->name ? gap->name : gap->written), "written",

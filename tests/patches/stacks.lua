@@ -5,14 +5,26 @@ local shell = require "support.shell"
 local stacks = {}
 local dumper
 
--- All that libkea says about these files, mounted in order.
-function stacks.dump(folder, paths)
+local function dump_command(paths)
   if not dumper then
     dumper = Folder.new().path .. "/dump"
     shell.must({ "gcc", "-fsanitize=address,undefined", "-Iruntime", "tests/patches/dump.c",
       shell.libkea, "-lgcov", "-lz", "-lzstd", "-o", dumper }, { dir = shell.root })
   end
-  return folder:sh { dumper, table.unpack(paths) }
+  return { dumper, table.unpack(paths) }
+end
+
+-- All that libkea says about these files, mounted in order.
+function stacks.dump(folder, paths)
+  return folder:sh(dump_command(paths))
+end
+
+-- The same, or nil if libkea refuses one of them as made for another base.
+function stacks.try_dump(folder, paths)
+  local result = shell.run(dump_command(paths), { dir = folder.path })
+  if result.err:find "was not made for" then return nil end
+  assert(result.err == "", result.err)
+  return result.out
 end
 
 -- Adds to `paths` the files of a result of `pack` that a game mounts itself: all but volumes.

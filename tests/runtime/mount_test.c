@@ -124,6 +124,38 @@ static void a_patch_spares_an_add_on_that_it_does_not_know(void **unused)
     }
 }
 
+static void an_add_on_for_any_base_needs_only_what_it_takes(void **unused)
+{
+    for (int by_footer = 0; by_footer < 2; by_footer++) {
+        test_pack mod = {.contents.stacking = {KEA_PACK_ADDON, .any_base = true}};
+        KP_PUSH(&mod.contents.stacking.bases, test_pack_fingerprint(&other));
+        kp_pack_entry *quest = test_pack_add_text(&mod, "quest", "go north");
+        uint64_t map = kea_name_guid("map");
+        if (by_footer)
+            test_pack_need(quest, map);
+        else
+            mod.contents.stacking.taken = (kp_guids){&map, 1};
+        test_pack_write(&mod, KP_UNCOMPRESSED, true);
+        for (int mod_first = 0; mod_first < 2; mod_first++) {
+            ledger book = {0};
+            kea_options options = ledger_options(&book);
+            kea_pack *pack = test_pack_open(&base, FROM_FILE, &options);
+            assert_int_equal(kea_mount(pack, mod_first ? mod.path : patch.path), KEA_OK);
+            size_t held = book.held;
+            kea_status status = KEA_OUT_OF_MEMORY;
+            for (size_t failing = 1; status == KEA_OUT_OF_MEMORY; failing++) {
+                book.failing = book.allocations + failing;
+                status = kea_mount(pack, mod_first ? patch.path : mod.path);
+                assert_int_equal(book.held, held);
+            }
+            assert_int_equal(status, KEA_WRONG_BASE);
+            assert_asset_text(pack, "menu", mod_first ? "old menu" : "patched");
+            kea_close(pack);
+        }
+        test_pack_free(&mod);
+    }
+}
+
 static void a_part_is_a_hole_until_it_is_mounted(void **unused)
 {
     kea_pack *pack = test_pack_open(&base, FROM_FILE, NULL);
@@ -243,6 +275,7 @@ static void a_stream_is_closed_once_unless_it_is_refused(void **unused)
 
 RUN_TESTS(WITH_PACKS(only_a_whole_pack_opens), WITH_PACKS(wrong_bases_are_refused),
           WITH_PACKS(a_patch_spares_an_add_on_that_it_does_not_know),
+          WITH_PACKS(an_add_on_for_any_base_needs_only_what_it_takes),
           WITH_PACKS(a_part_is_a_hole_until_it_is_mounted),
           WITH_PACKS(assets_found_earlier_stay_valid),
           WITH_PACKS(volumes_are_found_by_path_and_else_counted),

@@ -78,12 +78,16 @@ static void write_layer(test_pack *files, const game *last, const game *next, ui
     kp_stacking *head = &files[MAIN].contents.stacking, *part = &files[PART].contents.stacking;
     for (size_t i = 0; i < NAMES; i++) {
         bool is_new = next->versions[i] && next->versions[i] != last->versions[i];
-        size_t file = next_random(seed) % FILES;
+        /* An add-on cannot hide an old version from a player who lacks the part with the new. */
+        bool may_be_in_part = head->kind != KEA_PACK_ADDON || !last->versions[i];
+        size_t file = next_random(seed) % (may_be_in_part ? FILES : PART);
         if (is_new)
             add_asset(&files[file], i, next->versions[i]);
-        if (next->holes[i] || (is_new && file >= PART))
+        /* A patch's holes replace those of its bases, whose parts may hold what it keeps. */
+        bool is_kept = head->kind == KEA_PACK_PATCH && next->versions[i] && !is_new;
+        if (next->holes[i] || is_kept || (is_new && file >= PART))
             KP_PUSH(&files[MAIN].contents.holes, guid_of(i));
-        if (last->versions[i] && !next->versions[i])
+        if (last->versions[i] && (!next->versions[i] || (is_new && file >= PART)))
             KP_PUSH(&head->removed, guid_of(i));
     }
     KP_SORT(&head->removed, kp_compare_guids);

@@ -24,7 +24,7 @@ function rootLabel(sku, asset) {
 
 /** @param {Step} step */
 function stepText([kind, name]) {
-  return word(kind) === "keep" ? `keep ${word(name)}` : word(name);
+  return ["keep", "supports"].includes(word(kind)) ? `${word(kind)} ${word(name)}` : word(name);
 }
 
 /**
