@@ -1,8 +1,9 @@
 #include "packager/formats/sound_framing.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const char cut_off[] = "is cut off", damaged[] = "is damaged";
 
@@ -110,7 +111,7 @@ static uint32_t speakers_in_comments(const unsigned char *block, size_t size)
         char text[64] = {0};
         if (length < sizeof text && length <= size - at - 4)
             memcpy(text, block + at + 4, length);
-        if (strncasecmp(text, key, strlen(key)) == 0)
+        if (kp_compare_folded(text, key, strlen(key)) == 0)
             return (uint32_t)strtoul(text + strlen(key), NULL, 16);
         at += 4 + length;
     }
