@@ -12,6 +12,8 @@ local vars = require "sandbox.vars"
 
 local main = {}
 
+modules.built_in["keapack.cookers"] = declarations.add_stock_cookers
+
 ---@type Project
 local project
 

@@ -1,5 +1,6 @@
 -- project, import, scanner, game and sku: each checks what it is given and adds it to the project.
 local check = require "language.check"
+local cookers = require "language.cookers"
 local fields = require "language.fields"
 local fold_skus = require "language.inheritance"
 local host = require "host"
@@ -12,6 +13,7 @@ local stacks = require "language.stacks"
 ---@field place Place
 ---@field selection Selector[]
 ---@field references Reference[]
+---@field cook CookerName[]?
 ---@field tags Tag[]?
 ---@field tag_function function?
 ---@field include string[]? folders, each "" or ending in a slash
@@ -27,6 +29,7 @@ local stacks = require "language.stacks"
 ---@field place Place
 ---@field rules Rule[]
 ---@field scanners Scanner[]
+---@field cookers Cooker[]
 ---@field skus table[]
 
 local words = { optional = selectors.optional }
@@ -36,6 +39,7 @@ local declarations = { words = words, later_words = later_words }
 local project, game = {}, {}
 local rules = {} ---@type Rule[]
 local scanners = {} ---@type Scanner[]
+local own_cookers, stock_cookers = {}, {} ---@type Cooker[], Cooker[]
 local skus = {} ---@type DeclaredSku[]
 local first_places = {} ---@type table<string, Place> of what may be declared only once
 local halves = {} ---@type { place: Place, what: string, needs: string, is_whole: boolean? }[]
@@ -140,6 +144,30 @@ function words.scanner(selector, run, ...)
   end)
 end
 
+---@param list Cooker[]
+local function add_cooker(list, name, body, ...)
+  local place = begin("cooker", select("#", ...))
+  if not check.text(name, place, "a cooker's name") then report.stop() end
+  local what = ('cooker "%s"'):format(name)
+  local half = { word = "cooker", place = place, what = what, needs = "table" }
+  return with_body(half, body, function(given)
+    local cooker = check.fill_defaults(fields.cooker, check.record(fields.cooker, given, place, what))
+    cooker.name, cooker.place = check.text(name, place, "a cooker's name"), place
+    if cooker.rename and not cooker.ext then
+      report.error(place, what .. " has 'rename', but no 'ext' to rename to")
+    end
+    if list == stock_cookers or is_first(what, what, place) then list[#list + 1] = cooker end
+  end)
+end
+
+function later_words.cooker(...)
+  return add_cooker(own_cookers, ...)
+end
+
+function declarations.add_stock_cookers()
+  require "cookers"(function(name) return add_cooker(stock_cookers, name) end)
+end
+
 function words.sku(given_name, body, ...)
   local place = begin("sku", select("#", ...))
   if type(given_name) ~= "string" then
@@ -174,6 +202,9 @@ function declarations.finish()
     report.error(report.here(), "there is no project declaration", 'add project { name = "game" }')
   end
   project.rules, project.scanners, project.skus = rules, scanners, fold_skus(skus, game)
+  -- The first of a name stands, so the project's own come first.
+  project.cookers = table.move(stock_cookers, 1, #stock_cookers, #own_cookers + 1, own_cookers)
+  cookers.check_names(project.cookers, rules, project.skus)
   stacks.check_bases(project.skus)
   return project
 end

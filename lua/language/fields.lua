@@ -2,6 +2,7 @@
 -- row in docs/lua.md.
 local budgets = require "language.budgets"
 local check = require "language.check"
+local cookers = require "language.cookers"
 local host = require "host"
 local recipes = require "language.recipes"
 local references = require "language.references"
@@ -134,7 +135,21 @@ fields.project = {
   lua_memory = { check = memory },
 }
 
+fields.cooker = {
+  run = { check = cookers.command, required = true },
+  ext = { check = cookers.extension },
+  rename = { check = check.boolean },
+  reads = { check = closed(selectors.assets) },
+  tools = { check = check.list_of(folder_path) },
+  version = { check = cookers.command },
+  env = { check = cookers.environment },
+  seconds = { check = seconds, default = 600 },
+  same_references = { check = check.boolean },
+  package = { check = check.text },
+}
+
 fields.import = {
+  cook = { check = cookers.steps },
   type = { check = asset_type(host.importable_types) },
   cut = { check = recipes.cut },
   margin = { check = recipes.gap },
@@ -168,6 +183,7 @@ fields.game = {
 }
 
 fields.sku = {
+  cookers = { check = cookers.replacements, inherit = append },
   inherits = { check = check.text, bars = true },
   compression = { check = check.one_of { "zlib", "zstd", "none" }, default = "zlib" },
   names = { check = check.boolean, default = true },

@@ -7,6 +7,10 @@ local vars = require "sandbox.vars"
 
 local modules = { words = {} }
 
+---keapack's own, by name. A file of the project comes first.
+---@type table<string, function>
+modules.built_in = {}
+
 local globals ---@type table
 local results = {} ---@type table<string, any> by path
 local started = {} ---@type table<string, true> by path
@@ -56,6 +60,7 @@ local function find(name)
   for _, path in ipairs { stem .. ".lua", stem .. "/init.lua" } do
     if started[path] or host.exists(path) then return path end
   end
+  if modules.built_in[name] then return name end
   report.fatal(("cannot require '%s': there is no %s.lua"):format(name, stem),
     name:find "%.lua$" and "leave out the '.lua'" or "only the project's own files can be required")
 end
@@ -75,7 +80,7 @@ function modules.words.require(name)
     elseif started[path] then
       report.fatal(("%s is required again before it has finished loading"):format(path))
     end
-    local result = run(path, name, path)
+    local result = (modules.built_in[path] or run)(path, name, path)
     results[path] = result == nil or result
   end
   return results[path]

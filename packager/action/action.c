@@ -6,15 +6,15 @@
 #include "packager/action/results.h"
 #include "packager/action/state.h"
 
-/* A group is cut off at the first cost. One above the second is slow, and starts early so that the
- * other threads have work until it ends. */
-enum { GROUP_COST = 256 << 10, SLOW_COST = 1 << 20 };
+/* A group ends once it has this cost. */
+enum { GROUP_COST = 256 << 10 };
 
 static uint32_t recall(const kp_run *run, size_t number, const kp_action *action)
 {
     kp_digest content;
     const char *changed;
-    if (run->batch->in_order || !kp_recall_input(run->runner, run->batch, action, &content))
+    if (run->batch->in_order || run->batch->always_runs ||
+        !kp_recall_input(run->runner, run->batch, action, &content))
         return KP_NONE;
     return kp_find_fresh(run->results->cache, run->batch, number,
                          kp_action_key(run->batch, action, content), &changed);
@@ -24,7 +24,8 @@ static uint32_t recall(const kp_run *run, size_t number, const kp_action *action
 static uint64_t subject_of(const kp_batch *batch, const kp_action *action)
 {
     const char *name = action->name;
-    size_t length = action->cost >= SLOW_COST ? strlen(name) : (size_t)(kp_path_leaf(name) - name);
+    size_t length =
+        action->cost >= KP_SLOW_COST ? strlen(name) : (size_t)(kp_path_leaf(name) - name);
     return kp_hash(name, length) ^ kp_hash(batch->kind, strlen(batch->kind));
 }
 
@@ -35,7 +36,8 @@ static void want(kp_run *run, size_t number, const kp_action *action)
     /* Groups are small enough that a short batch, too, has some for every thread. */
     size_t most = run->batch->count / (8 * (size_t)run->runner->options.jobs) + 1;
     if (!last || last->subject != subject || last->cost >= GROUP_COST || last->count >= most ||
-        last->count == KP_GROUP_ACTIONS || last->streams || action->streams) {
+        last->count == KP_GROUP_ACTIONS || action->cost >= KP_SLOW_COST || last->streams ||
+        action->streams) {
         KP_PUSH(&run->groups, (kp_group){.first = (uint32_t)run->wanted.count,
                                          .subject = subject,
                                          .streams = action->streams});
@@ -63,7 +65,7 @@ static void recall_or_want(kp_run *run, size_t number)
 static int compare_groups(const void *left, const void *right)
 {
     const kp_group *a = left, *b = right;
-    if (a->cost != b->cost && (a->cost >= SLOW_COST || b->cost >= SLOW_COST))
+    if (a->cost != b->cost && (a->cost >= KP_SLOW_COST || b->cost >= KP_SLOW_COST))
         return KP_ORDER(b->cost, a->cost);
     return KP_ORDER(a->first, b->first);
 }

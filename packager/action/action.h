@@ -14,9 +14,15 @@ typedef struct kp_action {
     uint32_t slot;      /* tells apart the actions of one kind that an asset has at a time */
     uint64_t cost;      /* roughly, in bytes to be worked through */
     const char *reason; /* for --explain when the settings have changed */
+    bool is_unlisted;   /* in --explain, whatever its batch says */
     bool streams;       /* runs alone, with all threads, and hands its blob to kp_stream_blob */
 } kp_action;
 
+/* An action from this cost on is slow. It starts early, so that the other threads have work until
+ * it ends, and no other action waits behind it. */
+enum { KP_SLOW_COST = 1 << 20 };
+
+#define KP_LOST_FROM_CACHE "the cache had lost it, to pruning or to damage"
 #define KP_NEW_OPTIONS "its type, cut or options have changed"
 
 typedef struct kp_question {
@@ -49,6 +55,8 @@ typedef struct kp_call {
     /* The result, for the action to append to. The cache keeps notes in memory, and blobs on disk.
      * A failed action may leave a note too. */
     kp_buffer note, blob;
+    const char *reason; /* for --explain, if the action knows best why it had to run */
+    kp_arena arena;     /* for that */
 
     kp_buffer answers, bytes;
     const kp_source *bytes_of;
@@ -60,6 +68,7 @@ typedef struct kp_batch {
     const char *activity;  /* for the progress line; may be NULL */
     bool reads_start_only; /* so results go by the source's stamp, and not by all its bytes */
     bool stops_at_failure; /* actions after the first that fails need not run */
+    bool always_runs;      /* no result is recalled */
     const char *in_order;  /* if set, why all must run, one by one and in order */
     size_t count;
     void *context;

@@ -102,6 +102,10 @@ void kp_add_marks(kp_runner *runner, const kp_source *source, unsigned marks)
 
 bool kp_recall_content(kp_runner *runner, const kp_source *source, kp_digest *content)
 {
+    if (source->product) {
+        *content = source->product->content;
+        return true;
+    }
     const kp_facts *facts = enter_facts(runner, source);
     bool is_known = facts->marks & KP_HAS_CONTENT;
     *content = facts->content;
@@ -133,7 +137,7 @@ bool kp_read_and_learn(kp_runner *runner, const kp_source *source, kp_buffer *ou
     size_t start = out->size;
     if (!kp_read_source(source, out, diag))
         return false;
-    if (!(kp_marks_of(runner, source) & KP_HAS_CONTENT))
+    if (!kp_recall_content(runner, source, &(kp_digest){0}))
         kp_learn_content(runner, source,
                          kp_digest_content(kp_buffer_text(out) + start, out->size - start));
     return true;
@@ -168,11 +172,11 @@ uint32_t kp_last_plain_type(kp_runner *runner, const kp_source *source)
     return type;
 }
 
-/* A piece has no handle, so its history lives in the cache alone. */
-static kp_history replace_piece_history(kp_runner *runner, const kp_action *action, kp_work work,
+/* A piece or a product has no handle, so its history lives in the cache alone. */
+static kp_history replace_other_history(kp_runner *runner, const kp_action *action, kp_work work,
                                         kp_history now)
 {
-    uint64_t guid = kea_name_guid(action->name);
+    uint64_t guid = ~kea_name_guid(action->name); /* apart from the facts of a file of that name */
     const unsigned char *old = find_note(runner, guid);
     unsigned char note[NOTE_SIZE] = {0}, *place = note + NOTE_HISTORY + work * sizeof now;
     if (old)
@@ -191,8 +195,8 @@ static kp_history replace_piece_history(kp_runner *runner, const kp_action *acti
 kp_history kp_replace_history(kp_runner *runner, const kp_action *action, kp_work work,
                               kp_history now)
 {
-    if (action->name != action->source->name)
-        return replace_piece_history(runner, action, work, now);
+    if (action->name != action->source->name || action->source->product)
+        return replace_other_history(runner, action, work, now);
     kp_facts *facts = enter_facts(runner, action->source);
     kp_history before = facts->history[work];
     facts->history[work] = now;

@@ -16,6 +16,7 @@ typedef enum kp_mark {
 /* Looks all sources up at once, which is quicker than one at a time in the order of a walk. */
 void kp_recall_facts(kp_runner *runner);
 
+/* These two are for files, and not for products. */
 unsigned kp_marks_of(kp_runner *runner, const kp_source *source);
 void kp_add_marks(kp_runner *runner, const kp_source *source, unsigned marks);
 

@@ -36,6 +36,7 @@ void kp_free_workers(kp_worker *workers, unsigned count)
         kp_buffer_free(&w->call.answers);
         kp_buffer_free(&w->call.bytes);
         kp_buffer_free(&w->notes);
+        kp_arena_free(&w->call.arena);
     }
     free(workers);
 }
@@ -102,8 +103,11 @@ static kp_outcome execute(kp_run *run, kp_worker *w, kp_finished *how, kp_diag *
     size_t blob_start = call->blob.size;
     kp_truncate(&call->note, 0);
     kp_truncate(&call->answers, 0);
+    kp_arena_free(&call->arena);
+    call->reason = NULL;
     kp_outcome outcome = batch->run(call, diag);
     how->has_run = true;
+    how->reason = call->reason;
     how->has_warned = diag->messages.count > 0;
     if (outcome != KP_SUCCEEDED) {
         kp_truncate(&call->blob, blob_start);
@@ -113,7 +117,8 @@ static kp_outcome execute(kp_run *run, kp_worker *w, kp_finished *how, kp_diag *
             return outcome;
     }
     kp_recall_input(run->runner, batch, call->action, &how->content);
-    kp_append_result_note(&w->notes, call, !how->has_warned && !batch->in_order);
+    kp_append_result_note(&w->notes, call,
+                          !how->has_warned && !batch->in_order && !batch->always_runs);
     kp_digest key = kp_action_key(batch, call->action, how->content);
     /* A failure must not displace a good result, which holds again once the fault is mended. */
     if (outcome == KP_FAILED)

@@ -7,6 +7,8 @@ static const char *find_reason(const kp_batch *batch, const kp_action *action,
                                const kp_finished *how, kp_history before, kp_history now,
                                kp_arena *arena)
 {
+    if (how->reason)
+        return kp_arena_string(arena, how->reason);
     if (!before.settings)
         return "it is new to the cache";
     if (before.content != now.content)
@@ -25,13 +27,13 @@ static const char *find_reason(const kp_batch *batch, const kp_action *action,
         return batch->in_order;
     if (how->changed)
         return kp_arena_format(arena, "it depends on %s, which has changed", how->changed);
-    return "the cache had lost it, to pruning or to damage";
+    return KP_LOST_FROM_CACHE;
 }
 
 void kp_log_action(kp_runner *runner, const kp_batch *batch, const kp_action *action,
                    const kp_finished *how)
 {
-    if (batch->work == KP_UNLISTED)
+    if (batch->work == KP_UNLISTED || action->is_unlisted)
         return;
     kp_history now = {(uint32_t)how->content.low, (uint32_t)action->settings.low | 1,
                       (uint16_t)action->tools.low, action->variant};

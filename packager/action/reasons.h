@@ -8,6 +8,7 @@ typedef struct kp_finished {
     kp_digest content;
     bool has_run; /* else another asset or another run had the same result */
     bool has_warned;
+    const char *reason;  /* as the action gave it */
     const char *changed; /* as kp_find_fresh gave it */
 } kp_finished;
 

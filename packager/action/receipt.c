@@ -52,6 +52,19 @@ bool kp_find_receipt(kp_runner *runner, const char *topic, const char *path, kp_
     return true;
 }
 
+kp_cached kp_swap_note(kp_runner *runner, const char *topic, const char *name, const void *note,
+                       size_t size)
+{
+    kp_cache *cache = kp_cache_of(runner);
+    kp_cache_entry entry = {kp_checkout_key(runner, topic, name), note, size};
+    kp_digest_add_string(&entry.key, "note");
+    uint32_t old = kp_cache_find(cache, entry.key);
+    kp_diag ignored = {0};
+    kp_cache_add(cache, &entry, 1, &ignored);
+    kp_diag_free(&ignored);
+    return old == KP_NONE ? (kp_cached){0} : kp_cache_at(cache, old);
+}
+
 bool kp_content_at(kp_runner *runner, const char *path, kp_digest *content, kp_diag *diag)
 {
     kp_stamp stamp = {0};

@@ -15,5 +15,10 @@ void kp_leave_receipt(kp_runner *runner, const char *topic, const char *path, kp
 bool kp_find_receipt(kp_runner *runner, const char *topic, const char *path, kp_stamp *stamp,
                      kp_digest *digest);
 
+/* Keeps a note for this checkout, and returns the one that it replaces, or else an empty one.
+ * Thread-safe. */
+kp_cached kp_swap_note(kp_runner *runner, const char *topic, const char *name, const void *note,
+                       size_t size);
+
 /* The digest of a file's bytes. Reads it only if it has no receipt. */
 bool kp_content_at(kp_runner *runner, const char *path, kp_digest *content, kp_diag *diag);

@@ -22,7 +22,7 @@ bool kp_recall_input(kp_runner *runner, const kp_batch *batch, const kp_action *
                      kp_digest *content)
 {
     const kp_source *source = action->source;
-    if (!batch->reads_start_only || !source->is_settled)
+    if (!batch->reads_start_only || !source->is_settled || source->product)
         return kp_recall_content(runner, source, content);
     *content =
         (kp_digest){kp_hash_stamp(runner, source->path, source->stamp), runner->checkout.low};

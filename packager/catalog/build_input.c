@@ -43,6 +43,11 @@ kp_build_input kp_build_input_of(const kp_catalog *catalog, uint32_t index)
         if (asset->recipe)
             kp_amend_recipe(&input.recipe, asset->recipe);
     }
+    if (input.recipe.next && catalog->has_renames) {
+        uint32_t next = kp_find_asset(catalog, input.recipe.next + (input.recipe.next[0] == '/'));
+        if (next != KP_NONE && catalog->assets.items[next].new_name)
+            input.recipe.next = catalog->assets.items[next].new_name;
+    }
     if (input.type->piece_type) {
         const kp_cut *cut = kp_cut_of(catalog, asset);
         input.grid = cut->grid;
@@ -73,6 +78,27 @@ bool kp_build_asset(kp_build_scratch *scratch, const kp_catalog *catalog, uint32
         kp_read_result_blob(catalog->runner, imported->id, &out->bytes))
         return true;
     return kp_build(&input, scratch, out, diag);
+}
+
+static bool read_output(const void *output, const char *name, kp_buffer *out, kp_diag *diag)
+{
+    (void)name;
+    return kp_read_source(output, out, diag);
+}
+
+bool kp_build_from(const kp_source *source, kp_build_scratch *scratch, const kp_catalog *catalog,
+                   uint32_t index, kp_built *out, kp_diag *diag)
+{
+    if (!source->product)
+        return kp_build_asset(scratch, catalog, index, out, diag);
+    kp_build_input input = kp_build_input_of(catalog, index);
+    input.path = source->name;
+    input.source_id = 0;
+    input.files = (kp_import_files){source, .read = read_output};
+    if (kp_build(&input, scratch, out, diag))
+        return true;
+    kp_detail(diag, "this is what its cooker made of %s", source->path);
+    return false;
 }
 
 /* A missing asset passes here, because the walk reports it. */

@@ -18,6 +18,10 @@ kp_digest kp_asset_settings(const kp_catalog *catalog, uint32_t index);
 bool kp_build_asset(kp_build_scratch *scratch, const kp_catalog *catalog, uint32_t index,
                     kp_built *out, kp_diag *diag);
 
+/* The same, from the asset's own source or from its cooker's output. */
+bool kp_build_from(const kp_source *source, kp_build_scratch *scratch, const kp_catalog *catalog,
+                   uint32_t index, kp_built *out, kp_diag *diag);
+
 /* Appends the `references` of the asset's type, each with a name. Fails if one leads to an asset
  * of the wrong type. */
 bool kp_type_references_of(const kp_catalog *catalog, uint32_t index, kp_type_references *out,

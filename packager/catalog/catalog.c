@@ -10,8 +10,9 @@ static bool complete(kp_catalog *catalog, kp_diag *diag)
 {
     const kp_project *project = catalog->project;
     if (!kp_declare_tags(catalog, project, diag) || !kp_apply_rules(catalog, project, diag) ||
-        !kp_cut_sheets(catalog, diag) || !kp_index_assets(catalog, project->place, diag) ||
-        !kp_apply_piece_rules(catalog, project, diag))
+        !kp_check_cooked_types(catalog, diag) || !kp_cut_sheets(catalog, diag) ||
+        !kp_index_assets(catalog, project->place, diag) ||
+        !kp_apply_piece_rules(catalog, project, diag) || !kp_rename_cooked_assets(catalog, diag))
         return false;
     kp_index_tags(catalog);
     return kp_check_selectors(catalog, project, diag);
@@ -88,13 +89,17 @@ void kp_free_catalog(kp_catalog *catalog)
 uint32_t kp_find_asset(const kp_catalog *catalog, const char *name)
 {
     uint32_t index = kp_table_get(&catalog->asset_by_guid, kea_name_guid(name));
-    bool found = index != KP_NONE && kp_equal_folded(catalog->assets.items[index].name, name);
+    const kp_asset *asset = index == KP_NONE ? NULL : &catalog->assets.items[index];
+    bool found = asset && (kp_equal_folded(asset->name, name) ||
+                           kp_equal_folded(kp_shipped_name(asset), name));
     return found ? index : KP_NONE;
 }
 
 uint32_t kp_detect_type(const kp_catalog *catalog, uint32_t index, kp_diag *diag)
 {
     const kp_asset *asset = &catalog->assets.items[index];
+    if (asset->cook && !asset->type)
+        return KEA_TYPE_BINARY;
     return asset->type ? asset->type : kp_plain_type(catalog->runner, asset->source, diag);
 }
 
@@ -116,6 +121,6 @@ bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp
 
 const kp_cut *kp_cut_of(const kp_catalog *catalog, const kp_asset *image)
 {
-    uint32_t cut = kp_table_get(&catalog->cut_by_guid, image->guid);
+    uint32_t cut = kp_table_get(&catalog->cut_by_guid, kp_first_guid(image));
     return cut == KP_NONE ? NULL : &catalog->cuts.items[cut];
 }

@@ -33,8 +33,10 @@ typedef struct kp_asset {
     const char *path;        /* of its source */
     const kp_source *source; /* for a piece, its sheet's */
     uint64_t guid;
-    kp_indices tags;         /* into kp_catalog.tags */
-    kp_indices rules;        /* those that give it references, or options for scanning */
+    kp_indices tags;             /* into kp_catalog.tags */
+    kp_indices rules;            /* those that give it references, or options for scanning */
+    const kp_cooker_names *cook; /* NULL if it has no cooker */
+    const char *new_name;    /* if one renames it; `guid` is then of that. Either name finds it. */
     const kp_recipe *recipe; /* NULL if no rule gives one */
     kp_piece *piece;         /* NULL unless it is one */
     uint32_t type;           /* a KEA_TYPE_; 0 if no rule gives one: see kp_detect_type */
@@ -96,6 +98,7 @@ typedef struct kp_catalog {
     kp_table asset_by_guid, tag_by_guid, key_by_guid;
     KP_ARRAY(kp_tag_spelling) spellings; /* for kp_spelling_of: those unlike their tag's first */
     kp_table spelling_by_use;
+    bool has_renames;
     bool tags_are_indexed; /* kp_tag.assets and kp_tag_key.tags are filled */
     kp_strings dangling;   /* names of links that lead nowhere, and `orphans`; sorted */
     kp_strings orphans;    /* names that have a record but no file, sorted */
@@ -147,6 +150,17 @@ bool kp_read_asset(const kp_catalog *catalog, uint32_t index, kp_buffer *out, kp
 static inline const kp_asset *kp_asset_by_guid(const kp_catalog *catalog, uint64_t guid)
 {
     return &catalog->assets.items[kp_table_get(&catalog->asset_by_guid, guid)];
+}
+
+static inline const char *kp_shipped_name(const kp_asset *asset)
+{
+    return asset->new_name ? asset->new_name : asset->name;
+}
+
+/* Its GUID before any renaming. */
+static inline uint64_t kp_first_guid(const kp_asset *asset)
+{
+    return asset->new_name ? asset->source->guid : asset->guid;
 }
 
 /* The bytes of source that the asset stands for: none for a piece, which shares its sheet's. */

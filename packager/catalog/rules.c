@@ -69,8 +69,8 @@ static bool fail_misplaced(const kp_asset *asset, const char *field, kp_place pl
 static bool check_fields(const kp_rule *rule, const kp_asset *asset, kp_diag *diag)
 {
     const char *field = kp_misplaced_field(&rule->recipe, asset->type);
-    if (asset->piece && (rule->type || rule->has_tag_function))
-        field = rule->type ? "type" : "tags = function";
+    if (asset->piece && (rule->type || rule->has_tag_function || rule->cook.count))
+        field = rule->type ? "type" : rule->cook.count ? "cook" : "tags = function";
     return !field || !(rule->type || asset->piece) ||
            fail_misplaced(asset, field, rule->place, diag);
 }
@@ -87,6 +87,8 @@ static bool apply_rule(kp_catalog *catalog, const kp_project *project, uint32_t 
         asset->type = rule->type;
     if (!check_fields(rule, asset, diag))
         return false;
+    if (rule->has_cook && !asset->piece)
+        asset->cook = rule->cook.count ? &rule->cook : NULL;
     amend_recipe(catalog, asset, &rule->recipe);
     apply_switch(&asset->has_ids, rule->ids);
     apply_switch(&asset->is_scanned, rule->scan);

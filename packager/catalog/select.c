@@ -1,5 +1,6 @@
 #include "packager/catalog/select.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "kea.h"
 
@@ -40,9 +41,11 @@ bool kp_rule_names_pieces(const kp_rule *rule)
 static bool matches(const kp_catalog *catalog, const kp_selector *selector, uint32_t asset,
                     kp_diag *diag)
 {
+    const kp_asset *named = &catalog->assets.items[asset];
     if (selector->glob)
-        return (!catalog->assets.items[asset].piece || kp_can_name_pieces(selector)) &&
-               kp_glob_matches(selector->glob, catalog->assets.items[asset].name, NULL);
+        return (!named->piece || kp_can_name_pieces(selector)) &&
+               (kp_glob_matches(selector->glob, named->name, NULL) ||
+                (named->new_name && kp_glob_matches(selector->glob, named->new_name, NULL)));
     KP_EACH (wanted, &selector->tags)
         if (!kp_has_value(catalog, asset, wanted))
             return false;
@@ -58,6 +61,18 @@ const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *s
         if (matches(catalog, &selection->items[i], asset, diag))
             return selection->items[i].takes_back ? NULL : &selection->items[i];
     return NULL;
+}
+
+bool kp_picks_file(const kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
+                   const char *name, kp_diag *diag)
+{
+    for (size_t i = selection->count; i-- > 0;) {
+        const kp_selector *selector = &selection->items[i];
+        if (selector->glob ? kp_glob_matches(selector->glob, name, NULL)
+                           : matches(catalog, selector, asset, diag))
+            return !selector->takes_back;
+    }
+    return false;
 }
 
 /* The first asset whose name's start compares to `prefix` as `least` or more. */
@@ -107,6 +122,23 @@ static void add_tag_matches(const kp_catalog *catalog, const kp_selector *select
     }
 }
 
+/* Assets are in the order of their first names, which a new name shares up to its extension. */
+static void find_range(const kp_catalog *catalog, const kp_glob *glob, uint32_t *first,
+                       uint32_t *end)
+{
+    const char *prefix = glob ? glob->prefix : "";
+    if (!catalog->has_renames) {
+        kp_prefix_range(catalog, prefix, first, end);
+        if (glob && glob->is_literal && *first < *end)
+            *end = *first + 1;
+        return;
+    }
+    kp_arena scratch = {0};
+    size_t stem = (size_t)(kp_path_extension(prefix) - prefix);
+    kp_prefix_range(catalog, kp_arena_slice(&scratch, prefix, stem), first, end);
+    kp_arena_free(&scratch);
+}
+
 /* Looks only where a match can be, so that many narrow selectors stay cheap. */
 static void add_matches(const kp_catalog *catalog, const kp_selector *selector, kp_indices *found,
                         size_t most, kp_diag *diag)
@@ -116,9 +148,7 @@ static void add_matches(const kp_catalog *catalog, const kp_selector *selector, 
         return;
     }
     uint32_t asset, end;
-    kp_prefix_range(catalog, selector->glob ? selector->glob->prefix : "", &asset, &end);
-    if (selector->glob && selector->glob->is_literal && asset < end)
-        end = asset + 1;
+    find_range(catalog, selector->glob, &asset, &end);
     for (; asset < end && found->count < most; asset++)
         if (matches(catalog, selector, asset, diag))
             KP_PUSH(found, asset);

@@ -7,6 +7,10 @@
 const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,
                                 uint32_t asset, kp_diag *diag);
 
+/* Whether it picks the asset's source or output, where globs see only that file's name. */
+bool kp_picks_file(const kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
+                   const char *name, kp_diag *diag);
+
 /* Replaces the contents of `assets` by those picked, ascending. */
 void kp_select(const kp_catalog *catalog, const kp_selection *selection, kp_indices *assets,
                kp_diag *diag);

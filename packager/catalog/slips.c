@@ -167,7 +167,11 @@ bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp
             check_tags(catalog, &(kp_tag_list){&(kp_tag_values){*key, .place = rule->place}, 1},
                        "unique", diag);
     KP_EACH (scanner, &project->scanners)
-        kp_check_selection(catalog, &scanner->selection, "scanner", diag);
+        KP_EACH (selector, &scanner->selection)
+            if (!kp_may_match_output(catalog, selector))
+                kp_check_selection(catalog, &(kp_selection){selector, 1}, "scanner", diag);
+    KP_EACH (cooker, &project->cookers)
+        kp_check_selection(catalog, &cooker->reads, "reads", diag);
     KP_EACH (sku, &project->skus) {
         kp_check_selection(catalog, &sku->keep, "keep", diag);
         kp_check_selection(catalog, &sku->exclude, "exclude", diag);

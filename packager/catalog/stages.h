@@ -6,8 +6,10 @@
 bool kp_order_files(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 bool kp_declare_tags(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 bool kp_apply_rules(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
+bool kp_check_cooked_types(const kp_catalog *catalog, kp_diag *diag);
 bool kp_cut_sheets(kp_catalog *catalog, kp_diag *diag); /* appends the pieces */
 bool kp_apply_piece_rules(kp_catalog *catalog, const kp_project *project, kp_diag *diag);
+bool kp_rename_cooked_assets(kp_catalog *catalog, kp_diag *diag);
 void kp_index_tags(kp_catalog *catalog);
 bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp_diag *diag);
 
@@ -15,6 +17,9 @@ bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp
 bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag);
 
 void kp_mark_as_read(kp_catalog *catalog, const kp_source *source);
+
+/* Whether the glob matches what some cooker would make of an asset that has cookers. */
+bool kp_may_match_output(const kp_catalog *catalog, const kp_selector *selector);
 
 /* Gives a piece the tags of its sheet. */
 void kp_inherit_tags(kp_catalog *catalog, uint32_t piece, uint32_t sheet);

@@ -43,7 +43,8 @@ static uint32_t add_tag(kp_catalog *catalog, uint32_t key, const char *value)
 
 static uint64_t use_of(const kp_catalog *catalog, uint32_t asset, uint32_t tag)
 {
-    uint64_t guids[] = {catalog->assets.items[asset].guid, catalog->tags.items[tag].guid};
+    uint64_t guids[] = {kp_first_guid(&catalog->assets.items[asset]),
+                        catalog->tags.items[tag].guid};
     return kp_hash(guids, sizeof guids);
 }
 

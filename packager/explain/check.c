@@ -25,6 +25,19 @@ static void detail_chain(kp_tracer *tracer, const kp_gap *gap, kp_diag *diag)
     free(chain.steps.items);
 }
 
+void kp_detail_chain(const kp_plan *plan, uint32_t asset, kp_diag *diag)
+{
+    kp_tracer tracer = {plan};
+    kp_chain chain = {0};
+    kp_chain_to_asset(&tracer, asset, LONGEST_SHOWN_CHAIN, &chain);
+    kp_strings lines = kp_format_chain(&chain, &tracer.arena);
+    kp_detail(diag, "SKU '%s' needs it by way of:", plan->sku->name);
+    KP_EACH (line, &lines)
+        kp_detail(diag, "%s", *line);
+    free(chain.steps.items);
+    kp_free_tracer(&tracer);
+}
+
 static void report_barred(kp_tracer *tracer, const kp_gap *gap, kp_diag *diag)
 {
     const char *rule = kp_describe_bar(tracer->plan, gap->asset, &tracer->arena, diag);

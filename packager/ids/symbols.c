@@ -39,7 +39,7 @@ static void list_symbols(kp_symbols *symbols, const kp_catalog *catalog)
 {
     KP_EACH (asset, &catalog->assets)
         if (asset->has_ids)
-            add_symbol(symbols, KP_ID_STRONG, asset->guid, asset->name);
+            add_symbol(symbols, KP_ID_STRONG, asset->guid, kp_shipped_name(asset));
 
     /* Sorted, because the catalog numbers tags as it meets them, and one new asset moves many. */
     KP_ARRAY(kp_symbol) tags = {0};

@@ -16,8 +16,9 @@ typedef struct kp_pack_entry {
     uint32_t type;    /* a KEA_TYPE_; 0 for text or binary, as kp_looks_like_text decides */
     uint32_t asset;   /* its place in the catalog */
     uint32_t payload; /* its item in the cache, after kp_prepare_payloads */
-    kp_indices tags;  /* into kp_pack_contents.tags; no repeats */
-    kp_footer footer; /* each list sorted, no repeats */
+    const struct kp_source *output; /* its cookers'; NULL where it is packed from its source */
+    kp_indices tags;                /* into kp_pack_contents.tags; no repeats */
+    kp_footer footer;               /* each list sorted, no repeats */
 } kp_pack_entry;
 
 typedef KP_ARRAY(kp_digest) kp_fingerprints;

@@ -144,7 +144,7 @@ bool kp_encode_asset(kp_call *call, const kp_catalog *catalog, uint32_t asset,
         const kp_buffer *bytes = kp_source_bytes(call, diag);
         return bytes && encode_whole(call, bytes, own, diag);
     }
-    if (!kp_build_asset(&own->build, catalog, asset, &own->built, diag) ||
+    if (!kp_build_from(call->action->source, &own->build, catalog, asset, &own->built, diag) ||
         !encode_whole(call, &own->built.bytes, own, diag))
         return false;
     kp_append(&call->note, own->built.info, KEA_INFO_SIZE);

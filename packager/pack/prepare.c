@@ -20,11 +20,14 @@ static bool describe(void *context, size_t number, kp_action *action)
     uint32_t index = p->contents->entries.items[number].asset;
     const kp_asset *asset = &p->catalog->assets.items[index];
     const kp_asset_type *type = kp_type_of(asset->type);
-    *action = (kp_action){asset->source,
+    const kp_source *output = p->contents->entries.items[number].output;
+    const kp_source *source = output ? output : asset->source;
+    *action = (kp_action){source,
                           asset->name,
                           p->tools[type->build ? asset->type : 0],
                           .variant = (uint8_t)p->compression,
-                          .cost = asset->source->stamp.size,
+                          .cost = source->stamp.size,
+                          .is_unlisted = output != NULL,
                           .reason = type->import ? "a file that it is built from has changed"
                                                  : KP_NEW_OPTIONS};
     if (type->build)
@@ -32,7 +35,9 @@ static bool describe(void *context, size_t number, kp_action *action)
     if (asset->piece)
         action->cost =
             (uint64_t)asset->piece->frame.full_width * asset->piece->frame.full_height * 4;
-    action->streams = !type->build && action->cost >= STREAMED_SIZE;
+    if (output && type->build)
+        kp_digest_add_string(&action->settings, output->name);
+    action->streams = !type->build && !output && action->cost >= STREAMED_SIZE;
     return true;
 }
 

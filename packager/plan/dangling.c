@@ -145,3 +145,20 @@ void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap g
         kp_add_missing_gap(plan, gap, names_link(&project->allow_missing, name, folder));
     }
 }
+
+void kp_add_dangling_ingredients(kp_plan *plan, const kp_selection *selection, uint32_t asset,
+                                 kp_place place)
+{
+    const kp_project *project = plan->project;
+    KP_EACH (link, &plan->catalog->dangling) {
+        const char *name = *link, *folder = kp_arena_format(&plan->arena, "%s/", name);
+        if (is_named_like_a_file(plan->catalog, name))
+            folder = NULL;
+        if (may_hold(project, selection, name, folder) &&
+            !names_link(&project->ignore, name, folder) &&
+            !names_link(&project->allow_missing, name, folder))
+            kp_add_missing_gap(
+                plan, (kp_gap){.written = name, .name = name, .from = asset, .place = place},
+                false);
+    }
+}

@@ -1,5 +1,6 @@
 #include "packager/plan/follow.h"
 
+#include "packager/plan/cooking.h"
 #include "packager/plan/ingredients.h"
 #include "packager/plan/steps.h"
 #include "packager/scan/resolve.h"
@@ -155,16 +156,41 @@ static bool follow(kp_follower *f, const kp_reference *reference)
     return target.asset != KP_NONE;
 }
 
+static const kp_source *file_of(const void *plan, uint32_t asset)
+{
+    const kp_cooked *cooked = kp_cooked_of(plan, asset);
+    return cooked && !cooked->has_same_references
+               ? cooked->output
+               : ((const kp_plan *)plan)->catalog->assets.items[asset].source;
+}
+
 kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag)
 {
     kp_follower *f = kp_alloc(1, sizeof *f);
     *f = (kp_follower){plan, diag, {plan->project, plan->catalog, plan->bars}, .overlaps = {plan}};
+    f->scan = (kp_scan){.file_of = file_of, .context = plan};
     return f;
+}
+
+bool kp_cook_ahead_of(kp_follower *f, const kp_indices *assets)
+{
+    size_t messages = f->diag->messages.count, opened = f->plan->opened.count;
+    kp_cooking cooking = {f->plan, &f->resolver, &f->overlaps, &f->scan};
+    f->is_stopped = assets->count && !kp_cook_assets(&cooking, assets, f->diag);
+    f->followed += f->plan->opened.count - opened;
+    KP_EACH (asset, assets)
+        f->plan->traces[*asset] |= f->diag->messages.count > messages ? KP_LEFT_WARNING : 0;
+    return !f->is_stopped;
 }
 
 bool kp_scan_ahead_of(kp_follower *f, const uint32_t *assets, size_t count)
 {
-    f->is_stopped = !kp_scan_ahead(f->plan->catalog, assets, count, &f->scan, f->diag);
+    kp_indices ready = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!kp_awaits_cooking(f->plan, assets[i]))
+            KP_PUSH(&ready, assets[i]);
+    f->is_stopped = !kp_scan_ahead(f->plan->catalog, ready.items, ready.count, &f->scan, f->diag);
+    free(ready.items);
     return !f->is_stopped;
 }
 
@@ -184,6 +210,8 @@ bool kp_follow_asset(void *context, uint32_t asset, kp_edges *edges)
 {
     kp_follower *f = context;
     kp_plan *plan = f->plan;
+    if (kp_awaits_cooking(plan, asset))
+        return false;
     size_t gaps = plan->gaps.count, messages = f->diag->messages.count;
     f->from = asset;
     f->edges = edges;
@@ -198,9 +226,9 @@ bool kp_follow_asset(void *context, uint32_t asset, kp_edges *edges)
         KP_PUSH(&plan->inexact, asset);
     uint64_t guid = plan->catalog->assets.items[asset].guid;
     plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
-    plan->traces[asset] = (uint8_t)((plan->gaps.count > gaps ? KP_LEFT_GAP : 0) |
-                                    (f->scan.opened.count ? KP_LEFT_OPENING : 0) |
-                                    (f->diag->messages.count > messages ? KP_LEFT_WARNING : 0));
+    plan->traces[asset] |= (uint8_t)((plan->gaps.count > gaps ? KP_LEFT_GAP : 0) |
+                                     (f->scan.opened.count ? KP_LEFT_OPENING : 0) |
+                                     (f->diag->messages.count > messages ? KP_LEFT_WARNING : 0));
     return f->failed_scans < MOST_FAILED_SCANS;
 }
 
@@ -211,7 +239,7 @@ size_t kp_references_followed(const kp_follower *f)
 
 bool kp_end_following(kp_follower *f)
 {
-    bool ok = !f->is_stopped && f->failed_scans == 0;
+    bool ok = !f->is_stopped && f->failed_scans == 0 && !f->plan->failures.count;
     f->plan->keeps_state = f->scan.keeps_state;
     kp_free_resolver(&f->resolver);
     kp_free_overlaps(&f->overlaps);

@@ -8,10 +8,14 @@ typedef struct kp_follower kp_follower;
 
 kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag);
 
-/* Scans these on all threads. They are to be followed next, in this order. */
+/* Cooks these, which must await it, on all threads. */
+bool kp_cook_ahead_of(kp_follower *follower, const kp_indices *assets);
+
+/* Scans those that await no cooking, on all threads. They are to be followed next, in this order.
+ */
 bool kp_scan_ahead_of(kp_follower *follower, const uint32_t *assets, size_t count);
 
-/* A kp_expander whose context is a follower. */
+/* A kp_expander whose context is a follower. It stops at an asset that awaits cooking. */
 bool kp_follow_asset(void *follower, uint32_t asset, kp_edges *edges);
 size_t kp_references_followed(const kp_follower *follower);
 

@@ -4,14 +4,7 @@
 #include "packager/catalog/imports.h"
 #include "packager/plan/steps.h"
 
-typedef struct checking {
-    kp_plan *plan;
-    kp_overlaps *overlaps;
-    uint32_t asset;
-    kp_table reported;
-} checking;
-
-static void refuse(checking *c, uint32_t barred, const char *route, kp_place place)
+static void refuse(kp_barred_check *c, uint32_t barred, const char *route, kp_place place)
 {
     if (barred == KP_NONE || kp_table_get(&c->reported, barred) != KP_NONE)
         return;
@@ -21,14 +14,19 @@ static void refuse(checking *c, uint32_t barred, const char *route, kp_place pla
 }
 
 /* Every file that an asset is built from goes through here. */
-static void check_source(checking *c, uint32_t source, const char *route, kp_place place)
+static void check_source(kp_barred_check *c, uint32_t source, const char *route, kp_place place)
 {
     refuse(c, kp_is_forbidden(c->plan, source) ? source : kp_find_linked_file(c->overlaps, source),
            route, place);
 }
 
+void kp_check_ingredient(kp_barred_check *check, uint32_t ingredient, kp_place place)
+{
+    check_source(check, ingredient, "is cooked from", place);
+}
+
 /* A map holds none of its images' pixels. It refers to their pieces, which are judged apart. */
-static void check_import(checking *c, const kp_import *import)
+static void check_import(kp_barred_check *c, const kp_import *import)
 {
     const kp_catalog *catalog = c->plan->catalog;
     kp_table images = {0};
@@ -42,7 +40,7 @@ static void check_import(checking *c, const kp_import *import)
 }
 
 /* An atlas gives its frames their names, shapes and timing. */
-static void check_atlas(checking *c, const kp_asset *asset)
+static void check_atlas(kp_barred_check *c, const kp_asset *asset)
 {
     const kp_catalog *catalog = c->plan->catalog;
     const kp_cut *cut = asset->piece                    ? &catalog->cuts.items[asset->piece->cut]
@@ -59,7 +57,7 @@ void kp_check_ingredients(kp_plan *plan, kp_overlaps *overlaps, uint32_t index,
     if (!plan->sku->exclude.count && !plan->sku->only.count)
         return;
     const kp_asset *asset = &plan->catalog->assets.items[index];
-    checking c = {plan, overlaps, index};
+    kp_barred_check c = {plan, overlaps, index};
     for (size_t i = first_gap; i < plan->gaps.count; i++)
         kp_table_add(&c.reported, plan->gaps.items[i].asset, 0);
     check_source(&c, index, "is linked to", KP_IN(asset->path));

@@ -1,6 +1,7 @@
 #include "packager/plan/plan.h"
 
 #include "packager/plan/bars.h"
+#include "packager/plan/cooking.h"
 #include "packager/plan/follow.h"
 #include "packager/plan/steps.h"
 
@@ -8,6 +9,7 @@ typedef struct walk {
     const kp_plan *plan;
     kp_follower *follower;
     size_t followed, scanned;
+    kp_indices uncooked; /* reached, and put off until the walk can get no further without them */
 } walk;
 
 /* Whatever waits in the walk's queue can be scanned at once. */
@@ -24,7 +26,37 @@ static bool follow_in_turn(void *context, uint32_t asset, kp_edges *edges)
     }
     kp_report_progress(kp_options_of(w->plan->catalog->runner)->progress, "scanning", w->followed++,
                        queue->count);
-    return kp_follow_asset(w->follower, asset, edges);
+    if (!kp_awaits_cooking(w->plan, asset))
+        return kp_follow_asset(w->follower, asset, edges);
+    KP_PUSH(&w->uncooked, asset);
+    return true;
+}
+
+/* Cooking as much as can be at once lets the slow runs overlap the rest. */
+static void walk_and_cook(kp_plan *plan, kp_follower *follower)
+{
+    walk w = {plan, follower};
+    while (kp_walk_from(&plan->graph, w.followed, follow_in_turn, &w) && w.uncooked.count) {
+        bool ok = kp_cook_ahead_of(follower, &w.uncooked) &&
+                  kp_scan_ahead_of(follower, w.uncooked.items, w.uncooked.count);
+        KP_EACH (asset, &w.uncooked)
+            ok = ok && kp_visit_node(&plan->graph, *asset, kp_follow_asset, follower);
+        w.uncooked.count = 0;
+        if (!ok)
+            break;
+    }
+    if (plan->cooked.count)
+        kp_shorten_chains(&plan->graph);
+    free(w.uncooked.items);
+}
+
+static void report_failures(const kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
+{
+    KP_EACH (failure, &plan->failures) {
+        kp_diag_copy(diag, &failure->messages);
+        if (failure->messages.errors && request->detail_chain)
+            request->detail_chain(plan, failure->asset, diag);
+    }
 }
 
 bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
@@ -34,6 +66,7 @@ bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
                       .catalog = request->catalog,
                       .sku = request->sku,
                       .symbols = request->symbols,
+                      .toolbox = request->toolbox,
                       .bars = kp_find_bars(request->catalog, request->sku, diag),
                       .footers = kp_alloc(count, sizeof(kp_footer)),
                       .traces = kp_alloc(count, 1)};
@@ -47,7 +80,8 @@ bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
     kp_find_roots(plan, diag);
     kp_find_supported_roots(plan, diag);
     kp_follower *follower = kp_begin_following(plan, diag);
-    kp_walk(&plan->graph, follow_in_turn, &(walk){plan, follower});
+    walk_and_cook(plan, follower);
+    report_failures(plan, request, diag);
     return kp_end_following(follower) && diag->errors == errors;
 }
 
@@ -61,6 +95,11 @@ void kp_free_plan(kp_plan *plan)
     free(plan->places.items);
     free(plan->footers);
     free(plan->traces);
+    free(plan->cooked.items);
+    kp_table_free(&plan->cooked_by_asset);
+    KP_EACH (failure, &plan->failures)
+        kp_diag_free(&failure->messages);
+    free(plan->failures.items);
     free(plan->gaps.items);
     kp_table_free(&plan->base_only);
     free(plan->opened.items);

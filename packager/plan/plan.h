@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "deps/footer.h"
 #include "deps/graph.h"
+#include "packager/cook/toolbox.h"
 #include "packager/ids/symbols.h"
 
 /* What keeps an asset out of a SKU. */
@@ -39,10 +40,23 @@ typedef struct kp_gap {
     const char *candidates; /* all of them, quoted, if the reference has several */
 } kp_gap;
 
-/* An asset that a scanner read besides its own. */
+/* An asset that the scanners or the cookers of another have read. */
 typedef struct kp_opening {
     uint32_t reader, asset;
+    bool is_ingredient;
 } kp_opening;
+
+/* What became of an asset that has cookers. */
+typedef struct kp_cooked {
+    const kp_source *output;  /* NULL if a gap or a failure stood in the way */
+    bool has_same_references; /* as its source, so the output is not scanned */
+} kp_cooked;
+
+/* An asset that could not be cooked. */
+typedef struct kp_failure {
+    uint32_t asset;
+    kp_diag messages; /* empty where another's say it all */
+} kp_failure;
 
 /* What following an asset has left in a plan, beside edges and a footer. */
 typedef enum kp_trace_bit {
@@ -50,6 +64,8 @@ typedef enum kp_trace_bit {
     KP_LEFT_OPENING = 2,
     KP_LEFT_WARNING = 4
 } kp_trace_bit;
+
+struct kp_plan;
 
 /* What a plan is made from. All of it is borrowed. */
 typedef struct kp_plan_request {
@@ -59,6 +75,9 @@ typedef struct kp_plan_request {
     kp_live_ids live;
     kp_strings modules; /* the executables that the live IDs are from */
     kp_strings bases;   /* the packs that it goes on top of, the lowest first */
+    kp_toolbox *toolbox;
+    /* Adds the way to an asset to the newest message. May be NULL. */
+    void (*detail_chain)(const struct kp_plan *plan, uint32_t asset, kp_diag *diag);
 } kp_plan_request;
 
 /* Where a base holds an asset. A player may lack a part. */
@@ -66,11 +85,12 @@ enum { KP_IN_BASE, KP_IN_BASE_PART };
 
 /* The result of the walk. Later stages only read it. */
 typedef struct kp_plan {
-    /* What its indices and pointers refer to. The first four must outlive it. */
+    /* What its indices and pointers refer to. The first five must outlive it. */
     const kp_project *project;
     const kp_catalog *catalog;
     const kp_sku *sku;
     const kp_symbols *symbols;
+    kp_toolbox *toolbox;
     kp_live_ids live;
     kp_strings modules;
 
@@ -84,13 +104,16 @@ typedef struct kp_plan {
     KP_ARRAY(kp_opening) opened; /* may repeat */
     kp_indices probed;           /* assets that scanners only found to exist; may repeat */
     kp_indices inexact;          /* assets that refer to a set, a URL or something missing */
-    uint8_t *traces;             /* by asset: kp_trace_bit */
-    bool keeps_state;            /* the project's functions do, so any edit may change any scan */
+    KP_ARRAY(kp_cooked) cooked;
+    kp_table cooked_by_asset;
+    KP_ARRAY(kp_failure) failures; /* kp_make_plan fails if there is one */
+    uint8_t *traces;               /* by asset: kp_trace_bit */
+    bool keeps_state;              /* the project's functions do, so any edit may change any scan */
     kp_arena arena;
 } kp_plan;
 
-/* Fails only if a file cannot be read or scanned; gaps are left for kp_check_plan to judge. The
- * plan must be freed whether or not this succeeds. */
+/* Fails only if a file cannot be read, scanned or cooked; gaps are left for kp_check_plan to judge.
+ * The plan must be freed whether or not this succeeds. */
 bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag);
 void kp_free_plan(kp_plan *plan);
 
@@ -106,6 +129,21 @@ static inline bool kp_ships(const kp_plan *plan, uint32_t asset)
 static inline bool kp_is_forbidden(const kp_plan *plan, uint32_t asset)
 {
     return plan->bars[asset] > KP_BY_OMIT;
+}
+
+/* NULL unless the asset ships, and has a cooker in this SKU. */
+static inline const kp_cooked *kp_cooked_of(const kp_plan *plan, uint32_t asset)
+{
+    uint32_t number = kp_table_get(&plan->cooked_by_asset, asset);
+    return number == KP_NONE ? NULL : &plan->cooked.items[number];
+}
+
+/* What an asset of a plan without gaps is packed from: its cookers' output, or else its source. */
+static inline const kp_source *kp_shipped_source(const kp_plan *plan, uint32_t asset)
+{
+    const kp_cooked *cooked =
+        plan->catalog->assets.items[asset].cook ? kp_cooked_of(plan, asset) : NULL;
+    return cooked ? cooked->output : plan->catalog->assets.items[asset].source;
 }
 
 static inline bool kp_is_hole(const kp_gap *gap)

@@ -92,6 +92,11 @@ uint64_t kp_hash_shipped(const kp_plan *plan)
     KP_EACH (asset, &plan->graph.reached)
         if (catalog->assets.items[*asset].piece)
             kp_digest_include(&digest, (kp_digest){catalog->assets.items[*asset].guid});
+    KP_EACH (cooked, &plan->graph.reached) {
+        const kp_cooked *result = kp_cooked_of(plan, *cooked);
+        if (result && result->output)
+            kp_digest_include(&digest, result->output->product->content);
+    }
     free(handles.items);
     free(used);
     return digest.low;

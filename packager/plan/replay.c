@@ -209,7 +209,7 @@ void kp_free_judged_packs(kp_judged_packs *packs)
 bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku, kp_diag *diag)
 {
     *replay = (kp_replay){0};
-    kp_plan_request request = {replayer->catalog, sku};
+    kp_plan_request request = {replayer->catalog, sku, .toolbox = replayer->toolbox};
     request.symbols = sku->code ? replayer->symbols(replayer->context, diag) : NULL;
     if (sku->code && !request.symbols)
         return false;

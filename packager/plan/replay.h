@@ -21,6 +21,7 @@ void kp_free_judged_packs(kp_judged_packs *packs);
 /* What replaying any of a project's SKUs needs. */
 typedef struct kp_replayer {
     const kp_catalog *catalog;
+    kp_toolbox *toolbox;
     /* Gives the project's symbols, or NULL on failure. A SKU without code does not ask. */
     const kp_symbols *(*symbols)(void *context, kp_diag *diag);
     void *context;

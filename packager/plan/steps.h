@@ -20,3 +20,7 @@ void kp_add_missing_gap(kp_plan *plan, kp_gap gap, bool waived);
 
 /* A set that would hold a dangling link lacks a file: adds a gap like `gap` for each. */
 void kp_add_dangling_gaps(kp_plan *plan, const kp_selection *selection, kp_gap gap);
+
+/* The same for what a cooker reads. No bar excuses such a link, since a cooker is given it all. */
+void kp_add_dangling_ingredients(kp_plan *plan, const kp_selection *selection, uint32_t asset,
+                                 kp_place place);

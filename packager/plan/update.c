@@ -1,5 +1,6 @@
 #include "packager/plan/update.h"
 
+#include "packager/plan/cooking.h"
 #include "packager/plan/follow.h"
 
 static void link_readers(const kp_plan *plan, kp_plan_updater *updater)
@@ -34,6 +35,7 @@ static bool forget(kp_plan *plan, kp_plan_updater *updater, const kp_indices *as
     KP_EACH (asset, assets) {
         traces |= plan->traces[*asset];
         plan->traces[*asset] = 0;
+        kp_table_remove(&plan->cooked_by_asset, *asset);
         plan->footers[*asset] = (kp_footer){0};
         updater->is_stale[*asset] = true;
     }
@@ -62,6 +64,17 @@ static size_t size_of(const kp_plan *plan)
     return plan->graph.edges.count + plan->places.count + plan->probed.count + plan->inexact.count;
 }
 
+static bool cook_again(const kp_plan *plan, kp_follower *follower, const kp_indices *stale)
+{
+    kp_indices uncooked = {0};
+    KP_EACH (asset, stale)
+        if (kp_awaits_cooking(plan, *asset))
+            KP_PUSH(&uncooked, *asset);
+    bool ok = kp_cook_ahead_of(follower, &uncooked);
+    free(uncooked.items);
+    return ok;
+}
+
 static bool follow_again(kp_plan *plan, kp_plan_updater *updater, const kp_indices *stale)
 {
     kp_diag diag = {0};
@@ -69,7 +82,8 @@ static bool follow_again(kp_plan *plan, kp_plan_updater *updater, const kp_indic
     kp_follower *follower = kp_begin_following(plan, &diag);
     size_t before = size_of(plan);
     bool ok =
-        forget(plan, updater, stale) && kp_scan_ahead_of(follower, stale->items, stale->count) &&
+        forget(plan, updater, stale) && cook_again(plan, follower, stale) &&
+        kp_scan_ahead_of(follower, stale->items, stale->count) &&
         kp_walk_again(&plan->graph, &updater->rewalk, stale, kp_follow_asset, follower, &lost);
     updater->work += size_of(plan) - before + kp_references_followed(follower) + stale->count;
     ok = kp_end_following(follower) && ok && !diag.messages.count && !plan->keeps_state &&

@@ -15,6 +15,6 @@ typedef struct kp_plan_updater {
 
 /* `changed` is from kp_update_catalog. The plan then ships what a new one would, with the same
  * footers and gaps, but its chains need not be the shortest. False means that a new plan is needed,
- * as it is whenever there would be a message. */
+ * as it is whenever there would be a message, or more to cook. */
 bool kp_update_plan(kp_plan *plan, kp_plan_updater *updater, const kp_indices *changed);
 void kp_free_plan_updater(kp_plan_updater *updater);

@@ -168,6 +168,33 @@ static kp_recipe recipe_of(const reader *r)
     };
 }
 
+static void read_cooker(const reader *r, void *out)
+{
+    kp_cooker *cooker = out;
+    *cooker = (kp_cooker){
+        string_at(r, "name"),           place_of(r),
+        .ext = string_at(r, "ext"),     .package = string_at(r, "package"),
+        .rename = flag_at(r, "rename"), .same_references = flag_at(r, "same_references")};
+    READ_LIST(r, cooker, run, read_string);
+    READ_LIST(r, cooker, version, read_string);
+    READ_LIST(r, cooker, tools, read_string);
+    READ_LIST(r, cooker, env, read_string);
+    READ_LIST(r, cooker, reads, read_selector);
+    lua_getfield(r->state, -1, "seconds");
+    cooker->seconds = lua_tonumber(r->state, -1);
+    lua_pop(r->state, 1);
+}
+
+static void read_cooker_name(const reader *r, void *out)
+{
+    *(kp_cooker_name *)out = (kp_cooker_name){string_at(r, "name"), place_of(r)};
+}
+
+static void read_replacement(const reader *r, void *out)
+{
+    *(kp_replacement *)out = (kp_replacement){string_at(r, "from"), string_at(r, "to")};
+}
+
 static void read_rule(const reader *r, void *out)
 {
     kp_rule *rule = out;
@@ -175,6 +202,8 @@ static void read_rule(const reader *r, void *out)
     rule->type = number_at(r, "type");
     rule->recipe = recipe_of(r);
     READ_LIST(r, rule, unique, read_string);
+    READ_LIST(r, rule, cook, read_cooker_name);
+    rule->has_cook = flag_at(r, "cook");
     rule->ids = switch_at(r, "ids");
     rule->scan = switch_at(r, "scan");
     rule->has_tag_function = flag_at(r, "tag_function");
@@ -253,6 +282,7 @@ static void read_sku(const reader *r, void *out)
     sku->patch = switch_at(r, "patch") == KP_UNSET ? is_patch_by_default : flag_at(r, "patch");
     sku->split_reach = flag_at(r, "split_reach");
     sku->split = split_of(r);
+    READ_LIST(r, sku, cookers, read_replacement);
     READ_LIST(r, sku, keep, read_selector);
     READ_LIST(r, sku, exclude, read_selector);
     READ_LIST(r, sku, omit, read_selector);
@@ -291,6 +321,7 @@ void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
     READ_LIST(r, out, scanners, read_scanner);
     READ_LIST(r, out, stock_extensions, read_string);
     READ_LIST(r, out, stock_starts, read_string);
+    READ_LIST(r, out, cookers, read_cooker);
     READ_LIST(r, out, skus, read_sku);
 }
 

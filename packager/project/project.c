@@ -65,6 +65,14 @@ const kp_sku *kp_find_sku(const kp_project *project, const char *name, kp_diag *
     return NULL;
 }
 
+const kp_cooker *kp_find_cooker(const kp_project *project, const char *name)
+{
+    KP_EACH (cooker, &project->cookers)
+        if (kp_equal(cooker->name, name))
+            return cooker;
+    return NULL;
+}
+
 bool kp_globs_select(const kp_selection *selection, const char *name)
 {
     for (size_t i = selection->count; i-- > 0;) {

@@ -53,6 +53,31 @@ typedef KP_ARRAY(kp_reference) kp_references;
 /* For fields that a later rule replaces only if it sets them. */
 typedef enum kp_switch { KP_UNSET, KP_OFF, KP_ON } kp_switch;
 
+/* A program that turns a source into the asset that ships. */
+typedef struct kp_cooker {
+    const char *name;
+    kp_place place;
+    kp_strings run;     /* the program, then its arguments */
+    kp_strings version; /* likewise; may be empty */
+    kp_strings tools;   /* further files of the program, from the project's folder */
+    kp_strings env;     /* NAME=VALUE */
+    const char *ext;    /* of the output, with its dot; NULL for the input's */
+    const char *package;
+    kp_selection reads;
+    double seconds;
+    bool rename, same_references;
+} kp_cooker;
+
+typedef struct kp_cooker_name {
+    const char *name;
+    kp_place place;
+} kp_cooker_name;
+typedef KP_ARRAY(kp_cooker_name) kp_cooker_names;
+
+typedef struct kp_replacement {
+    const char *from, *to; /* cookers' names; `to` is NULL for none */
+} kp_replacement;
+
 /* One `import`, or one record of assets.kesa. */
 typedef struct kp_rule {
     kp_place place;
@@ -63,6 +88,8 @@ typedef struct kp_rule {
     kp_strings unique;  /* tag keys */
     const char *stored; /* a record's asset, which is all that `selection` picks; else NULL */
     kp_tag_list tags;
+    kp_cooker_names cook; /* run in turn */
+    bool has_cook;        /* also for `cook = false` */
     bool has_tag_function;
     bool has_scan_options;    /* `include` or `lua_path`, which only Lua reads */
     kp_references references; /* `needs` and `weak`; a glob in `needs` is a KP_NEEDS_ALL */
@@ -116,9 +143,10 @@ typedef struct kp_sku {
     bool any_base;              /* as an add-on, it mounts on any base that holds what it needs */
     KP_ARRAY(kp_base) supports; /* add-ons, by path; what they take from their base stays in */
     kp_split split;
-    bool split_reach;     /* a part also takes all that only it reaches */
-    const char *cc, *cxx; /* NULL when not set; may hold arguments, split at blanks */
-    kp_selection sources; /* globs over paths from the project's folder */
+    KP_ARRAY(kp_replacement) cookers; /* the last for a name stands */
+    bool split_reach;                 /* a part also takes all that only it reaches */
+    const char *cc, *cxx;             /* NULL when not set; may hold arguments, split at blanks */
+    kp_selection sources;             /* globs over paths from the project's folder */
     kp_strings defines, cflags, ldflags, libs;
     kp_strings programs; /* base names that a link must have */
 } kp_sku;
@@ -148,6 +176,7 @@ typedef struct kp_project {
     kp_strings ignore_symbols;
     KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
+    KP_ARRAY(kp_cooker) cookers;
     kp_strings stock_extensions, stock_starts; /* mark the files that a stock scanner may know */
     KP_ARRAY(kp_sku) skus;                     /* in the order written */
 
@@ -161,6 +190,9 @@ typedef struct kp_project {
     kp_arena arena;
     struct kp_interpreters *interpreters;
 } kp_project;
+
+/* NULL if there is none. */
+const kp_cooker *kp_find_cooker(const kp_project *project, const char *name);
 
 /* For a selection of globs alone, and any name. */
 bool kp_globs_select(const kp_selection *selection, const char *name);

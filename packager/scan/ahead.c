@@ -1,97 +1,58 @@
 #include "packager/scan/ahead.h"
 
-#include "base/threads.h"
 #include "packager/action/facts.h"
 #include "packager/action/scripts.h"
 #include "packager/catalog/select.h"
-#include "packager/scan/ends.h"
 #include "packager/scan/lines.h"
 #include "packager/scan/notes.h"
 #include "packager/scan/questions.h"
-
-enum { FILES_AT_A_TIME = 64 };
+#include "packager/scan/survey.h"
 
 /* Lua takes longer over a byte than a compressor does, and has a cost for each call. */
 enum { COST_OF_A_CALL = 4096, COST_OF_A_BYTE = 4 };
 
-static bool look_at_ends(const kp_catalog *catalog, const kp_asset *asset, kp_diag *diag)
+void kp_keep_trouble(kp_scanned *entry, kp_diag *trouble)
 {
-    kp_scan scan = {0};
-    bool is_stock, ok = kp_scan_ends(catalog->project, asset->source, &scan, &is_stock, diag);
-    if (ok)
-        kp_add_marks(catalog->runner, asset->source,
-                     KP_ENDS_SEEN | (scan.has_own_footer ? KP_HAS_FOOTER : 0u) |
-                         (is_stock ? KP_SUGGESTS_STOCK : 0u));
-    kp_free_scan(&scan);
-    return ok;
-}
-
-typedef struct survey {
-    const kp_catalog *catalog;
-    kp_indices assets;
-} survey;
-
-/* A file that gives trouble is looked at again later, to keep its error. */
-static bool survey_some(void *context, size_t item, unsigned worker)
-{
-    (void)worker;
-    const survey *s = context;
-    kp_diag ignored = {0};
-    for (size_t i = item * FILES_AT_A_TIME; i < s->assets.count && i / FILES_AT_A_TIME == item; i++)
-        look_at_ends(s->catalog, &s->catalog->assets.items[s->assets.items[i]], &ignored);
-    kp_diag_free(&ignored);
-    return !kp_is_cancelled(kp_options_of(s->catalog->runner)->progress);
-}
-
-static void survey_ends(const kp_catalog *catalog, const uint32_t *assets, size_t count)
-{
-    survey s = {catalog};
-    for (size_t i = 0; i < count; i++) {
-        const kp_asset *asset = &catalog->assets.items[assets[i]];
-        if (!asset->piece && !(kp_marks_of(catalog->runner, asset->source) & KP_ENDS_SEEN))
-            KP_PUSH(&s.assets, assets[i]);
+    if (!trouble->errors) {
+        kp_diag_free(trouble);
+        return;
     }
-    KP_SORT(&s.assets, kp_compare_indices);
-    kp_for_each((s.assets.count + FILES_AT_A_TIME - 1) / FILES_AT_A_TIME,
-                kp_options_of(catalog->runner)->jobs, survey_some, &s);
-    free(s.assets.items);
+    entry->trouble = kp_alloc(1, sizeof *trouble);
+    *entry->trouble = *trouble;
+    entry->scanner_count = 0;
 }
 
-static bool choose_scanners(kp_scans_ahead *ahead, kp_scanned *entry, kp_diag *diag)
+static void choose_scanners(const kp_scan *scan, kp_scanned *entry)
 {
+    kp_scans_ahead *ahead = scan->ahead;
     const kp_catalog *catalog = ahead->catalog;
     const kp_asset *asset = &catalog->assets.items[entry->asset];
-    unsigned marks = kp_marks_of(catalog->runner, asset->source);
-    if (!(marks & KP_ENDS_SEEN)) {
-        if (!look_at_ends(catalog, asset, diag))
-            return false;
-        marks = kp_marks_of(catalog->runner, asset->source);
-    }
-    entry->has_footer = marks & KP_HAS_FOOTER;
-    if (entry->has_footer)
-        return true;
-    if (marks & KP_SUGGESTS_STOCK && asset->is_scanned && !kp_is_cooked_type(asset->type))
+    kp_diag trouble = {0};
+    entry->first_scanner = (uint32_t)ahead->scanners.count;
+    if (entry->marks & KP_SUGGESTS_STOCK && asset->is_scanned &&
+        (scan->takes_sources || !kp_is_cooked_type(asset->type)))
         KP_PUSH(&ahead->scanners, KP_STOCK_SCANNERS);
     for (size_t i = 0; i < catalog->project->scanners.count; i++) {
-        if (kp_picked_by(catalog, &catalog->project->scanners.items[i].selection, entry->asset,
-                         diag)) {
+        if (kp_picks_file(catalog, &catalog->project->scanners.items[i].selection, entry->asset,
+                          entry->file->name, &trouble)) {
             KP_PUSH(&ahead->scanners, i);
             entry->has_own_scanner = true;
         }
     }
     entry->scanner_count = (uint32_t)ahead->scanners.count - entry->first_scanner;
-    return !diag->errors && (!entry->scanner_count || kp_check_scanned_size(asset, diag));
+    if (entry->scanner_count)
+        kp_check_scanned_size(entry->file, &trouble);
+    kp_keep_trouble(entry, &trouble);
 }
 
-static void add_entry(kp_scans_ahead *ahead, uint32_t asset)
+static const kp_source *file_to_scan(const kp_catalog *catalog, const kp_scan *scan, uint32_t index)
 {
-    kp_scanned entry = {asset, (uint32_t)ahead->scanners.count};
-    kp_diag trouble = {0};
-    if (!ahead->catalog->assets.items[asset].piece && !choose_scanners(ahead, &entry, &trouble)) {
-        entry = (kp_scanned){asset, .trouble = kp_alloc(1, sizeof trouble)};
-        *entry.trouble = trouble;
-    }
-    KP_PUSH(&ahead->entries, entry);
+    const kp_asset *asset = &catalog->assets.items[index];
+    if (asset->piece)
+        return NULL;
+    return asset->cook && scan->file_of && !scan->takes_sources
+               ? scan->file_of(scan->context, index)
+               : asset->source;
 }
 
 typedef struct scanning {
@@ -113,15 +74,17 @@ static bool describe(void *context, size_t number, kp_action *action)
     if (!entry->scanner_count || runs_in_order(s->scan, entry) != s->in_order)
         return false;
     const kp_asset *asset = &ahead->catalog->assets.items[entry->asset];
-    *action = (kp_action){asset->source,
-                          asset->name,
+    *action = (kp_action){entry->file,
+                          entry->file->name,
                           s->tools,
                           kp_script_settings(ahead->catalog->project),
-                          .cost = COST_OF_A_CALL + COST_OF_A_BYTE * asset->source->stamp.size,
+                          .cost = COST_OF_A_CALL + COST_OF_A_BYTE * entry->file->stamp.size,
                           .reason = "the project's Lua, a record or a -D variable has changed"};
     kp_digest_add(&action->settings, ahead->scanners.items + entry->first_scanner,
                   entry->scanner_count * sizeof *ahead->scanners.items);
     kp_digest_script_input(&action->settings, ahead->catalog, asset);
+    if (entry->file->product)
+        kp_digest_add_string(&action->settings, entry->file->name);
     return true;
 }
 
@@ -135,6 +98,7 @@ static kp_outcome run_scanners(kp_call *call, kp_diag *diag)
     kp_asking asking = {ahead->catalog, entry->asset, call};
     kp_script_files files = kp_files_for(&asking);
     kp_script_input input = kp_script_input_of(&ahead->catalog->assets.items[entry->asset], bytes);
+    input.name = entry->file->name;
     input.files = &files;
     kp_arena arena = {0};
     kp_references found = {0};
@@ -146,6 +110,10 @@ static kp_outcome run_scanners(kp_call *call, kp_diag *diag)
         if (found.count > first)
             kp_fill_in_lines(bytes, found.items + first, found.count - first);
     }
+    /* The lines of an output are not those of its source, which messages name. */
+    KP_EACH (reference, &found)
+        if (entry->file->product && !reference->within)
+            reference->place.line = 0;
     kp_put_references(&call->note, &found);
     free(found.items);
     kp_arena_free(&arena);
@@ -204,10 +172,13 @@ bool kp_scan_ahead(const kp_catalog *catalog, const uint32_t *assets, size_t cou
     kp_free_scans_ahead(scan->ahead);
     kp_scans_ahead *ahead = scan->ahead = kp_alloc(1, sizeof *ahead);
     ahead->catalog = catalog;
-    survey_ends(catalog, assets, count);
-    bool ok = kp_check_not_cancelled(kp_options_of(catalog->runner)->progress, diag);
-    for (size_t i = 0; ok && i < count; i++)
-        add_entry(ahead, assets[i]);
+    for (size_t i = 0; i < count; i++)
+        KP_PUSH(&ahead->entries,
+                (kp_scanned){assets[i], .file = file_to_scan(catalog, scan, assets[i])});
+    bool ok = kp_survey_ends(ahead, diag);
+    KP_EACH (entry, &ahead->entries)
+        if (ok && entry->file && !entry->trouble && !(entry->marks & KP_HAS_FOOTER))
+            choose_scanners(scan, entry);
     ok = ok && (!ahead->scanners.count || run_batches(scan, diag));
     ahead->taken = ok ? 0 : ahead->entries.count;
     return ok;

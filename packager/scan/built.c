@@ -1,5 +1,6 @@
 #include "packager/scan/built.h"
 
+#include "base/text.h"
 #include "packager/catalog/build_input.h"
 #include "packager/catalog/imports.h"
 #include "packager/catalog/maps.h"
@@ -10,14 +11,29 @@ static void add_need(kp_scan *scan, const char *name, kp_place place)
     KP_PUSH(&scan->references, (kp_reference){.kind = KP_NEEDS, .names = names, .place = place});
 }
 
+/* A map holds the names as they are written, and the game would look those up. */
+static bool check_not_renamed(const kp_catalog *catalog, const kp_import_need *need, kp_diag *diag)
+{
+    uint32_t index = catalog->has_renames ? kp_find_asset(catalog, need->name) : KP_NONE;
+    const char *name = index == KP_NONE ? NULL : catalog->assets.items[index].new_name;
+    if (!name || kp_equal_folded(name, need->name))
+        return true;
+    kp_fail(diag, kp_place_by_path(catalog, need->place), "the map names '%s', which ships as '%s'",
+            need->name, name);
+    return kp_cure(diag, "write the new name in the map, or drop the cooker's `rename`");
+}
+
 static bool add_imported(const kp_catalog *catalog, const kp_imported *imported, kp_scan *scan,
                          kp_diag *diag)
 {
     kp_diag_copy(diag, &imported->messages);
     if (!imported->is_whole || !kp_check_map_cuts(catalog, &imported->import, diag))
         return false;
-    KP_EACH (need, &imported->import.needs)
+    KP_EACH (need, &imported->import.needs) {
+        if (!check_not_renamed(catalog, need, diag))
+            return false;
         add_need(scan, need->name, kp_place_by_path(catalog, need->place));
+    }
     return true;
 }
 

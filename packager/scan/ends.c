@@ -51,7 +51,7 @@ static bool take_footer(const char *path, const char *bytes, size_t size, kp_sca
     return true;
 }
 
-static bool read_footer(const kp_input *input, const unsigned char *tail, size_t tail_size,
+static bool read_footer(const kp_source_reader *input, const unsigned char *tail, size_t tail_size,
                         kp_scan *scan, kp_diag *diag)
 {
     size_t size = 0;
@@ -60,11 +60,11 @@ static bool read_footer(const kp_input *input, const unsigned char *tail, size_t
         size = kea_footer_size(kea_load32(trailer + KEA_TRAILER_NEED_COUNT),
                                kea_load32(trailer + KEA_TRAILER_WEAK_COUNT));
     }
-    if (!size || size > input->stamp.size)
+    if (!size || size > input->source->stamp.size)
         size = tail_size;
     char *bytes = kp_alloc(size, 1);
-    bool ok = kp_input_read_at(input, input->stamp.size - size, bytes, size, diag) &&
-              take_footer(input->path, bytes, size, scan, diag);
+    bool ok = kp_read_range(input, input->source->stamp.size - size, bytes, size, diag) &&
+              take_footer(input->source->path, bytes, size, scan, diag);
     free(bytes);
     return ok;
 }
@@ -82,20 +82,18 @@ static bool has_mark(const unsigned char *tail, size_t size)
 bool kp_scan_ends(const kp_project *project, const kp_source *source, kp_scan *scan, bool *is_stock,
                   kp_diag *diag)
 {
-    kp_input input;
-    if (!kp_input_open(&input, source->path, diag))
-        return false;
+    kp_source_reader input;
     char head[KP_TELLING_START];
     unsigned char tail[END_SIZE];
-    size_t size = input.stamp.size < END_SIZE ? (size_t)input.stamp.size : END_SIZE;
-    size_t head_size = input.stamp.size < sizeof head ? (size_t)input.stamp.size : sizeof head;
-    bool ok = kp_input_read_at(&input, 0, head, head_size, diag) &&
+    size_t size = source->stamp.size < END_SIZE ? (size_t)source->stamp.size : END_SIZE;
+    size_t head_size = source->stamp.size < sizeof head ? (size_t)source->stamp.size : sizeof head;
+    bool ok = kp_open_source(&input, source, diag) &&
+              kp_read_range(&input, 0, head, head_size, diag) &&
               kp_check_not_stand_in(source->path, head, head_size, diag) &&
               kp_check_not_output(source->path, head, head_size, diag) &&
-              kp_input_read_at(&input, input.stamp.size - size, tail, size, diag) &&
-              (!has_mark(tail, size) || read_footer(&input, tail, size, scan, diag)) &&
-              kp_input_unchanged(&input, source->stamp, diag);
+              kp_read_range(&input, source->stamp.size - size, tail, size, diag) &&
+              (!has_mark(tail, size) || read_footer(&input, tail, size, scan, diag));
+    ok = kp_close_source(&input, ok, diag);
     *is_stock = ok && suggests_stock(project, source->name, head, size);
-    kp_input_close(&input);
     return ok;
 }

@@ -8,11 +8,11 @@
 
 enum { FIND, OPEN, NEIGHBOURS };
 
-bool kp_check_scanned_size(const kp_asset *asset, kp_diag *diag)
+bool kp_check_scanned_size(const kp_source *file, kp_diag *diag)
 {
-    if (asset->source->stamp.size <= KP_LARGEST_SCANNED_FILE)
+    if (file->stamp.size <= KP_LARGEST_SCANNED_FILE)
         return true;
-    kp_fail(diag, KP_IN(asset->path), "the file is past the limit of %s for scanning",
+    kp_fail(diag, KP_IN(file->path), "the file is past the limit of %s for scanning",
             kp_format_size(KP_LARGEST_SCANNED_FILE).text);
     return kp_cure(diag, "take it out of the scanners' selectors, import it with scan = false, "
                          "and give it `needs` instead");
@@ -54,7 +54,7 @@ static kp_digest digest_opened(const kp_catalog *catalog, const char *name)
     const kp_asset *asset = index == KP_NONE ? NULL : &catalog->assets.items[index];
     kp_digest digest = {0};
     kp_diag ignored = {0};
-    if (asset && kp_check_scanned_size(asset, &ignored) &&
+    if (asset && kp_check_scanned_size(asset->source, &ignored) &&
         kp_content_of(catalog->runner, asset->source, &digest, &ignored))
         kp_digest_script_input(&digest, catalog, asset);
     kp_diag_free(&ignored);
@@ -134,7 +134,7 @@ static bool open_asset(void *context, const char *name, kp_script_input *out, kp
     }
     const kp_asset *asset = &catalog->assets.items[index];
     kp_truncate(&asking->other_bytes, 0);
-    bool ok = kp_check_scanned_size(asset, diag) &&
+    bool ok = kp_check_scanned_size(asset->source, diag) &&
               kp_read_and_learn(catalog->runner, asset->source, &asking->other_bytes, diag);
     kp_note_answer(asking->call, (kp_question){OPEN, name, ""}, digest_opened(catalog, name));
     *out = kp_script_input_of(asset, &asking->other_bytes);

@@ -24,7 +24,7 @@ kp_script_input kp_script_input_of(const kp_asset *asset, const kp_buffer *bytes
 void kp_digest_script_input(kp_digest *digest, const kp_catalog *catalog, const kp_asset *asset);
 
 /* Fails if the file is too large to be given to a scanner. */
-bool kp_check_scanned_size(const kp_asset *asset, kp_diag *diag);
+bool kp_check_scanned_size(const kp_source *file, kp_diag *diag);
 
 /* Today's answer to a question of the asset's scanners. Thread-safe. */
 kp_digest kp_answer_scanner(const kp_catalog *catalog, uint32_t asset, kp_question question);

@@ -32,8 +32,10 @@ static bool try_name(const kp_catalog *catalog, const char *written, const char 
 {
     uint32_t asset = kp_find_asset(catalog, name);
     if (asset != KP_NONE)
-        *result = (kp_resolution){asset, written, name,
-                                  !kp_equal(name, catalog->assets.items[asset].name)};
+        *result =
+            (kp_resolution){asset, written, name,
+                            !kp_equal(name, catalog->assets.items[asset].name) &&
+                                !kp_equal(name, kp_shipped_name(&catalog->assets.items[asset]))};
     else if (kp_is_dangling(catalog, name))
         *result = (kp_resolution){KP_NONE, written, name, .is_dangling = true};
     else
@@ -46,7 +48,8 @@ static kp_resolution resolve_guid(const kp_catalog *catalog, uint64_t guid, kp_a
     uint32_t asset = kp_table_get(&catalog->asset_by_guid, guid);
     const char *name = asset == KP_NONE ? kp_arena_format(arena, "GUID %016" PRIx64, guid)
                                         : catalog->assets.items[asset].name;
-    return (kp_resolution){asset, name, name, .guid = guid};
+    return (kp_resolution){asset, name, name,
+                           .guid = asset == KP_NONE ? guid : catalog->assets.items[asset].guid};
 }
 
 kp_resolution kp_resolve(const kp_catalog *catalog, uint32_t from, const kp_reference *reference,
@@ -81,7 +84,8 @@ kp_resolution kp_resolve_allowed(const kp_catalog *catalog, const uint8_t *bars,
             result.name = written[0] == '.' || !strchr(written, '/') ? beside : from_top;
         }
     }
-    result.guid = kea_name_guid(result.name);
+    result.guid = result.asset == KP_NONE ? kea_name_guid(result.name)
+                                          : catalog->assets.items[result.asset].guid;
     return result;
 }
 

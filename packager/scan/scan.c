@@ -1,5 +1,6 @@
 #include "packager/scan/scan.h"
 
+#include "packager/action/facts.h"
 #include "packager/scan/ahead.h"
 #include "packager/scan/built.h"
 #include "packager/scan/ends.h"
@@ -20,9 +21,8 @@ static bool take_file_references(const kp_catalog *catalog, size_t number, kp_sc
         kp_diag_copy(diag, entry->trouble);
         return false;
     }
-    if (entry->has_footer)
-        return kp_scan_ends(catalog->project, catalog->assets.items[entry->asset].source, scan,
-                            &(bool){false}, diag);
+    if (entry->marks & KP_HAS_FOOTER)
+        return kp_scan_ends(catalog->project, entry->file, scan, &(bool){false}, diag);
     if (!entry->scanner_count)
         return true;
     kp_result result = kp_scanners_result(scan, number);
@@ -39,6 +39,8 @@ bool kp_scan_asset(const kp_catalog *catalog, uint32_t index, kp_scan *scan, kp_
     if (!is_next(scan->ahead, index) && !kp_scan_ahead(catalog, &index, 1, scan, diag))
         return false;
     size_t entry = scan->ahead->taken++;
+    if (scan->takes_sources)
+        return take_file_references(catalog, entry, scan, diag);
     KP_EACH (rule, &catalog->assets.items[index].rules)
         KP_EACH (reference, &catalog->project->rules.items[*rule].references)
             KP_PUSH(&scan->references, *reference);

@@ -15,6 +15,12 @@ typedef struct kp_scan {
     bool has_own_footer;
     kp_arena arena; /* the references point into this, the project and the cache */
 
+    /* These choose what is scanned. With `takes_sources` it is an asset's file alone, whatever its
+     * rules and type. Otherwise `file_of` may give another file in place of its source, or NULL. */
+    bool takes_sources;
+    const kp_source *(*file_of)(const void *context, uint32_t asset);
+    const void *context;
+
     bool keeps_state; /* the project's functions do, so the order of the scans counts */
     struct kp_scans_ahead *ahead;
     kp_digest tools;

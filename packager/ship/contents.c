@@ -35,9 +35,10 @@ kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
         const kp_asset *asset = &catalog->assets.items[i];
         if (kp_ships(plan, i))
             contents.entries.items[contents.entries.count++] = (kp_pack_entry){
-                .name = asset->name,
+                .name = kp_shipped_name(asset),
+                .output = kp_cooked_of(plan, i) ? kp_shipped_source(plan, i) : NULL,
                 .guid = asset->guid,
-                .type = asset->type,
+                .type = asset->cook && !asset->type ? KEA_TYPE_BINARY : asset->type,
                 .asset = i,
                 .tags = asset->tags,
                 .footer = plan->footers[i],

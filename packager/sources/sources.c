@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "kea.h"
 #include "packager/sources/entries.h"
-#include "packager/sources/stand_ins.h"
 
 static uint64_t path_key(const char *name, const char *path)
 {
@@ -155,24 +154,4 @@ bool kp_digest_sources(const kp_sources *sources, kp_digest *digest)
     KP_EACH (path, &sources->folders)
         kp_digest_include(digest, kp_digest_of(*path, strlen(*path) + 1));
     return true;
-}
-
-bool kp_read_source(const kp_source *source, kp_buffer *out, kp_diag *diag)
-{
-    size_t start = out->size;
-    return kp_read_file(source->path, &source->stamp, out, diag) &&
-           kp_check_not_stand_in(source->path, kp_buffer_text(out) + start, out->size - start,
-                                 diag);
-}
-
-bool kp_read_source_at(const kp_source *source, uint64_t offset, void *bytes, size_t size,
-                       kp_diag *diag)
-{
-    kp_input input;
-    if (!kp_input_open(&input, source->path, diag))
-        return false;
-    bool ok = kp_input_read_at(&input, offset, bytes, size, diag) &&
-              kp_input_unchanged(&input, source->stamp, diag);
-    kp_input_close(&input);
-    return ok;
 }

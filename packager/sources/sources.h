@@ -7,6 +7,13 @@
 
 enum { KP_MOST_ASSETS = 16000000, KP_LONGEST_NAME = 1024 };
 
+/* Bytes that were made, and lie in no folder: a cooker's output, say. */
+typedef struct kp_product {
+    kp_digest content; /* as kp_content_digest gives it */
+    /* Appends them all. Thread-safe. */
+    bool (*read)(const struct kp_product *product, kp_buffer *out, kp_diag *diag);
+} kp_product;
+
 typedef struct kp_source {
     const char *name; /* its asset's; NULL while the handle is free */
     const char *path;
@@ -16,6 +23,10 @@ typedef struct kp_source {
     uint32_t version; /* rises when the stamp changes, and is never used again for this handle */
     uint32_t first_version;
     bool is_settled; /* any later write must change the stamp */
+
+    /* NULL for a file. Otherwise the stamp has only a size, and the path, the handle and the
+     * versions are those of the file that it was made from. */
+    const kp_product *product;
 } kp_source;
 
 /* Zeroed, it is empty. */
@@ -60,6 +71,21 @@ bool kp_digest_sources(const kp_sources *sources, kp_digest *digest);
 
 /* Appends the whole file, provided that it still has its stamp and is no stand-in. */
 bool kp_read_source(const kp_source *source, kp_buffer *out, kp_diag *diag);
+
+/* For several ranges of one source. */
+typedef struct kp_source_reader {
+    const kp_source *source;
+    kp_input input;
+    kp_buffer product;
+} kp_source_reader;
+
+/* It must be closed whatever happens. */
+bool kp_open_source(kp_source_reader *reader, const kp_source *source, kp_diag *diag);
+bool kp_read_range(const kp_source_reader *reader, uint64_t offset, void *bytes, size_t size,
+                   kp_diag *diag);
+
+/* Returns `ok`, unless the file no longer has its stamp. */
+bool kp_close_source(kp_source_reader *reader, bool ok, kp_diag *diag);
 
 /* Reads exactly that range, on the same condition. */
 bool kp_read_source_at(const kp_source *source, uint64_t offset, void *bytes, size_t size,

@@ -16,14 +16,16 @@ static void add_path(kp_digest *digest, const char *path)
     kp_digest_add(digest, path ? path : "", path ? strlen(path) + 1 : 0);
 }
 
-void kp_begin_memo(kp_memo *memo, const kp_workspace *workspace, const kp_pack_request *request,
+void kp_begin_memo(kp_memo *memo, kp_workspace *workspace, const kp_pack_request *request,
                    const kp_diag *diag)
 {
     *memo = (kp_memo){.first_message = diag->messages.count};
     const kp_project *project = workspace->project;
     kp_digest parts[5] = {
         kp_all_tools_digest(), project->digest, {request->is_strict, workspace->options.is_quiet}};
-    if (request->bases.count || !kp_digest_sources(&workspace->sources, &parts[3]) ||
+    if (request->bases.count || workspace->options.cooks_twice ||
+        !kp_seal_tools(&workspace->toolbox, kp_find_sku(project, request->sku, NULL), &parts[0]) ||
+        !kp_digest_sources(&workspace->sources, &parts[3]) ||
         !kp_seal_link(&request->link, &parts[4]))
         return;
     memo->key = kp_digest_of(parts, sizeof parts);

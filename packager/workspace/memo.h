@@ -13,7 +13,7 @@ typedef struct kp_memo {
 } kp_memo;
 
 /* It needs only the workspace's sources. Call it before reading the link. */
-void kp_begin_memo(kp_memo *memo, const kp_workspace *workspace, const kp_pack_request *request,
+void kp_begin_memo(kp_memo *memo, kp_workspace *workspace, const kp_pack_request *request,
                    const kp_diag *diag);
 
 /* Returns the result and adds its warnings; or NULL if there is work to do. */

@@ -4,6 +4,7 @@
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "packager/action/receipt.h"
+#include "packager/explain/check.h"
 #include "packager/plan/record.h"
 #include "packager/plan/update.h"
 #include "packager/project/stamp.h"
@@ -165,6 +166,8 @@ const kp_plan *kp_workspace_plan_over(kp_workspace *workspace, const char *name,
                                .sku = sku,
                                .symbols = sku->code ? &workspace->symbols : NULL,
                                .modules = given.executables,
+                               .toolbox = &workspace->toolbox,
+                               .detail_chain = kp_detail_chain,
                                .bases = *bases};
     check_packs(kept, &request);
     bool ok =

@@ -26,6 +26,7 @@ static void drop(kp_workspace *workspace, kp_stage first)
     if (first <= KP_STAGE_CATALOG)
         kp_free_catalog(&workspace->catalog);
     if (first <= KP_STAGE_RECORDS) {
+        kp_free_toolbox(&workspace->toolbox);
         kp_free_project_with_records(workspace->project);
         workspace->project = NULL;
         kp_free_store(&workspace->store);
@@ -103,6 +104,8 @@ void kp_note_changes(kp_workspace *workspace, const kp_strings *paths)
 {
     drop_if_changed(workspace, KP_STAGE_LUA);
     drop_if_changed(workspace, KP_STAGE_RECORDS);
+    if (kp_check_tools(&workspace->toolbox, !paths))
+        kp_free_plans(workspace);
     kp_stage_state *listed = &workspace->stages[KP_STAGE_SOURCES];
     /* Each path costs as much as listing a few files does. */
     listed->is_made = listed->is_made && paths && paths->count < workspace->sources.count / 8 + 64;
@@ -171,6 +174,8 @@ static bool make(kp_workspace *workspace, kp_stage stage, kp_diag *diag)
     case KP_STAGE_RECORDS:
         if (kp_read_store(workspace->options.location.root, &workspace->store, diag))
             workspace->project = kp_project_with_records(workspace->loaded, &workspace->store);
+        workspace->toolbox =
+            (kp_toolbox){workspace->project, workspace->runner, workspace->options.cooks_twice};
         return workspace->project != NULL;
     case KP_STAGE_SOURCES:
         return kp_list_sources(&workspace->sources, &listing, diag);
@@ -233,5 +238,5 @@ static const kp_symbols *symbols_of(void *workspace, kp_diag *diag)
 
 kp_replayer kp_workspace_replayer(kp_workspace *workspace)
 {
-    return (kp_replayer){&workspace->catalog, symbols_of, workspace};
+    return (kp_replayer){&workspace->catalog, &workspace->toolbox, symbols_of, workspace};
 }

@@ -16,7 +16,8 @@ typedef struct kp_workspace_options {
     kp_strings vars; /* NAME=VALUE */
     /* `root` is ignored. A NULL `cache` means the one in the state folder. */
     kp_runner_options running;
-    bool is_quiet; /* the stages up to the symbols keep their warnings to themselves */
+    bool cooks_twice; /* every cooker must give the same result a second time */
+    bool is_quiet;    /* the stages up to the symbols keep their warnings to themselves */
 } kp_workspace_options;
 
 /* Each needs those before it. */
@@ -46,6 +47,7 @@ typedef struct kp_workspace {
     kp_catalog catalog;
     kp_symbols symbols;
     kp_runner *runner;
+    kp_toolbox toolbox; /* with `project` */
 
     kp_stage_state stages[KP_STAGE_COUNT];
     struct kp_kept_plan *plans; /* by SKU, once one is asked for */

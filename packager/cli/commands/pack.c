@@ -8,6 +8,7 @@ static int run(kp_cli *cli)
     kp_workspace_options options = kp_chosen_options(cli);
     options.running.keeps_work = true;
     options.running.explains = kp_has_option(cli, "--explain");
+    options.cooks_twice = kp_has_option(cli, "--cook-twice");
     if (!kp_chosen_cache_limit(&options.running.cache_limit, &cli->diag))
         return KP_EXIT_FAILED;
     kp_pack_request request = {.sku = cli->operands.items[0],
@@ -49,6 +50,7 @@ const kp_command kp_command_pack = {
             {"--base", "PACK", "write a patch for this pack, by default to NAME-patch.kea", true},
             {"--depfile", "FILE", "also list the inputs, for Make or Ninja"},
             {"--explain", NULL, "say why each asset is scanned or cooked"},
+            {"--cook-twice", NULL, "fail on a cooker that gives two different results"},
             {0},
         },
     .reports = true,

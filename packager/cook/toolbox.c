@@ -1,0 +1,229 @@
+#include "packager/cook/toolbox.h"
+
+#include "base/child.h"
+#include "base/path.h"
+#include "base/programs.h"
+#include "base/text.h"
+#include "packager/action/receipt.h"
+#include "packager/cook/command.h"
+
+enum { VERSION_SECONDS = 60, LONGEST_VERSION = 1 << 20 };
+
+bool kp_choose_cooker(const kp_project *project, const kp_sku *sku, const char *name,
+                      const kp_cooker **cooker)
+{
+    *cooker = NULL;
+    for (size_t i = sku ? sku->cookers.count : 0; i-- > 0;) {
+        if (kp_equal(sku->cookers.items[i].from, name)) {
+            name = sku->cookers.items[i].to;
+            break;
+        }
+    }
+    *cooker = name ? kp_find_cooker(project, name) : NULL;
+    return *cooker || !name;
+}
+
+const char *kp_tool_word(const kp_tool *tool, const char *word)
+{
+    for (size_t i = 0; i < tool->cooker->tools.count; i++)
+        if (kp_equal(tool->cooker->tools.items[i], word))
+            return tool->files.items[i + 1];
+    return word;
+}
+
+static const char *from_root(const kp_project *project, const char *path, kp_arena *arena)
+{
+    return kp_absolute_path(arena, kp_path_join(arena, project->location.root, path));
+}
+
+static const char *find_program(const kp_project *project, kp_tool *tool, const char *name)
+{
+    bool is_path = strchr(name, '/') != NULL;
+    const char *path =
+        kp_find_program(&tool->arena, is_path ? from_root(project, name, &tool->arena) : name);
+    if (path)
+        return kp_absolute_path(&tool->arena, path);
+    const kp_cooker *cooker = tool->cooker;
+    kp_fail(&tool->trouble, cooker->place, "the cooker '%s' runs '%s', which is %s", cooker->name,
+            name, is_path ? "no program in the project's folder" : "not installed");
+    if (cooker->package)
+        kp_cure(&tool->trouble, "install it: on Debian, the package is %s", cooker->package);
+    else
+        kp_cure(&tool->trouble, is_path ? "build it, and make it executable"
+                                        : "install it, or add its folder to PATH");
+    return NULL;
+}
+
+static bool find_files(const kp_project *project, kp_tool *tool)
+{
+    const kp_cooker *cooker = tool->cooker;
+    const char *program = find_program(project, tool, cooker->run.items[0]);
+    if (!program)
+        return false;
+    KP_PUSH(&tool->files, program);
+    KP_EACH (name, &cooker->tools) {
+        const char *path = from_root(project, *name, &tool->arena);
+        if (kp_look(path, NULL) != KP_FILE) {
+            kp_fail(&tool->trouble, cooker->place, "the cooker '%s' needs '%s', which is no file",
+                    cooker->name, *name);
+            return kp_cure(&tool->trouble, "in `tools`, give paths from the project's folder");
+        }
+        KP_PUSH(&tool->files, path);
+    }
+    return true;
+}
+
+/* Some programs print their version only with their usage, and then exit with an error. */
+static bool ask_version(const kp_toolbox *toolbox, kp_tool *tool)
+{
+    const kp_cooker *cooker = tool->cooker;
+    kp_child child = {find_program(toolbox->project, tool, cooker->version.items[0]), .folder = "/",
+                      .seconds = VERSION_SECONDS, .most_printed = LONGEST_VERSION,
+                      .progress = kp_options_of(toolbox->runner)->progress};
+    if (!child.program)
+        return false;
+    KP_EACH (word, &cooker->version)
+        KP_PUSH(&child.words, kp_tool_word(tool, *word));
+    kp_add_cooker_environment(&child.environment, cooker, "/tmp", &tool->arena);
+    kp_child_result result;
+    bool ok = kp_run_child(&child, &result, &tool->trouble);
+    if (ok && (result.ending != KP_EXITED || !result.printed.size)) {
+        ok = kp_fail(&tool->trouble, cooker->place, "the `version` of the cooker '%s' %s",
+                     cooker->name,
+                     result.ending == KP_EXITED && !result.status
+                         ? "printed nothing"
+                         : kp_word_ending(&child, &result, &tool->arena));
+        kp_detail_run(&child, &result, &tool->trouble);
+    }
+    tool->version = kp_digest_of(kp_buffer_text(&result.printed), result.printed.size);
+    kp_buffer_free(&result.printed);
+    free(child.words.items);
+    free(child.environment.items);
+    return ok;
+}
+
+static kp_digest seal_files(const kp_tool *tool)
+{
+    kp_digest seal = {1};
+    return kp_seal_files(&seal, &tool->files) ? seal : (kp_digest){0};
+}
+
+bool kp_is_tool_unchanged(const kp_tool *tool)
+{
+    return kp_same_digest(seal_files(tool), tool->stamps);
+}
+
+static kp_tool *find_tool(kp_toolbox *toolbox, const kp_cooker *cooker)
+{
+    const kp_project *project = toolbox->project;
+    if (!toolbox->tools)
+        toolbox->tools = kp_alloc(project->cookers.count, sizeof *toolbox->tools);
+    kp_tool *tool = &toolbox->tools[cooker - project->cookers.items];
+    if (tool->is_found)
+        return tool;
+    *tool = (kp_tool){cooker, .is_found = true};
+    if (!find_files(project, tool))
+        return tool;
+    tool->stamps = seal_files(tool);
+    if (!cooker->version.count || ask_version(toolbox, tool))
+        tool->program = tool->files.items[0];
+    return tool;
+}
+
+static void add_strings(kp_digest *digest, const kp_strings *strings)
+{
+    uint64_t count = strings->count;
+    KP_DIGEST_VALUE(digest, count);
+    KP_EACH (text, strings)
+        kp_digest_add_string(digest, *text);
+}
+
+const kp_tool *kp_tool_for(kp_toolbox *toolbox, const kp_cooker *cooker)
+{
+    kp_tool *tool = find_tool(toolbox, cooker);
+    if (!tool->program || tool->has_digest)
+        return tool;
+    tool->has_digest = true;
+    tool->digest = tool->version;
+    KP_EACH (path, &tool->files) {
+        kp_digest content;
+        if (!kp_content_at(toolbox->runner, *path, &content, &tool->trouble)) {
+            tool->program = NULL;
+            break;
+        }
+        KP_DIGEST_VALUE(&tool->digest, content);
+    }
+    tool->words = (kp_digest){0};
+    add_strings(&tool->words, &cooker->run);
+    add_strings(&tool->words, &cooker->tools);
+    add_strings(&tool->words, &cooker->env);
+    kp_digest_add_string(&tool->words, cooker->ext ? cooker->ext : "");
+    return tool;
+}
+
+static void forget(kp_tool *tool)
+{
+    kp_diag_free(&tool->trouble);
+    free(tool->files.items);
+    kp_arena_free(&tool->arena);
+    *tool = (kp_tool){0};
+}
+
+/* Another program of that name may have come before it on PATH. */
+static bool is_still_first(const kp_project *project, const kp_tool *tool)
+{
+    kp_tool now = {tool->cooker};
+    const char *program = find_program(project, &now, tool->cooker->run.items[0]);
+    bool same = program && kp_equal(program, tool->program);
+    forget(&now);
+    return same;
+}
+
+bool kp_check_tools(kp_toolbox *toolbox, bool is_thorough)
+{
+    bool has_changed = false;
+    for (size_t i = 0; toolbox->tools && i < toolbox->project->cookers.count; i++) {
+        kp_tool *tool = &toolbox->tools[i];
+        if (!tool->is_found)
+            continue;
+        /* No plan is kept that needed a tool which could not be run. */
+        if (!tool->program) {
+            forget(tool);
+            continue;
+        }
+        kp_digest version = tool->version;
+        if (tool->stamps.low && kp_is_tool_unchanged(tool) &&
+            is_still_first(toolbox->project, tool) &&
+            (!is_thorough || !tool->cooker->version.count ||
+             (ask_version(toolbox, tool) && kp_same_digest(version, tool->version))))
+            continue;
+        forget(tool);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+bool kp_seal_tools(kp_toolbox *toolbox, const kp_sku *sku, kp_digest *seal)
+{
+    KP_EACH (rule, &toolbox->project->rules) {
+        KP_EACH (step, &rule->cook) {
+            const kp_cooker *cooker;
+            if (!kp_choose_cooker(toolbox->project, sku, step->name, &cooker) || !cooker)
+                continue;
+            const kp_tool *tool = find_tool(toolbox, cooker);
+            if (tool->program && !tool->stamps.low)
+                return false;
+            kp_digest fields[] = {tool->stamps, tool->version, {tool->program != NULL}};
+            KP_DIGEST_VALUE(seal, fields);
+        }
+    }
+    return true;
+}
+
+void kp_free_toolbox(kp_toolbox *toolbox)
+{
+    for (size_t i = 0; toolbox->tools && i < toolbox->project->cookers.count; i++)
+        forget(&toolbox->tools[i]);
+    free(toolbox->tools);
+    toolbox->tools = NULL;
+}
