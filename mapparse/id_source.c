@@ -132,6 +132,8 @@ static const char *kind_noun(kp_id_kind kind)
 {
     if (kind == KP_ID_STRONG)
         return "asset";
+    if (kind == KP_ID_SET)
+        return "set";
     if (kind == KP_ID_TYPE)
         return "type";
     return kind == KP_ID_TAG ? "tag" : "tag key";

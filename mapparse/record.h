@@ -15,6 +15,7 @@ typedef enum kp_id_kind {
     KP_ID_KEY = 4,
     KP_ID_TYPE = 5,   /* the GUID is the type's number */
     KP_ID_CANARY = 6, /* the GUID is from kp_canary_guid */
+    KP_ID_SET = 7,
 } kp_id_kind;
 
 typedef struct kp_id {

@@ -64,7 +64,7 @@ static void scan_block(const unsigned char *block, size_t size, uint64_t magic, 
 static bool all_kinds_known(const kp_ids *ids, const char *path, kp_diag *diag)
 {
     KP_EACH (id, ids) {
-        if (id->kind < KP_ID_STRONG || id->kind > KP_ID_CANARY) {
+        if (id->kind < KP_ID_STRONG || id->kind > KP_ID_SET) {
             kp_fail(diag, KP_IN(path), "this holds a kind of ID that this keapack does not know");
             return kp_cure(diag, "use the version of keapack that generated its IDs");
         }

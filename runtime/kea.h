@@ -25,6 +25,10 @@ typedef struct TagID TagID;             /* TAG_...: ships every asset with that 
 typedef struct TagKeyID TagKeyID;       /* TAGKEY_...: ships every asset with that key */
 typedef struct AssetTypeID AssetTypeID; /* ASSETTYPE_...: ships every asset of that type */
 #endif
+#ifndef KEA_SET_ID_TYPE
+#define KEA_SET_ID_TYPE
+typedef struct AssetSetID AssetSetID; /* ASSETSET_...: ships the members of that set */
+#endif
 
 enum {
     KEA_TYPE_NONE = 0,
@@ -91,7 +95,7 @@ typedef enum kea_lookup_kind {
     KEA_LOOKUP_PROBE = 2,
     KEA_LOOKUP_NAME = 3,
     KEA_LOOKUP_GUID = 4,
-    KEA_LOOKUP_TAGS = 5,
+    KEA_LOOKUP_TAGS = 5, /* or a set */
     KEA_LOOKUP_TYPE = 6
 } kea_lookup_kind;
 
@@ -111,8 +115,8 @@ typedef struct kea_options {
     void *(*allocate)(void *context, size_t size);
     void (*release)(void *context, void *memory);
     /* Called after each kea_get, kea_probe, kea_find_name and kea_find_guid, hit or miss. Also
-     * for each asset that kea_best_match or kea_assets_of_type hands out, and once, with a GUID of
-     * 0 and KEA_NOT_FOUND, where they find none. */
+     * for each asset that kea_best_match, kea_assets_of_type or kea_assets_of_set hands out, and
+     * once, with a GUID of 0 and KEA_NOT_FOUND, where they find none. */
     void (*on_lookup)(void *context, const kea_lookup *lookup);
 } kea_options;
 
@@ -259,7 +263,9 @@ typedef struct kea_sound_info {
     uint64_t next;        /* with KEA_SOUND_GOES_ON, the GUID of the sound that follows */
     uint32_t rate, channels;
     uint32_t end; /* a kea_sound_end */
-    uint64_t reserved[4];
+    /* With KEA_SOUND_LOOPS: on reaching frame `loop_end`, play `loop_start` instead. Else 0. */
+    uint64_t loop_start, loop_end;
+    uint64_t reserved[2];
 } kea_sound_info;
 
 kea_status kea_get_sound_info(const kea_pack *pack, const kea_asset *asset, kea_sound_info *out);
@@ -273,7 +279,8 @@ typedef struct kea_tags {
     uint32_t type;  /* a KEA_TYPE_ to narrow the search to, or 0. It ships nothing. */
     uint32_t count; /* past KEA_MOST_TAGS once it has overflowed */
     uint64_t pairs[KEA_MOST_TAGS];
-    uint64_t reserved[4];
+    uint64_t set; /* from kea_tags_within, or 0 */
+    uint64_t reserved[3];
 } kea_tags;
 
 /* Each returns KEA_OK or KEA_TOO_MANY_TAGS, which kea_best_match then returns too. The first two
@@ -281,6 +288,10 @@ typedef struct kea_tags {
 kea_status kea_tags_add(kea_tags *tags, const TagID *tag);
 kea_status kea_tags_add_value(kea_tags *tags, const TagKeyID *key, const char *value);
 kea_status kea_tags_add_weak(kea_tags *tags, const char *key, const char *value);
+
+/* Lets only the members of a set compete, in place of any set given before. That ships them all, so
+ * weak pairs are enough to choose among them. */
+void kea_tags_within(kea_tags *tags, const AssetSetID *set);
 
 /* Finds the assets that have the most of the pairs. Sets `*winners` to their number, and fills
  * `out` with the first `capacity` of them, in GUID order. With a capacity of 0 it only counts, and
@@ -298,6 +309,10 @@ kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset 
 /* Every asset of a type, in GUID order. Live code that names `type` ships them all. */
 kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea_asset *out,
                               size_t capacity, size_t *count);
+
+/* The members of a set, in GUID order. Live code that names `set` ships them all. */
+kea_status kea_assets_of_set(const kea_pack *pack, const AssetSetID *set, kea_asset *out,
+                             size_t capacity, size_t *count);
 
 /* The GUIDs of a sheet's pieces, row by row or in the order of its frames. It reads the sheet, so
  * it may allocate as kea_read does. A piece that the SKU omits is listed, but not in the pack. */

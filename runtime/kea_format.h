@@ -35,7 +35,9 @@ enum {
     KEA_FEATURE_ZSTD = 2,
     KEA_FEATURE_STACKS = 4,
     KEA_FEATURE_ANY_BASE = 8,
-    KEA_KNOWN_FEATURES = 15
+    KEA_FEATURE_SETS = 16,
+    KEA_FEATURE_LOOP_POINTS = 32,
+    KEA_KNOWN_FEATURES = 63
 };
 enum { KEA_FLAG_NAMES = 1 };
 
@@ -130,6 +132,8 @@ enum {
 };
 enum { KEA_INFO_RATE = 8, KEA_INFO_CHANNELS = 12, KEA_INFO_NEXT = 16, KEA_INFO_FIRST_FRAME = 24 };
 enum { KEA_INFO_PREMULTIPLIED = 1, KEA_INFO_LOOPS = 2, KEA_INFO_GOES_ON = 4 };
+/* A sound with this flag loops in part, and has two 32-bit frame numbers in place of `next`. */
+enum { KEA_INFO_LOOP_POINTS = 16, KEA_INFO_LOOP_START = 16, KEA_INFO_LOOP_END = 20 };
 
 /* A file's own footer: its strong GUIDs, its weak ones, then this. */
 #define KEA_TRAILER_MAGIC "\211KEAFOOT"
@@ -173,6 +177,14 @@ KEA_INLINE size_t kea_item_size(kea_section_id section)
     default:
         return 1;
     }
+}
+
+/* The members of a set share a tag with this key, which no project can give. */
+#define KEA_SET_KEY ""
+
+KEA_INLINE int kea_is_set_key(const char *key)
+{
+    return key[0] == '\0';
 }
 
 KEA_INLINE uint32_t kea_load16(const unsigned char *at)

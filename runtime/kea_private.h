@@ -164,6 +164,10 @@ kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out);
 kea_status kea_tell(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid, const char *name,
                     kea_status status);
 
+/* kea_asset_tags, which leaves out the tags that stand for sets unless `with_sets`. */
+kea_status kea_list_tags(const kea_pack *pack, const kea_asset *asset, int with_sets, kea_tag *out,
+                         size_t capacity, size_t *count);
+
 /* Word 1 of an ID's record: a GUID, or a type's number. */
 uint64_t kea_id_guid(const void *id);
 

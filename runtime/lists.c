@@ -70,12 +70,13 @@ static kea_status kea_tag_at(const kea_pack *pack, uint32_t index, kea_tag *out)
     return out->key && out->value ? KEA_OK : KEA_DAMAGED;
 }
 
-kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag *out,
-                          size_t capacity, size_t *count)
+kea_status kea_list_tags(const kea_pack *pack, const kea_asset *asset, int with_sets, kea_tag *out,
+                         size_t capacity, size_t *count)
 {
     const unsigned char *record = NULL;
     kea_status status = kea_record_of(&pack, asset, &record);
-    size_t first, length, i;
+    size_t first, length, listed = 0, i;
+    int hides_sets;
     *count = 0;
     if (status != KEA_OK)
         return status;
@@ -83,9 +84,23 @@ kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag 
     length = kea_load16(record + KEA_ASSET_TAG_COUNT);
     if (!kea_within(first, length, pack->sections[KEA_ASSET_TAGS].count))
         return KEA_DAMAGED;
-    for (i = 0; status == KEA_OK && i < length && i < capacity; i++)
-        status = kea_tag_at(pack, kea_load32(kea_item(pack, KEA_ASSET_TAGS, first + i)), &out[i]);
-    if (status == KEA_OK)
-        *count = length;
-    return status;
+    hides_sets = !with_sets && (kea_load32(pack->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_SETS);
+    for (i = 0; i < length && (hides_sets || i < capacity); i++) {
+        kea_tag tag;
+        if (kea_tag_at(pack, kea_load32(kea_item(pack, KEA_ASSET_TAGS, first + i)), &tag) != KEA_OK)
+            return KEA_DAMAGED;
+        if (hides_sets && kea_is_set_key(tag.key))
+            continue;
+        if (listed < capacity)
+            out[listed] = tag;
+        listed++;
+    }
+    *count = listed + (length - i);
+    return KEA_OK;
+}
+
+kea_status kea_asset_tags(const kea_pack *pack, const kea_asset *asset, kea_tag *out,
+                          size_t capacity, size_t *count)
+{
+    return kea_list_tags(pack, asset, 0, out, capacity, count);
 }

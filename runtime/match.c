@@ -1,5 +1,5 @@
-/* Finding assets by their tags and by their type. Each pair, and each type, has an ascending list
- * of records in each file. */
+/* Finding assets by their tags, sets and type. Each pair, and each type, has an ascending list of
+ * records in each file. A set is kept as a pair. */
 #include "kea_private.h"
 
 static kea_status kea_add_pair(kea_tags *tags, uint64_t pair)
@@ -29,6 +29,11 @@ kea_status kea_tags_add_value(kea_tags *tags, const TagKeyID *key, const char *v
 kea_status kea_tags_add_weak(kea_tags *tags, const char *key, const char *value)
 {
     return kea_add_pair(tags, kea_pair_guid(key, value));
+}
+
+void kea_tags_within(kea_tags *tags, const AssetSetID *set)
+{
+    tags->set = kea_id_guid(set);
 }
 
 /* What is left of a list. */
@@ -182,10 +187,12 @@ static kea_status kea_hand_out(const kea_finds *finds, kea_lookup_kind kind, siz
 static kea_status kea_match_file(kea_finds *finds, const kea_pack *file, const kea_tags *tags,
                                  size_t *best)
 {
-    kea_cursor lists[KEA_MOST_TAGS] = {{NULL, 0}};
+    kea_cursor lists[KEA_MOST_TAGS] = {{NULL, 0}}, members = {NULL, 0};
     size_t count = 0, i;
     uint32_t record, index;
     kea_status status = kea_open_pairs(file, tags, lists, &count);
+    if (status == KEA_OK && tags->set)
+        status = kea_open_pair(file, tags->set, &members);
     if (status != KEA_OK || count < *best)
         return status;
     /* An asset in `best` of the lists is in one of the `count - best + 1` shortest. */
@@ -195,7 +202,7 @@ static kea_status kea_match_file(kea_finds *finds, const kea_pack *file, const k
             return KEA_DAMAGED;
         for (i = 0; i < count && matched + (count - i) >= *best; i++)
             matched += kea_pass(&lists[i], record);
-        if (matched < *best ||
+        if (matched < *best || (tags->set && !kea_pass(&members, record)) ||
             (tags->type && kea_item(file, KEA_ASSETS, record)[KEA_ASSET_TYPE] != tags->type) ||
             (index = kea_index_of(finds->pack, file, record)) == KEA_ABSENT)
             continue;
@@ -261,4 +268,12 @@ kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea
     for (file = 0; status == KEA_OK && file < kea_file_count(pack); file++)
         status = kea_list_type(&finds, kea_file(pack, file), kea_id_guid(type));
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TYPE, count) : status;
+}
+
+kea_status kea_assets_of_set(const kea_pack *pack, const AssetSetID *set, kea_asset *out,
+                             size_t capacity, size_t *count)
+{
+    kea_tags tags = {0, 1, {0}, 0, {0}};
+    tags.pairs[0] = kea_id_guid(set);
+    return kea_best_match(pack, &tags, out, capacity, count);
 }

@@ -96,7 +96,7 @@ kea_status kea_asset_pieces(const kea_pack *pack, const kea_asset *sheet, uint64
 kea_status kea_get_sound_info(const kea_pack *pack, const kea_asset *asset, kea_sound_info *out)
 {
     const unsigned char *info = NULL;
-    uint64_t size = 0, frame_size;
+    uint64_t size = 0, frame_size, loop_start = 0, loop_end;
     uint32_t flags;
     kea_status status = kea_info_of(pack, asset, KEA_SOUND_TYPES, &info, &size);
     memset(out, 0, sizeof *out);
@@ -106,9 +106,19 @@ kea_status kea_get_sound_info(const kea_pack *pack, const kea_asset *asset, kea_
     if (frame_size == 0 || size % frame_size != 0)
         return KEA_DAMAGED;
     flags = kea_load32(info + KEA_INFO_FLAGS);
+    loop_end = flags & KEA_INFO_LOOPS ? size / frame_size : 0;
+    if (flags & KEA_INFO_LOOP_POINTS) {
+        uint64_t end = kea_load32(info + KEA_INFO_LOOP_END);
+        loop_start = kea_load32(info + KEA_INFO_LOOP_START);
+        if (loop_start >= end || end > loop_end)
+            return KEA_DAMAGED;
+        loop_end = end;
+    }
+    out->loop_start = loop_start;
+    out->loop_end = loop_end;
     out->frame_count = size / frame_size;
     out->first_frame = kea_load64(info + KEA_INFO_FIRST_FRAME);
-    out->next = kea_load64(info + KEA_INFO_NEXT);
+    out->next = flags & KEA_INFO_LOOP_POINTS ? 0 : kea_load64(info + KEA_INFO_NEXT);
     out->rate = kea_load32(info + KEA_INFO_RATE);
     out->channels = kea_load32(info + KEA_INFO_CHANNELS);
     if (flags & (KEA_INFO_LOOPS | KEA_INFO_GOES_ON))

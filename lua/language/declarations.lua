@@ -1,4 +1,4 @@
--- project, import, scanner, game and sku: each checks what it is given and adds it to the project.
+-- The words that declare: each checks what it is given and adds it to the project.
 local check = require "language.check"
 local cookers = require "language.cookers"
 local fields = require "language.fields"
@@ -41,6 +41,7 @@ local rules = {} ---@type Rule[]
 local scanners = {} ---@type Scanner[]
 local own_cookers, stock_cookers = {}, {} ---@type Cooker[], Cooker[]
 local skus = {} ---@type DeclaredSku[]
+local sets = {} ---@type { name: string, place: Place, selection: Selector[] }[]
 local first_places = {} ---@type table<string, Place> of what may be declared only once
 local halves = {} ---@type { place: Place, what: string, needs: string, is_whole: boolean? }[]
 
@@ -168,6 +169,22 @@ function declarations.add_stock_cookers()
   require "cookers"(function(name) return add_cooker(stock_cookers, name) end)
 end
 
+function later_words.set(given_name, body, ...)
+  local place = begin("set", select("#", ...))
+  if type(given_name) ~= "string" then
+    check.wrong_type(given_name, place, "a set's name", "a string", 'write set "name" { }')
+    report.stop()
+  end
+  local name, what = check.text(given_name, place, "a set's name"), ('set "%s"'):format(given_name)
+  local half = { word = "set", place = place, what = what, needs = "table" }
+  return with_body(half, body, function(given)
+    local selection = selectors.whole(given, place, what)
+    if name and is_first("set " .. name:lower(), what, place) then
+      sets[#sets + 1] = { name = name, place = place, selection = selection }
+    end
+  end)
+end
+
 function words.sku(given_name, body, ...)
   local place = begin("sku", select("#", ...))
   if type(given_name) ~= "string" then
@@ -205,6 +222,7 @@ function declarations.finish()
   -- The first of a name stands, so the project's own come first.
   project.cookers = table.move(stock_cookers, 1, #stock_cookers, #own_cookers + 1, own_cookers)
   cookers.check_names(project.cookers, rules, project.skus)
+  project.sets = sets
   stacks.check_bases(project.skus)
   return project
 end

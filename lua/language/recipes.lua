@@ -7,7 +7,7 @@ local recipes = {}
 local LONGEST_SIDE, MOST_SAMPLES, FARTHEST_ALIGNMENT = 32768, 1 << 40, 1000
 local CONTRADICTIONS = {
   { "cut", "frames" }, { "margin", "frames" }, { "spacing", "frames" }, { "crop", "frames" },
-  { "loop", "next" },
+  { "cut", "animations" }, { "cut", "pivot" }, { "align", "pivot" }, { "loop", "next" },
 }
 
 ---@param least integer
@@ -62,6 +62,12 @@ end
 ---@type Check
 function recipes.frames(value, place, what)
   return value == true and "" or check.path(value, place, what)
+end
+
+---@type Check
+function recipes.pivot(value, place, what)
+  if type(value) == "boolean" then return value and "" end
+  return check.text(value, place, what)
 end
 
 ---@type Check

@@ -169,6 +169,8 @@ void kp_judge_project(kp_findings *f, const bool *stays, kp_diag *diag)
         judge_rule(&j, rule);
     KP_EACH (scanner, &f->project->scanners)
         judge_selection(&j, &scanner->selection, "scanner");
+    KP_EACH (set, &f->project->sets)
+        judge_selection(&j, &set->selection, "set");
     KP_EACH (sku, &f->project->skus)
         judge_sku(&j, sku);
     kp_pool_free(&j.listed);

@@ -15,7 +15,7 @@ static bool complete(kp_catalog *catalog, kp_diag *diag)
         !kp_apply_piece_rules(catalog, project, diag) || !kp_rename_cooked_assets(catalog, diag))
         return false;
     kp_index_tags(catalog);
-    return kp_check_selectors(catalog, project, diag);
+    return kp_check_selectors(catalog, project, diag) && kp_select_sets(catalog, diag);
 }
 
 bool kp_build_catalog(kp_catalog *catalog, const kp_project *project, kp_runner *runner,
@@ -65,6 +65,10 @@ void kp_free_catalog(kp_catalog *catalog)
         free(tag->assets.items);
     KP_EACH (key, &catalog->keys)
         free(key->tags.items);
+    KP_EACH (set, &catalog->sets)
+        free(set->assets.items);
+    free(catalog->sets.items);
+    kp_table_free(&catalog->set_by_guid);
     KP_EACH (cut, &catalog->cuts)
         free(cut->pieces.items);
     free(catalog->cuts.items);

@@ -25,7 +25,7 @@ typedef struct kp_cut {
 typedef struct kp_piece {
     uint32_t sheet; /* the asset that it is cut from */
     uint32_t cut;   /* into kp_catalog.cuts */
-    kp_frame frame;
+    kp_frame frame; /* zero for an animation, which has no pixels */
 } kp_piece;
 
 typedef struct kp_asset {
@@ -56,6 +56,15 @@ typedef struct kp_tag_key {
     const char *name;
     kp_indices tags; /* those that an asset has, or that tags.ket lists */
 } kp_tag_key;
+
+/* What a `set` selects. A pack keeps it as a tag of each member, with KEA_SET_KEY for its key. */
+typedef struct kp_asset_set {
+    const kp_set *declared;
+    const char
+        *value;    /* the digits of its name's GUID, since the name could tell of what is barred */
+    uint64_t guid; /* of that pair, and of its ID */
+    kp_indices assets; /* ascending */
+} kp_asset_set;
 
 typedef struct kp_tag_spelling {
     const char *key, *value;
@@ -91,11 +100,12 @@ typedef struct kp_catalog {
     KP_ARRAY(kp_asset) assets; /* by name, ignoring ASCII case */
     KP_ARRAY(kp_tag) tags;
     KP_ARRAY(kp_tag_key) keys;
+    KP_ARRAY(kp_asset_set) sets;
     KP_ARRAY(kp_cut) cuts;
     kp_table cut_by_guid; /* by an image's for its grid or frames, and by a region's own */
     kp_table declared_keys, declared_pairs; /* by GUID, into kp_project.declared_tags */
     const kp_tag_list *declared;
-    kp_table asset_by_guid, tag_by_guid, key_by_guid;
+    kp_table asset_by_guid, tag_by_guid, key_by_guid, set_by_guid;
     KP_ARRAY(kp_tag_spelling) spellings; /* for kp_spelling_of: those unlike their tag's first */
     kp_table spelling_by_use;
     bool has_renames;
@@ -167,6 +177,11 @@ static inline uint64_t kp_first_guid(const kp_asset *asset)
 static inline uint64_t kp_source_size(const kp_asset *asset)
 {
     return asset->piece ? 0 : asset->source->stamp.size;
+}
+
+static inline bool kp_is_animation(const kp_asset *asset)
+{
+    return asset->piece && kp_is_sheet_type(asset->type);
 }
 
 /* The grid or frames of an image, or NULL. A sheet always has one. */

@@ -80,6 +80,11 @@ static const char *sheet_leaf(const kp_catalog *catalog, const kp_reading *readi
     return kp_path_leaf(catalog->sources->files.items[reading->detail].name);
 }
 
+static const kp_recipe *sheet_recipe(const kp_catalog *catalog, const kp_reading *reading)
+{
+    return kp_asset_by_guid(catalog, catalog->sources->files.items[reading->detail].guid)->recipe;
+}
+
 /* Field by field, since padding would make equal frames differ. */
 static void put_frame(kp_buffer *note, const kp_frame *frame)
 {
@@ -112,15 +117,54 @@ static void get_frame(kp_note_reader *reader, kp_frame *frame)
     }
 }
 
+static void put_animations(kp_buffer *note, const kp_animations *animations)
+{
+    kp_put_number(note, animations->count);
+    KP_EACH (animation, animations) {
+        kp_put_text(note, animation->name);
+        kp_put_text(note, animation->direction);
+        kp_put_text(note, animation->repeat);
+        kp_put_number(note, animation->first);
+        kp_put_number(note, animation->last);
+    }
+}
+
+static void get_animations(kp_note_reader *reader, kp_animations *animations)
+{
+    KP_GET_COUNT(reader, animations);
+    KP_EACH (animation, animations) {
+        animation->name = kp_get_text(reader);
+        animation->direction = kp_get_text(reader);
+        animation->repeat = kp_get_text(reader);
+        animation->first = kp_get_number(reader);
+        animation->last = kp_get_number(reader);
+    }
+}
+
+/* Reads only what the sheet's options ask for. */
+static bool read_aseprite(kp_call *call, const kp_buffer *bytes, kp_arena *arena,
+                          kp_named_frames *frames, kp_animations *animations, kp_diag *diag)
+{
+    const kp_recipe *recipe = sheet_recipe(catalog_of(call), reading_of(call));
+    const char *path = call->action->source->path;
+    return (!recipe->pivot ||
+            kp_read_pivots(path, bytes->data, bytes->size, recipe->pivot, frames, diag)) &&
+           (!recipe->animations || kp_read_animations(path, bytes->data, bytes->size, frames->count,
+                                                      arena, animations, diag));
+}
+
 static kp_outcome read_frames(kp_call *call, kp_diag *diag)
 {
     const kp_buffer *bytes = kp_source_bytes(call, diag);
     kp_arena scratch = {0};
     kp_named_frames frames = {0};
     kp_image stated;
-    bool ok = bytes && kp_read_atlas(call->action->source->path, kp_buffer_text(bytes), bytes->size,
-                                     sheet_leaf(catalog_of(call), reading_of(call)), &scratch,
-                                     &frames, &stated, diag);
+    kp_animations animations = {0};
+    bool ok = bytes &&
+              kp_read_atlas(call->action->source->path, kp_buffer_text(bytes), bytes->size,
+                            sheet_leaf(catalog_of(call), reading_of(call)), &scratch, &frames,
+                            &stated, diag) &&
+              read_aseprite(call, bytes, &scratch, &frames, &animations, diag);
     if (ok) {
         kp_put_number(&call->note, stated.width);
         kp_put_number(&call->note, stated.height);
@@ -129,13 +173,16 @@ static kp_outcome read_frames(kp_call *call, kp_diag *diag)
             kp_put_text(&call->note, named->name);
             put_frame(&call->note, &named->frame);
         }
+        put_animations(&call->note, &animations);
     }
+    free(animations.items);
     free(frames.items);
     kp_arena_free(&scratch);
     return ok ? KP_SUCCEEDED : KP_FAILED;
 }
 
-kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated)
+kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated,
+                               kp_animations *animations)
 {
     kp_note_reader reader = {result->note, arena};
     stated->width = kp_get_number(&reader);
@@ -146,6 +193,7 @@ kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_imag
         named->name = kp_get_text(&reader);
         get_frame(&reader, &named->frame);
     }
+    get_animations(&reader, animations);
     return frames;
 }
 
@@ -161,6 +209,10 @@ static bool describe(void *context, size_t number, kp_action *action)
         kp_digest_add_string(&action->settings, source->name);
     } else if (reading->kind == KP_READ_FRAMES) {
         kp_digest_add_string(&action->settings, sheet_leaf(b->catalog, reading));
+        const kp_recipe *recipe = sheet_recipe(b->catalog, reading);
+        KP_DIGEST_VALUE(&action->settings, recipe->animations);
+        if (recipe->pivot)
+            kp_digest_add_string(&action->settings, recipe->pivot);
     } else {
         kp_digest_add_string(&action->settings, kp_path_extension(source->name));
         action->cost = USUAL_HEADER;

@@ -4,6 +4,7 @@
 
 #include "packager/action/action.h"
 #include "packager/catalog/catalog.h"
+#include "packager/formats/aseprite.h"
 
 /* Runs readings of one kind, and sets the `value` of each. `results` must be freed. */
 bool kp_run_readings(const kp_catalog *catalog, kp_reading *readings, size_t count, bool in_order,
@@ -29,7 +30,8 @@ static inline const kp_source *kp_source_read(const kp_catalog *catalog, const k
 /* The results of the kinds. They point into the result and the arena. */
 kp_tag_list kp_tags_read(const kp_result *result, kp_arena *arena);
 kp_image kp_size_read(const kp_result *result);
-kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated);
+kp_named_frames kp_frames_read(const kp_result *result, kp_arena *arena, kp_image *stated,
+                               kp_animations *animations);
 
 /* Reads no more of the file than it must. Not cached. */
 bool kp_measure_source(const kp_source *source, kp_image *size, kp_diag *diag);

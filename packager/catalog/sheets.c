@@ -1,5 +1,6 @@
 /* Cuts each sheet as its rule says: by a grid, or by the frames of an atlas. */
 #include "base/path.h"
+#include "packager/catalog/animations.h"
 #include "packager/catalog/imports.h"
 #include "packager/catalog/maps.h"
 #include "packager/catalog/pieces.h"
@@ -93,10 +94,12 @@ static bool cut_by_frames(kp_catalog *catalog, const cutting *c, const sheet *s,
                           .color_key = image->recipe->color_key});
     kp_arena scratch = {0};
     kp_image stated = {0};
-    kp_named_frames frames = kp_frames_read(&result, &scratch, &stated);
+    kp_animations animations = {0};
+    kp_named_frames frames = kp_frames_read(&result, &scratch, &stated, &animations);
     bool ok = check_stated_size(atlas, image, stated, s->size, diag);
     KP_EACH (named, &frames)
         ok = ok && kp_add_piece(catalog, s->index, s->size, named->name, named->frame, diag);
+    ok = ok && kp_add_animations(catalog, s->index, &animations, diag);
     kp_arena_free(&scratch);
     return ok;
 }

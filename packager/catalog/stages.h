@@ -12,6 +12,7 @@ bool kp_apply_piece_rules(kp_catalog *catalog, const kp_project *project, kp_dia
 bool kp_rename_cooked_assets(kp_catalog *catalog, kp_diag *diag);
 void kp_index_tags(kp_catalog *catalog);
 bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp_diag *diag);
+bool kp_select_sets(kp_catalog *catalog, kp_diag *diag);
 
 /* Sorts the assets and enters them by GUID, if any are not yet. That changes their indices. */
 bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag);

@@ -207,6 +207,6 @@ bool kp_decode_sound(const char *path, const void *bytes, size_t size, const uin
         kp_warn(diag, KP_IN(path), "the sound %s", framing.doubt);
         kp_set_cure(diag, "export it again");
     }
-    kp_buffer_free(&framing.bytes);
+    kp_free_framing(&framing);
     return ok;
 }

@@ -20,7 +20,7 @@ static uint32_t number_at(const unsigned char *at, size_t size, bool is_big_endi
     return number;
 }
 
-static uint32_t word_at(const unsigned char *at, bool is_big_endian)
+uint32_t kp_word_at(const unsigned char *at, bool is_big_endian)
 {
     return number_at(at, 4, is_big_endian);
 }
@@ -42,7 +42,7 @@ static bool ends_samples(const unsigned char *bytes, size_t size, size_t at)
     for (size_t i = 0; i < 4; i++)
         if (rest[i] < ' ' || rest[i] > '~')
             return false;
-    return word_at(rest + 4, bytes[3] == 'X') <= left;
+    return kp_word_at(rest + 4, bytes[3] == 'X') <= left;
 }
 
 static bool is_padding(const unsigned char *bytes, size_t size)
@@ -56,7 +56,7 @@ static const char *read_wav_data(unsigned char *bytes, size_t size, size_t start
 {
     /* A program that writes to a pipe cannot know the length, and gives 0, or about 2 or 4 GiB. */
     enum { UNKNOWN_LENGTH = 0x7fff0000 };
-    size_t length = word_at(bytes + start - 4, bytes[3] == 'X'), end = start + length;
+    size_t length = kp_word_at(bytes + start - 4, bytes[3] == 'X'), end = start + length;
     if (length > size - start)
         return length < UNKNOWN_LENGTH ? cut_off : NULL;
     if (ends_samples(bytes, size, end) || ends_samples(bytes, size, end + length % 2))
@@ -79,8 +79,8 @@ static void read_wav_format(const unsigned char *format, size_t size, bool is_bi
         return;
     uint32_t kind = number_at(format, 2, is_big_endian);
     if (kind == EXTENSIBLE && size >= SUBFORMAT + 4) {
-        out->speakers = word_at(format + MASK, is_big_endian);
-        kind = word_at(format + SUBFORMAT, is_big_endian);
+        out->speakers = kp_word_at(format + MASK, is_big_endian);
+        kind = kp_word_at(format + SUBFORMAT, is_big_endian);
     }
     uint32_t frame_size = number_at(format + CHANNELS, 2, is_big_endian) *
                           ((number_at(format + BITS, 2, is_big_endian) + 7) / 8);
@@ -91,30 +91,48 @@ static void read_wav_format(const unsigned char *format, size_t size, bool is_bi
 
 static const char *read_wav(unsigned char *bytes, size_t size, kp_framing *out)
 {
+    bool has_data = false;
+    out->is_big_endian = bytes[3] == 'X';
     for (uint64_t at = RIFF_HEADER; at + CHUNK_HEADER <= size;) {
-        uint64_t length = word_at(bytes + at + 4, bytes[3] == 'X'), start = at + CHUNK_HEADER;
-        if (memcmp(bytes + at, "data", 4) == 0)
-            return read_wav_data(bytes, size, start, out);
-        if (memcmp(bytes + at, "fmt ", 4) == 0 && length <= size - start)
-            read_wav_format(bytes + start, length, bytes[3] == 'X', out);
-        at = start + length + length % 2;
+        uint64_t start = at + CHUNK_HEADER;
+        if (!has_data && memcmp(bytes + at, "data", 4) == 0) {
+            const char *fault = read_wav_data(bytes, size, start, out);
+            if (fault)
+                return fault;
+            has_data = true;
+        }
+        uint64_t length = kp_word_at(bytes + at + 4, out->is_big_endian);
+        if (!has_data && memcmp(bytes + at, "fmt ", 4) == 0 && length <= size - start)
+            read_wav_format(bytes + start, length, out->is_big_endian, out);
+        if (!out->sampler.size && memcmp(bytes + at, "smpl", 4) == 0)
+            kp_append(&out->sampler, bytes + start, length < size - start ? length : size - start);
+        at = start + length;
+        /* Some programs leave out the byte that pads a chunk. */
+        at += length % 2 && !(at < size && has_mark(bytes + at, size - at, "smpl"));
     }
-    return "is cut off or damaged";
+    return has_data ? NULL : "is cut off or damaged";
 }
 
 /* The block holds the encoder's name, a count and the comments. Each text follows its length. */
-static uint32_t speakers_in_comments(const unsigned char *block, size_t size)
+static void read_comments(const unsigned char *block, size_t size, kp_framing *out)
+{
+    uint64_t at = size < 4 ? 0 : 8 + (uint64_t)kp_word_at(block, false);
+    uint32_t count = at && at <= size ? kp_word_at(block + at - 4, false) : 0;
+    for (; count && at + 4 <= size; count--) {
+        size_t length = kp_word_at(block + at, false);
+        if (length <= size - at - 4)
+            KP_PUSH(&out->comments,
+                    kp_arena_slice(&out->arena, (const char *)block + at + 4, length));
+        at += 4 + (uint64_t)length;
+    }
+}
+
+static uint32_t speakers_in_comments(const kp_strings *comments)
 {
     static const char key[] = "WAVEFORMATEXTENSIBLE_CHANNEL_MASK=";
-    for (uint64_t at = size < 4 ? 0 : 8 + (uint64_t)word_at(block, false); at + 4 <= size;) {
-        size_t length = word_at(block + at, false);
-        char text[64] = {0};
-        if (length < sizeof text && length <= size - at - 4)
-            memcpy(text, block + at + 4, length);
-        if (kp_compare_folded(text, key, strlen(key)) == 0)
-            return (uint32_t)strtoul(text + strlen(key), NULL, 16);
-        at += 4 + length;
-    }
+    KP_EACH (comment, comments)
+        if (kp_compare_folded(*comment, key, strlen(key)) == 0)
+            return (uint32_t)strtoul(*comment + strlen(key), NULL, 16);
     return 0;
 }
 
@@ -127,11 +145,13 @@ static const char *read_flac(unsigned char *bytes, size_t size, kp_framing *out)
         if (length > size - at - 4)
             break;
         if (kind == STREAM_INFO && length >= FRAMES + 5) {
-            out->frames = (uint64_t)(block[FRAMES] & 15) << 32 | word_at(block + FRAMES + 1, true);
+            out->frames =
+                (uint64_t)(block[FRAMES] & 15) << 32 | kp_word_at(block + FRAMES + 1, true);
             block[FRAMES] &= 0xf0;
             memset(block + FRAMES + 1, 0, 4);
         } else if (kind == COMMENTS) {
-            out->speakers = speakers_in_comments(block, length);
+            read_comments(block, length, out);
+            out->speakers = speakers_in_comments(&out->comments);
         }
         if (bytes[at] & LAST_BLOCK)
             return NULL;
@@ -157,7 +177,7 @@ static bool is_intact(const unsigned char *page, size_t size, const uint32_t tab
     uint32_t crc = 0;
     for (size_t i = 0; i < size; i++)
         crc = crc << 8 ^ table[crc >> 24 ^ (i >= PAGE_CRC && i < PAGE_CRC + 4 ? 0 : page[i])];
-    return crc == word_at(page + PAGE_CRC, false);
+    return crc == kp_word_at(page + PAGE_CRC, false);
 }
 
 /* 0 if it is longer than `left`. */
@@ -179,9 +199,34 @@ static bool starts_audio(const unsigned char *page, size_t size, kp_framing *out
     size -= header;
     bool is_vorbis = has_mark(packet, size, "\1vorbis");
     bool is_opus = has_mark(packet, size, "OpusHead") && size > OPUS_MAPPING;
+    out->is_opus |= is_opus;
     out->has_vorbis_order |= is_vorbis || (is_opus && packet[OPUS_MAPPING] == AS_VORBIS);
     return is_vorbis || is_opus || has_mark(packet, size, "\177FLAC") ||
            has_mark(packet, size, "Speex");
+}
+
+/* They are the second packet of the stream, after a prefix that depends on the codec. A packet ends
+ * at a segment that is not full, and may span pages. */
+static void read_ogg_comments(kp_framing *out)
+{
+    enum { FULL_SEGMENT = 255 };
+    const unsigned char *page = (const unsigned char *)out->bytes.data,
+                        *end = page + out->bytes.size;
+    kp_buffer packet = {0};
+    for (size_t number = 0; page < end && number < 2;
+         page += page_size(page, (size_t)(end - page))) {
+        const unsigned char *lengths = page + PAGE_HEADER, *segment = lengths + lengths[-1];
+        for (size_t i = 0; i < lengths[-1]; segment += lengths[i++]) {
+            if (number == 1)
+                kp_append(&packet, segment, lengths[i]);
+            number += lengths[i] < FULL_SEGMENT;
+        }
+    }
+    const unsigned char *bytes = (const unsigned char *)kp_buffer_text(&packet);
+    const char *mark = out->is_opus ? "OpusTags" : "\3vorbis";
+    if (has_mark(bytes, packet.size, mark))
+        read_comments(bytes + strlen(mark), packet.size - strlen(mark), out);
+    kp_buffer_free(&packet);
 }
 
 /* Keeps the pages of the one audio stream, and leaves out a skeleton, a picture or lyrics. */
@@ -207,11 +252,13 @@ static const char *read_ogg(const unsigned char *bytes, size_t size, kp_framing 
         }
         if (!first || memcmp(page + PAGE_STREAM, first + PAGE_STREAM, 4) != 0)
             continue;
-        if (word_at(page + PAGE_NUMBER, false) != number++)
+        if (kp_word_at(page + PAGE_NUMBER, false) != number++)
             return damaged;
         has_ended |= (page[PAGE_FLAGS] & LAST_PAGE) != 0;
         kp_append(&out->bytes, page, length);
     }
+    if (has_ended)
+        read_ogg_comments(out);
     return has_ended ? NULL : first ? cut_off : "holds no stream of audio";
 }
 
@@ -240,4 +287,12 @@ const char *kp_read_framing(const unsigned char *bytes, size_t size, kp_framing 
         return "is not a WAV, Ogg or FLAC file";
     unsigned char *copy = memcpy(kp_extend(&out->bytes, size), bytes, size);
     return is_wav ? read_wav(copy, size, out) : read_flac(copy, size, out);
+}
+
+void kp_free_framing(kp_framing *framing)
+{
+    kp_buffer_free(&framing->bytes);
+    kp_buffer_free(&framing->sampler);
+    free(framing->comments.items);
+    kp_arena_free(&framing->arena);
 }

@@ -41,11 +41,26 @@ static const char closing[] = "\n"
                               "}\n"
                               "#endif\n";
 
+/* Apart from the other types, whose guard an older kea.h may have defined. */
+static const char set_type[] = "#ifndef KEA_SET_ID_TYPE\n"
+                               "#define KEA_SET_ID_TYPE\n"
+                               "typedef struct AssetSetID AssetSetID;\n"
+                               "#endif\n";
+
+bool kp_holds_set(const kp_symbols *symbols, const kp_indices *members)
+{
+    KP_EACH (index, members)
+        if (symbols->all.items[*index].id.kind == KP_ID_SET)
+            return true;
+    return false;
+}
+
 const char *kp_id_type_name(kp_id_kind kind)
 {
     static const char *const names[] = {
         [KP_ID_STRONG] = "AssetID", [KP_ID_WEAK] = "WeakAssetID", [KP_ID_TAG] = "TagID",
         [KP_ID_KEY] = "TagKeyID",   [KP_ID_TYPE] = "AssetTypeID", [KP_ID_CANARY] = "AssetID",
+        [KP_ID_SET] = "AssetSetID",
     };
     return names[kind];
 }
@@ -77,6 +92,8 @@ static void append_plain_name(kp_buffer *out, const kp_symbol *symbol)
 void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members)
 {
     kp_append_string(out, opening);
+    if (kp_holds_set(symbols, members))
+        kp_append_string(out, set_type);
     KP_EACH (index, members) {
         const kp_symbol *symbol = &symbols->all.items[*index];
         kp_append_format(out, "extern const %s %s;", kp_id_type_name(symbol->id.kind),

@@ -37,7 +37,14 @@ static const char opening[] =
     "#endif\n"
     "\n";
 
-static void append_macro_and_types(kp_buffer *out)
+static void append_type(kp_buffer *out, kp_id_kind kind)
+{
+    kp_append_format(
+        out, "struct %s { volatile uint64_t magic, guid, kind, check KEA_STAMP_FIELDS; };\n",
+        kp_id_type_name(kind));
+}
+
+static void append_macro_and_types(kp_buffer *out, bool has_sets)
 {
     kp_append_format(
         out,
@@ -57,9 +64,9 @@ static void append_macro_and_types(kp_buffer *out)
         "        {0x%016" PRIx64 "u, guid, kind, check KEA_STAMP_VALUES}\n\n",
         KP_RECORD_MAGIC);
     for (kp_id_kind kind = KP_ID_STRONG; kind <= KP_ID_TYPE; kind++)
-        kp_append_format(
-            out, "struct %s { volatile uint64_t magic, guid, kind, check KEA_STAMP_FIELDS; };\n",
-            kp_id_type_name(kind));
+        append_type(out, kind);
+    if (has_sets)
+        append_type(out, KP_ID_SET);
     kp_append_char(out, '\n');
 }
 
@@ -93,7 +100,7 @@ void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_i
                            unsigned shard)
 {
     kp_append_string(out, opening);
-    append_macro_and_types(out);
+    append_macro_and_types(out, kp_holds_set(symbols, members));
     KP_EACH (index, members) {
         const kp_symbol *symbol = &symbols->all.items[*index];
         append_record(out, "", symbol->text, symbol->id);

@@ -15,4 +15,5 @@ void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_i
                            unsigned shard);
 
 /* The C type of an ID of that kind. */
+bool kp_holds_set(const kp_symbols *symbols, const kp_indices *members);
 const char *kp_id_type_name(kp_id_kind kind);

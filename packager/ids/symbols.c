@@ -59,6 +59,8 @@ static void list_symbols(kp_symbols *symbols, const kp_catalog *catalog)
 
     for (uint32_t type = 1; kea_type_name(type); type++)
         add_symbol(symbols, KP_ID_TYPE, type, kea_type_name(type));
+    KP_EACH (set, &catalog->sets)
+        add_symbol(symbols, KP_ID_SET, set->guid, set->declared->name);
 }
 
 static const char *prefix_for(const kp_project *project, kp_id_kind kind)
@@ -70,6 +72,8 @@ static const char *prefix_for(const kp_project *project, kp_id_kind kind)
         return project->tagkey_prefix;
     case KP_ID_TYPE:
         return project->type_prefix;
+    case KP_ID_SET:
+        return project->set_prefix;
     default:
         return project->prefix;
     }
@@ -145,10 +149,12 @@ static void describe_names(kp_symbols *symbols, const kp_project *project)
         project->tag_prefix,
         project->tagkey_prefix,
         project->type_prefix,
+        project->set_prefix,
     };
+    /* A game without sets may have symbols of its own with that prefix. */
+    size_t count = KP_COUNT(prefixes) - (project->sets.count == 0);
     symbols->names = (kp_id_names){
-        .prefixes = {kp_arena_copy(&symbols->arena, prefixes, KP_COUNT(prefixes), sizeof *prefixes),
-                     KP_COUNT(prefixes)},
+        .prefixes = {kp_arena_copy(&symbols->arena, prefixes, count, sizeof *prefixes), count},
         .ignored = project->ignore_symbols,
         .context = symbols,
         .find = find_id,

@@ -10,13 +10,13 @@
 typedef struct kp_symbol {
     const char *text;
     kp_id id;
-    const char *meaning; /* the asset's name, "key=value", the key or the type */
+    const char *meaning; /* the asset's name, "key=value", the key, the type or the set */
     uint8_t guid_digits; /* how many end the symbol to set it apart from another: 0, 8 or 16 */
     bool avoids_windows; /* has them only because <windows.h> has taken the plain symbol */
 } kp_symbol;
 
 typedef struct kp_symbols {
-    KP_ARRAY(kp_symbol) all; /* assets in catalog order, then keys with their tags, then types */
+    KP_ARRAY(kp_symbol) all; /* assets in catalog order, keys with their tags, types, then sets */
     kp_pool texts;           /* numbered as `all` is */
     kp_table by_id;
     kp_id_names names; /* the same, as mapparse wants it; points at this struct */

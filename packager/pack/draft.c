@@ -15,6 +15,13 @@ static uint32_t features_of(const kp_index *index)
         if (codec != KEA_CODEC_NONE)
             features |= codec == KEA_CODEC_ZSTD ? KEA_FEATURE_ZSTD : KEA_FEATURE_ZLIB;
     }
+    for (size_t i = 0; i < kp_index_count(index, KEA_TAG_KEYS); i++)
+        if (kea_load64(kp_index_item(index, KEA_TAG_KEYS, i)) == kea_key_guid(KEA_SET_KEY))
+            features |= KEA_FEATURE_SETS;
+    for (size_t i = 0; i < kp_index_count(index, KEA_TYPED_INFO); i++)
+        if (kea_load32(kp_index_item(index, KEA_TYPED_INFO, i) + KEA_INFO_FLAGS) &
+            KEA_INFO_LOOP_POINTS)
+            features |= KEA_FEATURE_LOOP_POINTS;
     return features;
 }
 

@@ -1,5 +1,6 @@
 #include "packager/plan/bars.h"
 
+#include "packager/catalog/animations.h"
 #include "packager/catalog/select.h"
 
 static void mark(uint8_t *bars, const kp_catalog *catalog, const kp_selection *selection,
@@ -22,6 +23,16 @@ static const kp_tag_values *failed_entry(const kp_catalog *catalog, const kp_sku
     return NULL;
 }
 
+/* Its frames carry its name as a tag, so they cannot ship without leaking it. */
+static void bar_frames(uint8_t *bars, const kp_catalog *catalog, uint32_t animation)
+{
+    KP_EACH (guid, &kp_cut_of(catalog, &catalog->assets.items[animation])->pieces) {
+        uint32_t frame = kp_table_get(&catalog->asset_by_guid, *guid);
+        if (bars[animation] > bars[frame])
+            bars[frame] = bars[animation];
+    }
+}
+
 uint8_t *kp_find_bars(const kp_catalog *catalog, const kp_sku *sku, kp_diag *diag)
 {
     uint8_t *bars = kp_alloc(catalog->assets.count, 1);
@@ -35,6 +46,8 @@ uint8_t *kp_find_bars(const kp_catalog *catalog, const kp_sku *sku, kp_diag *dia
         const kp_piece *piece = catalog->assets.items[asset].piece;
         if (piece && bars[piece->sheet] > bars[asset])
             bars[asset] = bars[piece->sheet];
+        if (bars[asset] && kp_is_animation(&catalog->assets.items[asset]))
+            bar_frames(bars, catalog, asset);
     }
     return bars;
 }
@@ -51,11 +64,29 @@ static const char *describe_only(kp_arena *arena, const kp_tag_values *entry)
     return text;
 }
 
+/* The sheet or the animation that bars a piece, or else the asset itself. */
+static uint32_t origin_of_bar(const kp_plan *plan, uint32_t asset, kp_arena *arena)
+{
+    const kp_asset *assets = plan->catalog->assets.items;
+    if (!assets[asset].piece)
+        return asset;
+    uint32_t sheet = assets[asset].piece->sheet, other, end;
+    if (plan->bars[sheet] == plan->bars[asset])
+        return sheet;
+    kp_prefix_range(plan->catalog,
+                    kp_arena_format(arena, "%s#" KP_ANIMATION_FOLDER, assets[sheet].name), &other,
+                    &end);
+    for (; other < end; other++)
+        if (plan->bars[other] == plan->bars[asset] && kp_is_animation(&assets[other]))
+            KP_EACH (guid, &kp_cut_of(plan->catalog, &assets[other])->pieces)
+                if (*guid == assets[asset].guid)
+                    return other;
+    return asset;
+}
+
 const char *kp_describe_bar(const kp_plan *plan, uint32_t asset, kp_arena *arena, kp_diag *diag)
 {
-    const kp_piece *piece = plan->catalog->assets.items[asset].piece;
-    if (piece && plan->bars[piece->sheet] == plan->bars[asset])
-        asset = piece->sheet;
+    asset = origin_of_bar(plan, asset, arena);
     if (plan->bars[asset] == KP_BY_ONLY)
         return describe_only(arena, failed_entry(plan->catalog, plan->sku, asset));
     bool omitted = plan->bars[asset] == KP_BY_OMIT;

@@ -40,7 +40,7 @@ static void index_barred(kp_overlaps *o)
     o->is_indexed = true;
     for (uint32_t i = 0; i < plan->catalog->assets.count; i++) {
         const kp_asset *asset = &plan->catalog->assets.items[i];
-        if (!kp_is_forbidden(plan, i))
+        if (!kp_is_forbidden(plan, i) || kp_is_animation(asset))
             continue;
         if (asset->piece && !kp_is_forbidden(plan, asset->piece->sheet))
             file_piece(o, i, asset->piece);

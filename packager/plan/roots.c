@@ -57,6 +57,11 @@ static void add_live(kp_plan *plan, const kp_live_id *live, kp_diag *diag)
         add_dangling_of_tag(plan, live, key, NULL);
     } else if (live->id.kind == KP_ID_TYPE) {
         add_type(plan, live, diag);
+    } else if (live->id.kind == KP_ID_SET) {
+        const kp_asset_set *set = &catalog->sets.items[kp_table_get(&catalog->set_by_guid, guid)];
+        add_set(plan, &set->assets, live);
+        kp_add_dangling_gaps(plan, &set->declared->selection,
+                             (kp_gap){.from = KP_NONE, .root = {KP_NONE, live}});
     }
 }
 

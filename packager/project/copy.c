@@ -151,7 +151,10 @@ static kp_recipe recipe_of(const reader *r)
         bit_if_given(r, "spacing", KP_GIVES_SPACING) | bit_if_given(r, "crop", KP_GIVES_CROP) |
         bit_if_given(r, "frames", KP_GIVES_FRAMES) | bit_if_given(r, "loop", KP_GIVES_LOOP) |
         bit_if_given(r, "premultiply", KP_GIVES_PREMULTIPLY) |
-        bit_if_given(r, "color_key", KP_GIVES_COLOR_KEY) | bit_if_given(r, "next", KP_GIVES_NEXT);
+        bit_if_given(r, "color_key", KP_GIVES_COLOR_KEY) | bit_if_given(r, "next", KP_GIVES_NEXT) |
+        bit_if_given(r, "loop_points", KP_GIVES_LOOP_POINTS) |
+        bit_if_given(r, "animations", KP_GIVES_ANIMATIONS) |
+        bit_if_given(r, "pivot", KP_GIVES_PIVOT);
     return (kp_recipe){
         .given = given,
         .place = place_of(r),
@@ -160,6 +163,9 @@ static kp_recipe recipe_of(const reader *r)
         .crop = flag_at(r, "crop"),
         .premultiply = flag_at(r, "premultiply"),
         .loop = flag_at(r, "loop"),
+        .loop_points = flag_at(r, "loop_points"),
+        .animations = flag_at(r, "animations"),
+        .pivot = string_at(r, "pivot"),
         .color_key = flag_at(r, "color_key") ? KP_COLOR_KEY(number_at(r, "color_key")) : 0,
         .frames = string_at(r, "frames"),
         .align = {(float)align[0], (float)align[1]},
@@ -218,6 +224,14 @@ static void read_scanner(const reader *r, void *out)
     kp_scanner *scanner = out;
     scanner->place = place_of(r);
     READ_LIST(r, scanner, selection, read_selector);
+}
+
+static void read_set(const reader *r, void *out)
+{
+    kp_set *set = out;
+    set->name = string_at(r, "name");
+    set->place = place_of(r);
+    READ_LIST(r, set, selection, read_selector);
 }
 
 static kp_compression compression_of(const reader *r)
@@ -313,12 +327,14 @@ void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
     out->tag_prefix = string_at(r, "tag_prefix");
     out->tagkey_prefix = string_at(r, "tagkey_prefix");
     out->type_prefix = string_at(r, "type_prefix");
+    out->set_prefix = string_at(r, "set_prefix");
     READ_LIST(r, out, folders, read_folder);
     READ_LIST(r, out, ignore, read_selector);
     READ_LIST(r, out, allow_missing, read_selector);
     READ_LIST(r, out, ignore_symbols, read_string);
     READ_LIST(r, out, rules, read_rule);
     READ_LIST(r, out, scanners, read_scanner);
+    READ_LIST(r, out, sets, read_set);
     READ_LIST(r, out, stock_extensions, read_string);
     READ_LIST(r, out, stock_starts, read_string);
     READ_LIST(r, out, cookers, read_cooker);

@@ -100,6 +100,13 @@ typedef struct kp_scanner {
     kp_selection selection;
 } kp_scanner;
 
+/* One `set`. */
+typedef struct kp_set {
+    const char *name;
+    kp_place place;
+    kp_selection selection;
+} kp_set;
+
 typedef enum kp_compression { KP_ZLIB, KP_ZSTD, KP_UNCOMPRESSED } kp_compression;
 
 /* A limit on what a SKU's files, or some of its assets, may take. */
@@ -172,11 +179,12 @@ typedef struct kp_project {
     KP_ARRAY(kp_asset_folder) folders;
     kp_selection ignore, allow_missing; /* globs only */
     const char *prefix;                 /* "FILE_"; weak IDs put "WEAK_" before it */
-    const char *tag_prefix, *tagkey_prefix, *type_prefix;
+    const char *tag_prefix, *tagkey_prefix, *type_prefix, *set_prefix;
     kp_strings ignore_symbols;
     KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
     KP_ARRAY(kp_cooker) cookers;
+    KP_ARRAY(kp_set) sets;
     kp_strings stock_extensions, stock_starts; /* mark the files that a stock scanner may know */
     KP_ARRAY(kp_sku) skus;                     /* in the order written */
 

@@ -131,12 +131,12 @@ bool kp_read_lists(const kp_reader *reader, const kea_asset *asset, kp_asset_lis
     if (status == KEA_OK)
         status = read_guids(pack, asset, kea_asset_weak, &lists->weak);
     if (status == KEA_OK)
-        status = kea_asset_tags(pack, asset, NULL, 0, &lists->tags.count);
+        status = kea_list_tags(pack, asset, 1, NULL, 0, &lists->tags.count);
     if (status == KEA_OK && lists->tags.count > 0) {
         lists->tags.items =
             kp_grow(lists->tags.items, &lists->tags.capacity, lists->tags.count, sizeof(kea_tag));
         status =
-            kea_asset_tags(pack, asset, lists->tags.items, lists->tags.count, &lists->tags.count);
+            kea_list_tags(pack, asset, 1, lists->tags.items, lists->tags.count, &lists->tags.count);
     }
     return check_status(reader, status, asset->guid, diag);
 }

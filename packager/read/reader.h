@@ -79,7 +79,7 @@ bool kp_find_packed(const kp_reader *reader, const char *wanted, kea_asset *asse
 /* An asset's lists. A zeroed one is ready, and it can be filled again and again. */
 typedef struct kp_asset_lists {
     kp_guids needs, weak;
-    KP_ARRAY(kea_tag) tags;
+    KP_ARRAY(kea_tag) tags; /* with those that stand for its sets: see kea_is_set_key */
 } kp_asset_lists;
 
 bool kp_read_lists(const kp_reader *reader, const kea_asset *asset, kp_asset_lists *lists,

@@ -109,7 +109,8 @@ static bool check_ids(const coverage *cover, const char *executable, const kp_id
     size_t live = 0, missing = 0;
     KP_EACH (id, ids) {
         live += id->kind != KP_ID_CANARY;
-        if (id->kind == KP_ID_TAG || id->kind == KP_ID_KEY || id->kind == KP_ID_TYPE)
+        if (id->kind == KP_ID_TAG || id->kind == KP_ID_KEY || id->kind == KP_ID_TYPE ||
+            id->kind == KP_ID_SET)
             KP_PUSH(sets, id->guid);
         if (id->kind != KP_ID_STRONG)
             continue;

@@ -7,7 +7,8 @@
 static kp_pack_tag *spell_tags(const kp_plan *plan, kp_arena *arena)
 {
     const kp_catalog *catalog = plan->catalog;
-    kp_pack_tag *tags = kp_arena_alloc(arena, catalog->tags.count, sizeof *tags);
+    kp_pack_tag *tags =
+        kp_arena_alloc(arena, catalog->tags.count + catalog->sets.count, sizeof *tags);
     const char **keys = kp_arena_alloc(arena, catalog->keys.count, sizeof(const char *));
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
         KP_EACH (tag, &catalog->assets.items[asset].tags) {
@@ -20,6 +21,33 @@ static kp_pack_tag *spell_tags(const kp_plan *plan, kp_arena *arena)
         }
     }
     return tags;
+}
+
+/* Every set is kept, live or not, since the code that asks for it may be that of a base or a patch.
+ * The room for their tags follows the catalog's. */
+static void add_sets(kp_pack_contents *contents, const kp_catalog *catalog, kp_arena *arena)
+{
+    if (!catalog->sets.count)
+        return;
+    kp_indices *tags = kp_alloc(catalog->assets.count, sizeof *tags);
+    KP_EACH (set, &catalog->sets) {
+        KP_EACH (asset, &set->assets)
+            KP_PUSH(&tags[*asset], (uint32_t)contents->tags.count);
+        contents->tags.items[contents->tags.count++] = (kp_pack_tag){KEA_SET_KEY, set->value};
+    }
+    KP_EACH (entry, &contents->entries) {
+        kp_indices all = tags[entry->asset];
+        if (!all.count)
+            continue;
+        tags[entry->asset] = (kp_indices){0};
+        KP_EACH (tag, &entry->tags)
+            KP_PUSH(&all, *tag);
+        KP_SETTLE(arena, &all);
+        entry->tags = all;
+    }
+    for (size_t i = 0; i < catalog->assets.count; i++)
+        free(tags[i].items);
+    free(tags);
 }
 
 kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
@@ -46,6 +74,7 @@ kp_pack_contents kp_plan_contents(const kp_plan *plan, kp_arena *arena)
     }
     contents.tags.items = spell_tags(plan, arena);
     contents.tags.count = catalog->tags.count;
+    add_sets(&contents, catalog, arena);
     KP_EACH (gap, &plan->gaps)
         if (gap->name)
             KP_PUSH(&contents.holes, gap->guid);

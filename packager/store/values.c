@@ -142,6 +142,15 @@ static const char *read_switch(const char *text, kp_switch *setting)
     return text;
 }
 
+static const char *read_pivot(const char *text, const char **slice, kp_arena *arena)
+{
+    if (!*text || !kp_is_storable(text))
+        return NULL;
+    text = kp_arena_string(arena, text);
+    *slice = kp_equal(text, "false") ? NULL : kp_equal(text, "true") ? "" : text;
+    return text;
+}
+
 static const char *read_type(const char *text, uint32_t *type)
 {
     const kp_asset_type *named = kp_type_named(text);
@@ -167,6 +176,10 @@ const char *kp_read_value(kp_field_kind kind, const char *text, kp_rule *rule, k
         text = kp_clean_name(text, arena);
         recipe->frames = text && kp_equal(text, KP_OWN_FRAMES) ? "" : text;
         return text;
+    case KP_FIELD_ANIMATIONS:
+        return read_flag(text, &recipe->animations);
+    case KP_FIELD_PIVOT:
+        return read_pivot(text, &recipe->pivot, arena);
     case KP_FIELD_ALIGN:
         return read_align(text, recipe->align, arena);
     case KP_FIELD_PREMULTIPLY:
@@ -177,6 +190,8 @@ const char *kp_read_value(kp_field_kind kind, const char *text, kp_rule *rule, k
         return read_range(text, recipe->range, arena);
     case KP_FIELD_LOOP:
         return read_flag(text, &recipe->loop);
+    case KP_FIELD_LOOP_POINTS:
+        return read_flag(text, &recipe->loop_points);
     case KP_FIELD_NEXT:
         recipe->next = kp_clean_name(text, arena);
         return recipe->next;

@@ -22,6 +22,9 @@ static const struct field {
     {"range", KP_GIVES_RANGE, 0, SPAN(range, 2 * sizeof(uint64_t))},
     {"loop", KP_GIVES_LOOP, KP_GIVES_NEXT, SPAN(loop, sizeof(bool))},
     {"next", KP_GIVES_NEXT, KP_GIVES_LOOP, SPAN(next, sizeof(const char *))},
+    {"loop_points", KP_GIVES_LOOP_POINTS, 0, SPAN(loop_points, sizeof(bool))},
+    {"animations", KP_GIVES_ANIMATIONS, 0, SPAN(animations, sizeof(bool))},
+    {"pivot", KP_GIVES_PIVOT, 0, SPAN(pivot, sizeof(const char *))},
 };
 
 void kp_amend_recipe(kp_recipe *recipe, const kp_recipe *later)

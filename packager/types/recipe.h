@@ -16,13 +16,16 @@ typedef enum kp_recipe_field {
     KP_GIVES_RANGE = 1 << 8,
     KP_GIVES_LOOP = 1 << 9,
     KP_GIVES_NEXT = 1 << 10,
+    KP_GIVES_LOOP_POINTS = 1 << 11,
+    KP_GIVES_ANIMATIONS = 1 << 12,
+    KP_GIVES_PIVOT = 1 << 13,
 } kp_recipe_field;
 
 enum {
     KP_IMAGE_FIELDS = KP_GIVES_ALIGN | KP_GIVES_PREMULTIPLY | KP_GIVES_COLOR_KEY,
     /* A sheet passes the fields of an image on to its pieces. */
     KP_SHEET_FIELDS = KP_IMAGE_FIELDS | KP_GIVES_CUT | KP_GIVES_MARGIN | KP_GIVES_SPACING |
-                      KP_GIVES_CROP | KP_GIVES_FRAMES
+                      KP_GIVES_CROP | KP_GIVES_FRAMES | KP_GIVES_ANIMATIONS | KP_GIVES_PIVOT
 };
 
 /* A field that is not given is zero. */
@@ -32,6 +35,8 @@ typedef struct kp_recipe {
     kp_grid grid;   /* cut, margin and spacing */
     bool crop;      /* the grid may leave a strip at the right or the bottom */
     bool premultiply, loop;
+    bool loop_points, animations; /* take those that the file has */
+    const char *pivot;            /* the slice whose pivot aligns the frames; "" for any */
     kp_color_key color_key;
     const char *frames; /* the atlas's name; "" for the image's own, with .json for its extension */
     float align[2];     /* fractions of the width and the height */

@@ -40,8 +40,9 @@ static bool is_absent_or_of_type(const kea_pack *pack, uint64_t guid, uint32_t t
 static bool verify(const kea_pack *pack, const kea_asset *sheet)
 {
     kea_sheet_info info;
+    /* An animation that plays back and forth lists a frame twice. */
     if (kea_get_sheet_info(pack, sheet, &info) != KEA_OK ||
-        info.piece_count > kp_most_accounted_for(pack, sheet))
+        info.piece_count / 2 > kp_most_accounted_for(pack, sheet))
         return false;
     uint32_t type = kp_piece_type(sheet->type);
     uint64_t *pieces = kp_alloc(info.piece_count, sizeof *pieces);

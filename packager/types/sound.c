@@ -3,13 +3,16 @@
 
 #include "base/path.h"
 #include "packager/formats/bytes.h"
+#include "packager/formats/loop_points.h"
 #include "packager/types/footer.h"
 #include "packager/types/type.h"
+
+#include <inttypes.h>
 
 static void add_settings(const kp_build_input *input, kp_digest *digest)
 {
     const kp_recipe *recipe = &input->recipe;
-    uint64_t options[] = {recipe->loop, recipe->range[0], recipe->range[1]};
+    uint64_t options[] = {recipe->loop, recipe->loop_points, recipe->range[0], recipe->range[1]};
     KP_DIGEST_VALUE(digest, options);
     if (recipe->next)
         kp_digest_add_string(digest, recipe->next);
@@ -25,6 +28,37 @@ static uint64_t guid_of_next(const kp_recipe *recipe)
     return guid;
 }
 
+/* Counts the loop from the first of the `count` frames that are kept. */
+static bool store_loop(const kp_build_input *input, kp_loop loop, uint64_t count,
+                       unsigned char *info, kp_diag *diag)
+{
+    const kp_recipe *recipe = &input->recipe;
+    uint64_t first = recipe->range[0], end = first + count;
+    if (recipe->next) {
+        kp_fail(diag, KP_IN(input->path), "the sound has a loop, so it cannot go on to '%s'",
+                recipe->next);
+        return kp_cure(diag, "drop its `next`, or give it `loop_points = false`");
+    }
+    if (!loop.end || (loop.may_overshoot && !recipe->range[1] && loop.end == end + 1))
+        loop.end = end;
+    if (loop.start < first || loop.start >= loop.end || loop.end > end) {
+        kp_fail(diag, KP_IN(input->path),
+                "the loop from sample %" PRIu64 " to %" PRIu64 " does not fit %s, from %" PRIu64
+                " to %" PRIu64,
+                loop.start, loop.end, recipe->given & KP_GIVES_RANGE ? "`range`" : "the sound",
+                first, end);
+        return kp_cure(diag, KP_LOOP_CURE);
+    }
+    /* A loop of the whole sound is one that every reader knows. */
+    bool is_part = loop.start > first || loop.end < end;
+    kp_store32(info + KEA_INFO_FLAGS, KEA_INFO_LOOPS | (is_part ? KEA_INFO_LOOP_POINTS : 0));
+    if (is_part) {
+        kp_store32(info + KEA_INFO_LOOP_START, loop.start - first);
+        kp_store32(info + KEA_INFO_LOOP_END, loop.end - first);
+    }
+    return true;
+}
+
 static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_built *out,
                   kp_diag *diag)
 {
@@ -32,9 +66,12 @@ static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_bui
     const kp_recipe *recipe = &input->recipe;
     kp_buffer bytes = {0};
     kp_sound sound = {0};
+    kp_loop loop = {0};
     bool ok = kp_read_input(input, &bytes, diag) &&
               kp_decode_sound(input->path, kp_buffer_text(&bytes), bytes.size, recipe->range,
-                              &sound, &out->bytes, diag);
+                              &sound, &out->bytes, diag) &&
+              (!recipe->loop_points ||
+               kp_read_loop(input->path, bytes.data, bytes.size, sound.rate, &loop, diag));
     kp_buffer_free(&bytes);
     kp_store32(out->info + KEA_INFO_FLAGS, recipe->loop ? KEA_INFO_LOOPS : 0);
     kp_store32(out->info + KEA_INFO_RATE, sound.rate);
@@ -44,7 +81,9 @@ static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_bui
         kp_store32(out->info + KEA_INFO_FLAGS, KEA_INFO_GOES_ON);
         kp_store64(out->info + KEA_INFO_NEXT, guid_of_next(recipe));
     }
-    return ok;
+    return ok && (!loop.is_marked ||
+                  store_loop(input, loop, out->bytes.size / sizeof(int16_t) / sound.channels,
+                             out->info, diag));
 }
 
 static void add_references(const kp_build_input *input, kp_type_references *out)
@@ -70,7 +109,7 @@ const kp_asset_type kp_sound_type = {
     .name = "sound",
     .is_importable = true,
     .has_info = true,
-    .fields = KP_GIVES_RANGE | KP_GIVES_LOOP | KP_GIVES_NEXT,
+    .fields = KP_GIVES_RANGE | KP_GIVES_LOOP | KP_GIVES_LOOP_POINTS | KP_GIVES_NEXT,
     .libraries = (const char *const[]){"libsndfile", "libogg", "libvorbis", "libopus", "libFLAC",
                                        "libmpg123", NULL},
     .settings = add_settings,

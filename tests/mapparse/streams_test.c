@@ -135,7 +135,7 @@ static void record_of_a_later_version_is_refused(void **state)
 {
     (void)state;
     char bytes[KP_RECORD_SIZE];
-    put_record(bytes, 1, KP_ID_CANARY + 1, false);
+    put_record(bytes, 1, KP_ID_SET + 1, false);
     assert_true(kp_write_file("image", bytes, sizeof bytes, &diag));
     kp_ids ids = {0};
     assert_false(kp_scan_records("image", &ids, &diag));

@@ -52,6 +52,9 @@ SIGNATURE(kea_asset_weak, kea_status, const kea_pack *, const kea_asset *, uint6
 SIGNATURE(kea_holes, kea_status, const kea_pack *, uint64_t *, size_t, size_t *);
 SIGNATURE(kea_asset_tags, kea_status, const kea_pack *, const kea_asset *, kea_tag *, size_t,
           size_t *);
+SIGNATURE(kea_assets_of_set, kea_status, const kea_pack *, const AssetSetID *, kea_asset *, size_t,
+          size_t *);
+SIGNATURE(kea_tags_within, void, kea_tags *, const AssetSetID *);
 SIGNATURE(kea_footer_size, size_t, size_t, size_t);
 SIGNATURE(kea_write_footer, kea_status, const uint64_t *, size_t, const uint64_t *, size_t, void *,
           size_t);
@@ -229,11 +232,14 @@ FIELD(kea_sound_info, next, 16, 8);
 FIELD(kea_sound_info, rate, 24, 4);
 FIELD(kea_sound_info, channels, 28, 4);
 FIELD(kea_sound_info, end, 32, 4);
+FIELD(kea_sound_info, loop_start, 40, 8);
+FIELD(kea_sound_info, loop_end, 48, 8);
 
 SIZE(kea_tags, 296);
 FIELD(kea_tags, type, 0, 4);
 FIELD(kea_tags, count, 4, 4);
 FIELD(kea_tags, pairs, 8, 256);
+FIELD(kea_tags, set, 264, 8);
 
 SIZE(kea_tag, 48);
 FIELD(kea_tag, key, 0, 8);

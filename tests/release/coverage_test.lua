@@ -63,6 +63,7 @@ local function fields_given()
   end
   for _, word in ipairs { "var", "optional", "scanner" } do globals[word] = tostring end
   globals.require, globals.vars.RENAMED = function() return {} end, "A_"
+  globals.set = function() return tostring end
   globals.assert = tostring
   assert(loadfile(game.here .. "game/keapack.lua", "t", globals))()
   return given

@@ -39,6 +39,8 @@ static json_t *tags_as_json(const kp_asset_lists *lists)
 {
     json_t *tags = json_object();
     KP_EACH (tag, &lists->tags) {
+        if (kea_is_set_key(tag->key))
+            continue;
         json_t *key = kp_json_text(tag->key);
         if (!json_object_get(tags, json_string_value(key)))
             json_object_set_new(tags, json_string_value(key), json_array());
@@ -47,6 +49,17 @@ static json_t *tags_as_json(const kp_asset_lists *lists)
         json_decref(key);
     }
     return tags;
+}
+
+static void add_sets(json_t *fields, const kp_asset_lists *lists)
+{
+    json_t *sets = json_array();
+    KP_EACH (tag, &lists->tags)
+        if (kea_is_set_key(tag->key))
+            json_array_append_new(sets, kp_json_text(tag->value));
+    if (json_array_size(sets))
+        json_object_set(fields, "sets", sets);
+    json_decref(sets);
 }
 
 static json_t *image_as_json(const kea_image_info *image)
@@ -67,11 +80,16 @@ static json_t *sheet_as_json(const kea_sheet_info *sheet)
 static json_t *sound_as_json(const kp_reader *reader, const kea_sound_info *sound)
 {
     kp_label next = kp_label_of(reader, sound->next);
-    return json_pack(
+    json_t *fields = json_pack(
         "{sI sI sI sI sb so}", "rate", (json_int_t)sound->rate, "channels",
         (json_int_t)sound->channels, "frames", (json_int_t)sound->frame_count, "first_frame",
         (json_int_t)sound->first_frame, "loop", sound->end == KEA_SOUND_LOOPS, "next",
         sound->end == KEA_SOUND_GOES_ON ? kp_json_text(kp_label_text(&next)) : json_null());
+    if (sound->loop_start || (sound->loop_end && sound->loop_end < sound->frame_count))
+        json_object_set_new(
+            fields, "loop_points",
+            json_pack("[II]", (json_int_t)sound->loop_start, (json_int_t)sound->loop_end));
+    return fields;
 }
 
 /* NULL for an asset that has none. */
@@ -98,6 +116,7 @@ static json_t *asset_as_json(const kp_reader *reader, const kea_asset *asset,
                   (json_int_t)asset->size, "stored", (json_int_t)asset->stored_size, "tags",
                   tags_as_json(lists), "needs", references_as_json(reader, &lists->needs), "weak",
                   references_as_json(reader, &lists->weak));
+    add_sets(fields, lists);
     json_t *typed = typed_info_as_json(reader, asset);
     if (typed)
         json_object_update_new(fields, typed);
@@ -108,7 +127,8 @@ static void add_row(kp_columns *table, const kea_asset *asset, const kp_asset_li
 {
     kp_buffer tags = {0};
     KP_EACH (tag, &lists->tags)
-        kp_append_format(&tags, "%s%s=%s", tags.size ? " " : "", tag->key, tag->value);
+        kp_append_format(&tags, "%s%s%s%s", tags.size ? " " : "", tag->key,
+                         kea_is_set_key(tag->key) ? "set:" : "=", tag->value);
     kp_add_cell(table, "%016" PRIx64, asset->guid);
     kp_add_cell(table, "%s", type_name(asset));
     kp_add_cell(table, "%" PRIu64, asset->size);

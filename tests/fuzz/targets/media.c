@@ -1,5 +1,6 @@
 /* Images and sounds. A decoded image has the size that was measured. */
 #include "packager/formats/image.h"
+#include "packager/formats/loop_points.h"
 #include "packager/formats/sound.h"
 #include "packager/formats/sound_framing.h"
 #include "tests/fuzz/fuzz.h"
@@ -41,6 +42,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* Also on their own, since libsndfile turns most damage away before they see it. */
     kp_framing framing = {0};
     fuzz_touch(kp_read_framing(data, size, &framing));
-    kp_buffer_free(&framing.bytes);
+    kp_free_framing(&framing);
+    kp_diag diag = {0};
+    kp_read_loop("sound", data, size, 8000, &(kp_loop){0}, &diag);
+    kp_diag_free(&diag);
     return 0;
 }
