@@ -2,7 +2,8 @@
 local measure = require "measure"
 local shell = require "support.shell"
 
-local GROUPS = { "games", "edits", "workspace", "maps", "scale", "huge", "runtime", "shards" }
+local GROUPS = { "games", "edits", "workspace", "maps", "scale", "growth", "huge", "runtime",
+  "shards" }
 
 local processor = shell.read "/proc/cpuinfo":match "model name%s*:%s*([^\n]*)" or "unknown"
 print(("%d cores of %s"):format(shell.must "nproc", processor))

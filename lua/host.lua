@@ -18,6 +18,9 @@
 ---@field filter_by_regex fun(regex: string, names: string[]): (string[]?, cause: string?)
 ---@field find_asset fun(from: string, written: string): string?
 ---@field open_asset fun(name: string): Input? reports its own failure
+---@field announce_asset fun(name: string, is_candidate: boolean?): string? its version
+---@field is_self_contained fun(header: string, folders: string): boolean see scan/headers.h
+---@field begin_sharing fun(): boolean whether this call may be given a frozen document
 ---@field list_neighbours fun(name: string): string[]
 ---@field watch_upvalues fun(value: function) a call that changes one is refused from now on
 ---@field refuse_state fun() ends the call, as one that keeps state

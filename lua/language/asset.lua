@@ -4,6 +4,7 @@ local documents = require "language.documents"
 local host = require "host"
 local report = require "report"
 local selectors = require "language.selectors"
+local state = require "sandbox.state"
 
 ---A file as packager/project hands it over.
 ---@class Input
@@ -13,6 +14,10 @@ local selectors = require "language.selectors"
 ---@field text string? nil if the file is not text
 ---@field rules integer[] the imports that may give it options
 ---@field is_scanned boolean by the stock scanners
+---@field version string? of a file that was opened
+---@field parsers integer? how many calls have parsed it
+---@field last_parser table? stands for the last of them
+---@field documents table<function, table>? frozen, by the function that parsed each
 
 ---@class Asset
 ---@field name string
@@ -30,6 +35,10 @@ local LAST_LINE = 0xffffffff
 local inputs ---@type table<Asset, Input> the asset being read, and those opened from it
 local first ---@type Input
 local found ---@type Reference[]? nil in a tag function
+local this_call ---@type table
+
+-- Files that earlier calls opened, by name. The collector takes those that fall out of use.
+local opened = setmetatable({}, { __mode = "v" }) ---@type table<string, Input>
 
 ---@return Input
 local function input_of(asset, method)
@@ -150,9 +159,26 @@ function Asset:fail(cause, line, cure)
   report.fatal_in({ file = path, line = line }, cause, cure)
 end
 
+-- Freezing costs about as much as parsing twice.
+local PARSERS_BEFORE_SHARING = 3
+
+---A call that parses a file twice must get two tables, so only the first may be the shared one.
+local function may_share(input)
+  if not input.version or input.last_parser == this_call then return false end
+  input.last_parser, input.parsers = this_call, (input.parsers or 0) + 1
+  return input.parsers > PARSERS_BEFORE_SHARING and host.begin_sharing()
+end
+
 local function parsed(asset, method, parse)
-  local value, cause, line = parse(input_of(asset, method).bytes)
+  local input = input_of(asset, method)
+  local shared = may_share(input) and (input.documents or {})
+  if shared and shared[parse] then return shared[parse] end
+  local value, cause, line = parse(input.bytes)
   if value == nil then asset:fail(cause, line, "mend the file, or export it again") end
+  if shared and type(value) == "table" then
+    state.freeze_document(value)
+    input.documents, shared[parse] = shared, value
+  end
   return value
 end
 
@@ -205,6 +231,18 @@ function assets.text(input)
   return input.text or input.bytes
 end
 
+---@param name string as `find` gave it
+---@param is_candidate boolean? its references count only for a SKU that takes it
+---@return string text, Asset opened
+function assets.open(name, is_candidate)
+  local version, input = host.announce_asset(name, is_candidate), opened[name]
+  if not (version and input and input.version == version) then
+    input = host.open_asset(name) or report.stop()
+    opened[name], input.version = input, version
+  end
+  return assets.text(input), admit(input)
+end
+
 ---Reads another asset. References made through the result are sought from its folder, and join the
 ---footer of the asset being scanned.
 ---@param names string|string[]
@@ -212,8 +250,7 @@ end
 function Asset:open(names)
   local name = find(self, "open", names)
   if not name then return nil end
-  local input = host.open_asset(name) or report.stop()
-  return assets.text(input), admit(input)
+  return assets.open(name)
 end
 
 setmetatable(Asset, {
@@ -227,7 +264,7 @@ setmetatable(Asset, {
 ---@param references Reference[]? to append to; nil for a tag function
 ---@return Asset
 function assets.begin(input, references)
-  inputs, first, found = {}, input, references
+  inputs, first, found, this_call = {}, input, references, {}
   return admit(input)
 end
 

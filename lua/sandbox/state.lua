@@ -108,6 +108,29 @@ local function replace_string_metatable(meta)
   debug.setmetatable("", stand_in)
 end
 
+-- Frozen documents come and go, so the two tables are weak. This keeps the project's own entries,
+-- which spares the collector a pass for each level of nesting.
+local lasting = {}
+setmetatable(contents, { __mode = "k" })
+setmetatable(stands_for, { __mode = "k" })
+
+---Freezes parsed JSON or XML, so that many calls can be given it.
+---@param root table
+function state.freeze_document(root)
+  local queue, seen = { root }, { [root] = true }
+  for _, value in ipairs(queue) do
+    local copy, raw_length = {}, rawlen(value)
+    for key, item in next, value do
+      if type(item) == "table" and not seen[item] then
+        seen[item], queue[#queue + 1] = true, item
+      end
+      copy[key], value[key] = item, nil
+    end
+    contents[value] = copy
+    add_guard(value, raw_length)
+  end
+end
+
 ---@param roots (function|table)[]
 function state.freeze(roots)
   local string_meta = debug.getmetatable ""
@@ -132,6 +155,7 @@ function state.freeze(roots)
     end
   end
   for value, raw_length in next, lengths do add_guard(value, raw_length) end
+  table.insert(lasting, queue)
   replace_string_metatable(string_meta)
   order.forget_walks()
 end

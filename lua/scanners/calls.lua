@@ -1,6 +1,8 @@
 -- Finds the calls of a function in Lua or Luau source, and the literals that they pass. It reads
 -- tokens rather than running anything, so any version of the language will do.
+local assets = require "language.asset"
 local common = require "scanners.common"
+local report = require "report"
 
 ---@class ScriptToken
 ---@field kind "name"|"string"|"sign"
@@ -172,15 +174,50 @@ local function arguments(list, first, last)
   return caller == "pcall" and { parts[1] } or table.move(parts, 2, #parts, 1, {}), true
 end
 
----Calls `found` for each literal that one of the global `functions` may be given first. It is
----optional if the call catches a failure, or chooses among several values.
+local function text_at(list, index)
+  return (list[index] or {}).text
+end
+
+local function is_name_at(list, index)
+  return (list[index] or {}).kind == "name"
+end
+
+---The name that the value at `first` is assigned to.
+---@return integer? index, boolean? is_local
+local function assigned_name(list, first)
+  local at, position = first - 1, 1
+  while text_at(list, at) == "," and is_name_at(list, at - 1) do
+    at, position = at - 2, position + 1
+    while text_at(list, at) == "." do at = at - 2 end
+  end
+  if text_at(list, at) ~= "=" then return nil end
+  local names = {}
+  repeat
+    if text_at(list, at - 1) == ">" then at = at - 3 end -- <const>
+    if not is_name_at(list, at - 1) then return nil end
+    if text_at(list, at - 2) == ":" then at = at - 2 end -- a Luau type
+    names[#names + 1], at = at - 1, at - 2
+  until text_at(list, at) ~= ","
+  if text_at(list, at) == "local" then return names[#names + 1 - position], true end
+  return position == 1 and names[1] or nil, false
+end
+
+local function warn_of_alias(asset, line, callee)
+  report.warning({ file = assets.input(asset).path, line = line },
+    ("%s is passed on under another name, so calls of it may be missed"):format(callee),
+    "keep it in a local; or import the script with scan = false and list its `needs`")
+end
+
+---Calls `found` for each literal that one of the global `functions` may be given first, under
+---its own name or an alias. It is optional if the call catches a failure, or chooses among several
+---values. So it is for an alias that does more than get called, since it may be another variable.
 ---@param text string
 ---@param asset Asset
 ---@param functions table<string, true>
 ---@param found fun(callee: string, value: string, is_optional: boolean, line: integer)
 return function(text, asset, functions, found)
   local list, line_of = tokens(text, asset), common.line_counter(text)
-  local function report(callee, line, parts, is_guarded)
+  local function tell(callee, line, parts, is_guarded)
     for _, part in ipairs(parts) do
       local first, last = bare(list, part)
       local choices = split(list, first, last, CHOICE)
@@ -190,10 +227,27 @@ return function(text, asset, functions, found)
       end
     end
   end
+  local aliases, is_reused = {}, {}
+  local function note_alias(callee, line, first)
+    local index, is_local = assigned_name(list, first)
+    local name = index and list[index].text
+    if name and not functions[name] then aliases[name] = callee end
+    if name and not is_local and name ~= callee or text_at(list, first - 1) == "return" then
+      warn_of_alias(asset, line, callee)
+    end
+  end
   for index, token in ipairs(list) do
-    local callee = token.kind == "string" and token.text:sub(2, -2) or token.text
+    local name = token.kind == "string" and token.text:sub(2, -2) or token.text
+    local callee = functions[name] and name or aliases[name]
     local first, last
-    if functions[callee] then first, last = extent(list, index) end
-    if first then report(callee, line_of(token.at), arguments(list, first, last)) end
+    if callee then first, last = extent(list, index) end
+    local parts, is_guarded
+    if first then parts, is_guarded = arguments(list, first, last) end
+    if parts and parts[1] then
+      tell(callee, line_of(token.at), parts, is_guarded or is_reused[name])
+    elseif callee then
+      is_reused[name] = aliases[name] ~= nil
+      if first then note_alias(callee, line_of(token.at), first) end
+    end
   end
 end

@@ -1,4 +1,5 @@
 -- What the stock scanners share.
+local assets = require "language.asset"
 local order = require "sandbox.order"
 
 local common = {}
@@ -201,6 +202,19 @@ function common.salvage(text)
   return with_plain_indents(text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text)
 end
 
+---The assets that a reference may mean. A SKU takes the first that it allows.
+---@param asset Asset
+---@param names string|string[]
+---@return string[]
+function common.candidates(asset, names)
+  local list, is_listed = {}, {}
+  for _, written in ipairs(type(names) == "table" and names or { names }) do
+    local name = asset:find(written)
+    if name and not is_listed[name] then list[#list + 1], is_listed[name] = name, true end
+  end
+  return list
+end
+
 ---Scans a file, and those that it includes but that nothing else would scan.
 ---@param text string
 ---@param asset Asset
@@ -212,12 +226,17 @@ function common.scan_through(text, asset, scan, is_covered)
     local file = entry[2]
     waiting[index] = true
     scan(entry[1], file, function(names)
-      local name = file:find(names)
-      if not name or seen[name] then return end
-      seen[name] = true
-      local inner_text, inner = file:open("/" .. name)
-      if is_covered(inner) then return end
-      waiting[#waiting + 1] = { common.salvage(inner_text), inner }
+      local candidates = common.candidates(file, names)
+      local is_candidate = entry[3] or #candidates > 1
+      for _, name in ipairs(candidates) do
+        if not seen[name] then
+          seen[name] = true
+          local inner_text, inner = assets.open(name, is_candidate)
+          if not is_covered(inner) then
+            waiting[#waiting + 1] = { common.salvage(inner_text), inner, is_candidate }
+          end
+        end
+      end
     end)
   end
 end

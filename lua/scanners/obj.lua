@@ -127,9 +127,8 @@ function obj.text(text, asset, run)
       return scan_materials(file_text, file)
     end
     scan_model(file_text, file, include, function(names)
-      local name = names[1] ~= "" and file:find(names)
-      if not name then return end
-      is_model[name] = true
+      if names[1] == "" then return end
+      for _, name in ipairs(common.candidates(file, names)) do is_model[name] = true end
       include(names)
     end)
   end, function(file) return run.is_covered(file, obj) end)

@@ -1,7 +1,9 @@
 -- Finds the files that GLSL and HLSL include. Every compiler first seeks a quoted name beside the
 -- including file. glslang and dxc then try beside each file that led to it, innermost first, and
 -- last the include folders. glslc goes straight to those folders, so both results ship.
+local assets = require "language.asset"
 local common = require "scanners.common"
+local host = require "host"
 local read_includes = require "scanners.includes"
 
 ---@type Format
@@ -34,6 +36,7 @@ end
 ---@class Source
 ---@field file Asset
 ---@field is_ours boolean no scan of its own finds what this one does in the include folders
+---@field is_candidate boolean? a SKU may pass it over, or a file on the way to it
 ---@field includers Source[]
 ---@field searches Search[] those that have passed its folder in vain
 ---@field has_met table<Source|Search, true> the members of both lists, and searches that ended here
@@ -49,6 +52,7 @@ end
 ---@field asset Asset
 ---@field run Run
 ---@field folders string[]
+---@field folder_lines string the same, each with a line feed
 ---@field sources table<string, Source|false>
 ---@field steps fun()[] still to be taken; a list, since includes may nest deeper than calls can
 ---@field unresolved Search[]
@@ -84,7 +88,7 @@ local function seek(walk, search, source)
       search.is_found = true
       follow_everything(walk)
       file:needs(name, search.include.line)
-      return follow(walk, search.source, name)
+      return follow(walk, search.source, file:find(name), search.source.is_candidate)
     end
     table.insert(source.searches, search)
     for _, includer in ipairs(source.includers) do seek(walk, search, includer) end
@@ -99,36 +103,43 @@ local function scan_include(walk, source, include)
   if include.is_quoted and common.is_relative(name) and not file:find(folder_of(file) .. name) then
     seek(walk, search, source)
   end
-  if file:find(names) then
-    if source.is_ours then file:needs(names, include.line) end
-    follow(walk, source, names)
+  local candidates = common.candidates(file, names)
+  local is_candidate = source.is_candidate or #candidates > 1
+  if candidates[1] then
+    -- The plan counts what a candidate includes only if this scan has a reference that leads to it.
+    if source.is_ours or is_candidate then file:needs(names, include.line) end
+    for _, found in ipairs(candidates) do follow(walk, source, found, is_candidate) end
   elseif source.is_ours and not include.is_doubtful then
     table.insert(walk.unresolved, search)
   end
 end
 
 ---@return Source
-local function add_source(walk, text, file, is_ours)
-  local source = { file = file, is_ours = is_ours, includers = {}, searches = {}, has_met = {} }
+local function add_source(walk, text, file, is_ours, is_candidate)
+  local source = { file = file, is_ours = is_ours, is_candidate = is_candidate,
+    includers = {}, searches = {}, has_met = {} }
   table.insert(walk.steps, function()
     for _, include in ipairs(read_includes(text, file)) do scan_include(walk, source, include) end
   end)
   return source
 end
 
-function follow(walk, includer, names)
-  local name = includer.file:find(names)
-  if walk.sources[name] == nil then
-    local text, file = includer.file:open("/" .. name)
+function follow(walk, includer, name, is_candidate)
+  local known = walk.sources[name]
+  -- A candidate has turned out to be certain. Its own includes all have references already.
+  if known and known.is_candidate and not is_candidate then assets.open(name) end
+  if known == nil then
+    local text, file = assets.open(name, is_candidate)
     local is_ours = not is_covered(walk, file)
     local is_neighbour = folder_of(file) == folder_of(walk.asset)
     if is_neighbour and not is_ours and walk.put_off then
-      return table.insert(walk.put_off, function() follow(walk, includer, names) end)
+      return table.insert(walk.put_off, function() follow(walk, includer, name, is_candidate) end)
     elseif is_ours and not is_neighbour then
       follow_everything(walk)
     end
     walk.sources[name] = walk.run.is_scanned(file) and text:find("#", 1, true) ~= nil
-      and add_source(walk, common.salvage(text), file, is_ours)
+      and (is_ours or not host.is_self_contained(name, walk.folder_lines))
+      and add_source(walk, common.salvage(text), file, is_ours, is_candidate)
   end
   local source = walk.sources[name]
   if not source or source.has_met[includer] then return end
@@ -145,6 +156,7 @@ function shader.text(text, asset, run)
   if COMPILED[text:sub(1, 4)] or is_binary then return true end
   local walk = { asset = asset, run = run, folders = folders_of(run, asset), sources = {},
     steps = {}, unresolved = {}, put_off = {} }
+  walk.folder_lines = table.concat(walk.folders, "\n") .. "\n"
   walk.sources[asset.name] = add_source(walk, text, asset, true)
   for index, step in ipairs(walk.steps) do
     step()

@@ -3,6 +3,7 @@
 #include "packager/plan/cooking.h"
 #include "packager/plan/ingredients.h"
 #include "packager/plan/steps.h"
+#include "packager/scan/candidates.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
 #include "packager/scan/target.h"
@@ -202,6 +203,11 @@ static void scan_asset(kp_follower *f)
     KP_SORT_UNIQUE(&f->scan.opened, kp_compare_indices);
     KP_EACH (opened, &f->scan.opened)
         KP_PUSH(&plan->opened, (kp_opening){f->from, *opened});
+    KP_EACH (candidate, &f->scan.candidates)
+        KP_PUSH(&plan->opened, (kp_opening){f->from, *candidate});
+    KP_EACH (watched, &f->scan.watched)
+        KP_PUSH(&plan->opened, (kp_opening){f->from, *watched});
+    kp_choose_candidates(plan->catalog, plan->bars, f->from, &f->scan);
     KP_EACH (found, &f->scan.found)
         KP_PUSH(&plan->probed, *found);
 }
@@ -216,18 +222,19 @@ bool kp_follow_asset(void *context, uint32_t asset, kp_edges *edges)
     f->from = asset;
     f->edges = edges;
     f->footer.needs.count = f->footer.weak.count = 0;
+    size_t openings = plan->opened.count;
     scan_asset(f);
     bool is_exact = true;
     KP_EACH (reference, &f->scan.references)
         is_exact &= follow(f, reference);
     kp_check_ingredients(plan, &f->overlaps, asset, &f->scan.opened, gaps);
-    f->followed += f->scan.references.count + f->scan.opened.count;
+    f->followed += f->scan.references.count + plan->opened.count - openings;
     if (!is_exact)
         KP_PUSH(&plan->inexact, asset);
     uint64_t guid = plan->catalog->assets.items[asset].guid;
     plan->footers[asset] = kp_finish_footer(&f->footer, guid, &plan->arena);
     plan->traces[asset] |= (uint8_t)((plan->gaps.count > gaps ? KP_LEFT_GAP : 0) |
-                                     (f->scan.opened.count ? KP_LEFT_OPENING : 0) |
+                                     (plan->opened.count > openings ? KP_LEFT_OPENING : 0) |
                                      (f->diag->messages.count > messages ? KP_LEFT_WARNING : 0));
     return f->failed_scans < MOST_FAILED_SCANS;
 }

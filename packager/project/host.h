@@ -29,6 +29,7 @@ typedef struct kp_lua {
     size_t sources_read;
     kp_project *filling; /* set only while the project runs for the first time */
     bool is_loaded, is_frozen;
+    bool has_shared, must_not_share; /* parsed documents, between calls */
     size_t watched_upvalues;
     kp_diag messages;             /* of the call in progress */
     const kp_script_files *files; /* of the scanner that is running */

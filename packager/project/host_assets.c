@@ -45,6 +45,36 @@ static int host_open_asset(lua_State *state)
     return 1;
 }
 
+static int host_announce_asset(lua_State *state)
+{
+    const kp_script_files *files = kp_host_of(state)->files;
+    const char *name = luaL_checkstring(state, 1);
+    kp_digest version = files->announce
+                            ? files->announce(files->context, name, lua_toboolean(state, 2))
+                            : (kp_digest){0};
+    if (!version.low && !version.high)
+        return 0;
+    lua_pushlstring(state, (const char *)&version, sizeof version);
+    return 1;
+}
+
+static int host_is_self_contained(lua_State *state)
+{
+    const kp_script_files *files = kp_host_of(state)->files;
+    const char *name = luaL_checkstring(state, 1), *folders = luaL_checkstring(state, 2);
+    lua_pushboolean(state, files->is_self_contained &&
+                               files->is_self_contained(files->context, name, folders));
+    return 1;
+}
+
+static int host_begin_sharing(lua_State *state)
+{
+    kp_lua *lua = kp_host_of(state);
+    lua->has_shared = lua->is_frozen && !lua->must_not_share;
+    lua_pushboolean(state, lua->has_shared);
+    return 1;
+}
+
 static int host_list_neighbours(lua_State *state)
 {
     const kp_script_files *files = kp_host_of(state)->files;
@@ -61,5 +91,8 @@ const luaL_Reg kp_host_asset_functions[] = {
     {"find_asset", host_find_asset},
     {"open_asset", host_open_asset},
     {"list_neighbours", host_list_neighbours},
+    {"announce_asset", host_announce_asset},
+    {"is_self_contained", host_is_self_contained},
+    {"begin_sharing", host_begin_sharing},
     {0},
 };

@@ -11,6 +11,7 @@ struct kp_interpreters {
     kp_lua_limits limits;
     kp_lua_sources sources;
     kp_mutex *mutex;            /* guards all below */
+    bool must_not_share;        /* a script has written to a shared document */
     kp_lua *unclaimed;          /* the first interpreter, until a worker needs one */
     KP_ARRAY(kp_lua *) workers; /* KP_IN_ORDER, then by number; NULL where there is none */
 };
@@ -92,6 +93,7 @@ static kp_lua *interpreter_of(kp_interpreters *all, unsigned worker)
         all->unclaimed = NULL;
     }
     kp_lua *lua = *slot;
+    lua->must_not_share = all->must_not_share;
     kp_leave(all->mutex);
     return lua;
 }
@@ -137,8 +139,9 @@ static kp_script_outcome make_ready(kp_interpreters *all, kp_lua *lua, unsigned 
     return kp_with_lua(lua, &script, freeze, NULL, diag);
 }
 
-kp_script_outcome kp_with_worker(kp_interpreters *all, unsigned worker, const kp_script *script,
-                                 kp_lua_work *work, void *context, kp_diag *diag)
+static kp_script_outcome try_worker(kp_interpreters *all, unsigned worker, const kp_script *script,
+                                    kp_lua_work *work, void *context, bool *may_retry,
+                                    kp_diag *diag)
 {
     kp_lua *lua = interpreter_of(all, worker);
     kp_script_outcome outcome = make_ready(all, lua, worker, script->progress, diag);
@@ -147,6 +150,22 @@ kp_script_outcome kp_with_worker(kp_interpreters *all, unsigned worker, const kp
         if (outcome == KP_SCRIPT_DONE || outcome == KP_SCRIPT_FAILED)
             return outcome;
     }
+    *may_retry = outcome == KP_SCRIPT_KEEPS_STATE && lua->has_shared;
     kp_reset_worker(all, worker);
     return outcome;
+}
+
+/* A script may change a document that it has parsed. If that was a shared one, the call is made
+ * again, and from then on each gets a copy. */
+kp_script_outcome kp_with_worker(kp_interpreters *all, unsigned worker, const kp_script *script,
+                                 kp_lua_work *work, void *context, kp_diag *diag)
+{
+    bool may_retry = false;
+    kp_script_outcome outcome = try_worker(all, worker, script, work, context, &may_retry, diag);
+    if (!may_retry)
+        return outcome;
+    kp_enter(all->mutex);
+    all->must_not_share = true;
+    kp_leave(all->mutex);
+    return try_worker(all, worker, script, work, context, &may_retry, diag);
 }

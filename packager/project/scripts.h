@@ -26,6 +26,11 @@ typedef struct kp_script_files {
     bool (*open)(void *context, const char *name, kp_script_input *out, kp_diag *diag);
     /* The file names of the assets in the folder of the asset `name`. */
     kp_strings (*neighbours)(void *context, const char *name);
+    /* Comes before each `open`, which is spared if the interpreter still has this version of the
+     * file. A zero version is like no other. This and the next may be NULL. */
+    kp_digest (*announce)(void *context, const char *name, bool is_candidate);
+    /* As kp_is_self_contained, in scan/headers.h. */
+    bool (*is_self_contained)(void *context, const char *name, const char *folders);
 } kp_script_files;
 
 /* In place of a scanner's index. */

@@ -95,7 +95,8 @@ static kp_outcome run_scanners(kp_call *call, kp_diag *diag)
     const kp_buffer *bytes = kp_source_bytes(call, diag);
     if (!bytes)
         return KP_FAILED;
-    kp_asking asking = {ahead->catalog, entry->asset, call};
+    kp_asking asking = {ahead->catalog, entry->asset, call,
+                        ((const scanning *)call->context)->scan->headers};
     kp_script_files files = kp_files_for(&asking);
     kp_script_input input = kp_script_input_of(&ahead->catalog->assets.items[entry->asset], bytes);
     input.name = entry->file->name;
@@ -123,8 +124,9 @@ static kp_outcome run_scanners(kp_call *call, kp_diag *diag)
 
 static kp_digest answer(void *context, size_t number, kp_question question)
 {
-    const kp_scans_ahead *ahead = ((const scanning *)context)->scan->ahead;
-    return kp_answer_scanner(ahead->catalog, ahead->entries.items[number].asset, question);
+    const kp_scan *scan = ((const scanning *)context)->scan;
+    return kp_answer_scanner(scan->ahead->catalog, scan->headers,
+                             scan->ahead->entries.items[number].asset, question);
 }
 
 static bool run_batch(kp_scan *scan, bool in_order, kp_diag *diag)
@@ -167,8 +169,10 @@ static bool run_batches(kp_scan *scan, kp_diag *diag)
 bool kp_scan_ahead(const kp_catalog *catalog, const uint32_t *assets, size_t count, kp_scan *scan,
                    kp_diag *diag)
 {
-    if (!scan->ahead)
+    if (!scan->ahead) {
         scan->tools = kp_script_tools();
+        scan->headers = kp_new_headers(catalog);
+    }
     kp_free_scans_ahead(scan->ahead);
     kp_scans_ahead *ahead = scan->ahead = kp_alloc(1, sizeof *ahead);
     ahead->catalog = catalog;

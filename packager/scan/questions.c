@@ -6,7 +6,7 @@
 #include "packager/catalog/select.h"
 #include "packager/scan/resolve.h"
 
-enum { FIND, OPEN, NEIGHBOURS };
+enum { FIND, OPEN, NEIGHBOURS, OPEN_CANDIDATE, SELF_CONTAINED };
 
 bool kp_check_scanned_size(const kp_source *file, kp_diag *diag)
 {
@@ -98,7 +98,15 @@ static kp_digest digest_neighbours(const kp_catalog *catalog, const char *name, 
     return digest;
 }
 
-kp_digest kp_answer_scanner(const kp_catalog *catalog, uint32_t asset, kp_question question)
+static kp_digest digest_contained(const kp_catalog *catalog, kp_headers *headers,
+                                  kp_question question)
+{
+    uint32_t header = kp_find_asset(catalog, question.about);
+    return (kp_digest){header != KP_NONE && kp_is_self_contained(headers, header, question.from)};
+}
+
+kp_digest kp_answer_scanner(const kp_catalog *catalog, kp_headers *headers, uint32_t asset,
+                            kp_question question)
 {
     if (question.kind == FIND) {
         kp_arena scratch = {0};
@@ -106,9 +114,23 @@ kp_digest kp_answer_scanner(const kp_catalog *catalog, uint32_t asset, kp_questi
         kp_arena_free(&scratch);
         return digest;
     }
-    if (question.kind == OPEN)
+    if (question.kind == OPEN || question.kind == OPEN_CANDIDATE)
         return digest_opened(catalog, question.about);
+    if (question.kind == SELF_CONTAINED)
+        return digest_contained(catalog, headers, question);
     return digest_neighbours(catalog, question.from, NULL);
+}
+
+static kp_digest note_once(kp_asking *asking, kp_question question, kp_digest answer)
+{
+    kp_buffer key = {0};
+    kp_append_format(&key, "%d %zu %s%s", question.kind, strlen(question.from), question.from,
+                     question.about);
+    size_t asked = asking->asked.strings.count;
+    if (kp_pool_add(&asking->asked, key.data, key.size) == asked)
+        kp_note_answer(asking->call, question, answer);
+    kp_buffer_free(&key);
+    return answer;
 }
 
 static const char *find_asset(void *context, const char *from, const char *written)
@@ -117,8 +139,8 @@ static const char *find_asset(void *context, const char *from, const char *writt
     kp_question question = {FIND, written, from};
     const char *name;
     kp_arena_free(&asking->found);
-    kp_note_answer(asking->call, question,
-                   resolve(asking->catalog, asking->asset, question, &asking->found, &name));
+    note_once(asking, question,
+              resolve(asking->catalog, asking->asset, question, &asking->found, &name));
     return name;
 }
 
@@ -136,7 +158,6 @@ static bool open_asset(void *context, const char *name, kp_script_input *out, kp
     kp_truncate(&asking->other_bytes, 0);
     bool ok = kp_check_scanned_size(asset->source, diag) &&
               kp_read_and_learn(catalog->runner, asset->source, &asking->other_bytes, diag);
-    kp_note_answer(asking->call, (kp_question){OPEN, name, ""}, digest_opened(catalog, name));
     *out = kp_script_input_of(asset, &asking->other_bytes);
     return ok;
 }
@@ -145,20 +166,44 @@ static kp_strings list_neighbours(void *context, const char *name)
 {
     kp_asking *asking = context;
     asking->leaves.count = 0;
-    kp_note_answer(asking->call, (kp_question){NEIGHBOURS, "the list of its neighbours", name},
-                   digest_neighbours(asking->catalog, name, &asking->leaves));
+    note_once(asking, (kp_question){NEIGHBOURS, "the list of its neighbours", name},
+              digest_neighbours(asking->catalog, name, &asking->leaves));
     return asking->leaves;
+}
+
+static kp_digest announce(void *context, const char *name, bool is_candidate)
+{
+    kp_asking *asking = context;
+    uint32_t index = kp_find_asset(asking->catalog, name);
+    if (index == KP_NONE)
+        return (kp_digest){0};
+    kp_digest version =
+        note_once(asking, (kp_question){is_candidate ? OPEN_CANDIDATE : OPEN, name, ""},
+                  digest_opened(asking->catalog, name));
+    if (version.low || version.high)
+        kp_digest_add_string(&version, asking->catalog->assets.items[index].path);
+    return version;
+}
+
+static bool is_self_contained(void *context, const char *name, const char *folders)
+{
+    kp_asking *asking = context;
+    kp_question question = {SELF_CONTAINED, name, folders};
+    return note_once(asking, question, digest_contained(asking->catalog, asking->headers, question))
+        .low;
 }
 
 kp_script_files kp_files_for(kp_asking *asking)
 {
-    return (kp_script_files){asking, find_asset, open_asset, list_neighbours};
+    return (kp_script_files){asking,          find_asset, open_asset,
+                             list_neighbours, announce,   is_self_contained};
 }
 
 void kp_free_asking(kp_asking *asking)
 {
     kp_buffer_free(&asking->other_bytes);
     free(asking->leaves.items);
+    kp_pool_free(&asking->asked);
     kp_arena_free(&asking->found);
 }
 
@@ -167,6 +212,11 @@ void kp_list_asked(const kp_catalog *catalog, kp_result result, bool has_own_sca
     for (kp_answer answer; kp_next_answer(&result, &answer);) {
         if (answer.question.kind == OPEN)
             KP_PUSH(&scan->opened, kp_find_asset(catalog, answer.question.about));
+        else if (answer.question.kind == OPEN_CANDIDATE)
+            KP_PUSH(&scan->candidates, kp_find_asset(catalog, answer.question.about));
+        else if (answer.question.kind == SELF_CONTAINED)
+            kp_list_headers_below(scan->headers, kp_find_asset(catalog, answer.question.about),
+                                  answer.question.from, &scan->watched);
         else if (answer.question.kind == FIND && answer.digest.high)
             KP_PUSH(&scan->found, kp_table_get(&catalog->asset_by_guid, answer.digest.low));
         /* A stock scanner only picks references from them. The project's may do anything. */

@@ -35,6 +35,7 @@ bool kp_scan_asset(const kp_catalog *catalog, uint32_t index, kp_scan *scan, kp_
 {
     kp_arena_free(&scan->arena);
     scan->references.count = scan->opened.count = scan->found.count = 0;
+    scan->candidates.count = scan->watched.count = 0;
     scan->has_own_footer = false;
     if (!is_next(scan->ahead, index) && !kp_scan_ahead(catalog, &index, 1, scan, diag))
         return false;
@@ -53,6 +54,9 @@ void kp_free_scan(kp_scan *scan)
     free(scan->references.items);
     free(scan->opened.items);
     free(scan->found.items);
+    free(scan->candidates.items);
+    free(scan->watched.items);
+    kp_free_headers(scan->headers);
     kp_arena_free(&scan->arena);
     kp_free_scans_ahead(scan->ahead);
     *scan = (kp_scan){0};

@@ -10,8 +10,10 @@ enum { KP_LARGEST_SCANNED_FILE = 1000000000 };
 typedef struct kp_scan {
     /* A scanner's have no file in their place, and have a line wherever one can be told. */
     kp_references references;
-    kp_indices opened; /* other assets that a scanner read */
-    kp_indices found;  /* those that it only learnt to exist; may repeat */
+    kp_indices opened;     /* other assets that a scanner read */
+    kp_indices found;      /* those that it only learnt to exist; may repeat */
+    kp_indices candidates; /* read in case a SKU takes them; see candidates.h */
+    kp_indices watched;    /* give it nothing, but an edit to one may change that; may repeat */
     bool has_own_footer;
     kp_arena arena; /* the references point into this, the project and the cache */
 
@@ -23,6 +25,7 @@ typedef struct kp_scan {
 
     bool keeps_state; /* the project's functions do, so the order of the scans counts */
     struct kp_scans_ahead *ahead;
+    struct kp_headers *headers;
     kp_digest tools;
 } kp_scan;
 

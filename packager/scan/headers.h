@@ -1,0 +1,21 @@
+/* Tells which shader headers include the same files whoever includes them. A shader need not read
+ * below such a header, so a header that many share is read once rather than once for each.
+ *
+ * This errs one way only: text that merely looks like an include counts as one. */
+#pragma once
+
+#include "packager/catalog/catalog.h"
+
+/* What has been learnt in one request. Threads may share it. */
+typedef struct kp_headers kp_headers;
+
+kp_headers *kp_new_headers(const kp_catalog *catalog);
+void kp_free_headers(kp_headers *headers);
+
+/* Whether no includer's folder can offer a file to `header`, or to any file below it, that the
+ * include folders would not. Each of `folders` ends in a line feed. */
+bool kp_is_self_contained(kp_headers *headers, uint32_t header, const char *folders);
+
+/* Appends the files on whose bytes that answer rests. */
+void kp_list_headers_below(kp_headers *headers, uint32_t header, const char *folders,
+                           kp_indices *out);
