@@ -20,6 +20,7 @@
 ---@field open_asset fun(name: string): Input? reports its own failure
 ---@field announce_asset fun(name: string, is_candidate: boolean?): string? its version
 ---@field is_self_contained fun(header: string, folders: string): boolean see scan/headers.h
+---@field has_includer_beside fun(header: string, sought: string): boolean the same
 ---@field begin_sharing fun(): boolean whether this call may be given a frozen document
 ---@field list_neighbours fun(name: string): string[]
 ---@field watch_upvalues fun(value: function) a call that changes one is refused from now on

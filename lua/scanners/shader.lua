@@ -56,7 +56,6 @@ end
 ---@field sources table<string, Source|false>
 ---@field steps fun()[] still to be taken; a list, since includes may nest deeper than calls can
 ---@field unresolved Search[]
----@field put_off fun()[]? includes that are left to other scans; nil once none may be
 
 local function folders_of(run, file)
   return run.option(file, "include") or run.all_include_folders
@@ -66,14 +65,6 @@ end
 local function is_covered(walk, file)
   return walk.run.is_covered(file, shader)
     and table.concat(folders_of(walk.run, file), "\0") == table.concat(walk.folders, "\0")
-end
-
----A neighbour's own scan offers the shader's folder to all below it, and so do the scans of the
----files on the way for theirs. That fails once a route has a step that no other scan takes.
-local function follow_everything(walk)
-  local put_off = walk.put_off or {}
-  table.move(put_off, 1, #put_off, #walk.steps + 1, walk.steps)
-  walk.put_off = nil
 end
 
 local follow
@@ -86,7 +77,6 @@ local function seek(walk, search, source)
     local name, file = folder_of(source.file) .. search.include.name, search.source.file
     if file:find(name) then
       search.is_found = true
-      follow_everything(walk)
       file:needs(name, search.include.line)
       return follow(walk, search.source, file:find(name), search.source.is_candidate)
     end
@@ -109,7 +99,7 @@ local function scan_include(walk, source, include)
     -- The plan counts what a candidate includes only if this scan has a reference that leads to it.
     if source.is_ours or is_candidate then file:needs(names, include.line) end
     for _, found in ipairs(candidates) do follow(walk, source, found, is_candidate) end
-  elseif source.is_ours and not include.is_doubtful then
+  elseif not include.is_doubtful then
     table.insert(walk.unresolved, search)
   end
 end
@@ -131,12 +121,6 @@ function follow(walk, includer, name, is_candidate)
   if known == nil then
     local text, file = assets.open(name, is_candidate)
     local is_ours = not is_covered(walk, file)
-    local is_neighbour = folder_of(file) == folder_of(walk.asset)
-    if is_neighbour and not is_ours and walk.put_off then
-      return table.insert(walk.put_off, function() follow(walk, includer, name, is_candidate) end)
-    elseif is_ours and not is_neighbour then
-      follow_everything(walk)
-    end
     walk.sources[name] = walk.run.is_scanned(file) and text:find("#", 1, true) ~= nil
       and (is_ours or not host.is_self_contained(name, walk.folder_lines))
       and add_source(walk, common.salvage(text), file, is_ours, is_candidate)
@@ -148,6 +132,19 @@ function follow(walk, includer, name, is_candidate)
   for _, search in ipairs(source.searches) do seek(walk, search, includer) end
 end
 
+---A header cannot be judged alone if one of its includers has the file. The scans of its other
+---includers then answer for it.
+local function report_unresolved(walk, search)
+  local include, file = search.include, search.source.file
+  local function is_left_to_includers(header)
+    return include.is_quoted and common.is_relative(include.name)
+      and host.has_includer_beside(header.name, walk.folder_lines .. include.name:gsub("\\", "/"))
+  end
+  if not (search.source.is_ours or is_left_to_includers(file)) then return end
+  local refer = is_left_to_includers(walk.asset) and file.weak or file.needs
+  refer(file, include.name, include.line)
+end
+
 local COMPILED = { ["\3\2\35\7"] = true, ["\7\35\2\3"] = true, DXBC = true }
 
 function shader.text(text, asset, run)
@@ -155,7 +152,7 @@ function shader.text(text, asset, run)
   local is_binary = text:find("\0", 1, true) and not text:find("#include", 1, true)
   if COMPILED[text:sub(1, 4)] or is_binary then return true end
   local walk = { asset = asset, run = run, folders = folders_of(run, asset), sources = {},
-    steps = {}, unresolved = {}, put_off = {} }
+    steps = {}, unresolved = {} }
   walk.folder_lines = table.concat(walk.folders, "\n") .. "\n"
   walk.sources[asset.name] = add_source(walk, text, asset, true)
   for index, step in ipairs(walk.steps) do
@@ -163,8 +160,7 @@ function shader.text(text, asset, run)
     walk.steps[index] = true
   end
   for _, search in ipairs(walk.unresolved) do
-    local include = search.include
-    if not search.is_found then search.source.file:needs(include.name, include.line) end
+    if not search.is_found then report_unresolved(walk, search) end
   end
   return true
 end

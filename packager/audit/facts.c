@@ -1,5 +1,6 @@
 #include "packager/audit/facts.h"
 
+#include "packager/scan/candidates.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
 #include "packager/scan/target.h"
@@ -71,6 +72,7 @@ kp_plan_facts kp_find_plan_facts(const kp_plan *plan)
         c.facts.found[*asset] = true;
     KP_EACH (from, &plan->inexact) {
         kp_scan_asset(plan->catalog, *from, &c.scan, &c.ignored);
+        kp_choose_candidates(plan->catalog, plan->bars, *from, &c.scan);
         KP_EACH (reference, &c.scan.references)
             add_reference(&c, *from, reference);
     }

@@ -1,5 +1,6 @@
 #include "packager/plan/source_references.h"
 
+#include "packager/scan/candidates.h"
 #include "packager/scan/resolve.h"
 
 static uint32_t meet(kp_source_references *found, uint32_t asset)
@@ -41,6 +42,7 @@ static bool scan_one(kp_source_references *found, uint32_t asset, kp_diag *diag)
     const kp_catalog *catalog = found->resolver->catalog;
     kp_scan *scan = found->scan;
     bool ok = kp_scan_asset(catalog, asset, scan, diag);
+    kp_choose_candidates(catalog, found->resolver->bars, asset, scan);
     kp_named_by_source named = {.has_own_footer = scan->has_own_footer};
     for (size_t i = 0; !named.has_own_footer && i < scan->references.count; i++)
         take_reference(found, asset, &scan->references.items[i], &named, diag);

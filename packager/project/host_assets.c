@@ -67,6 +67,15 @@ static int host_is_self_contained(lua_State *state)
     return 1;
 }
 
+static int host_has_includer_beside(lua_State *state)
+{
+    const kp_script_files *files = kp_host_of(state)->files;
+    const char *header = luaL_checkstring(state, 1), *sought = luaL_checkstring(state, 2);
+    lua_pushboolean(state, files->has_includer_beside &&
+                               files->has_includer_beside(files->context, header, sought));
+    return 1;
+}
+
 static int host_begin_sharing(lua_State *state)
 {
     kp_lua *lua = kp_host_of(state);
@@ -93,6 +102,7 @@ const luaL_Reg kp_host_asset_functions[] = {
     {"list_neighbours", host_list_neighbours},
     {"announce_asset", host_announce_asset},
     {"is_self_contained", host_is_self_contained},
+    {"has_includer_beside", host_has_includer_beside},
     {"begin_sharing", host_begin_sharing},
     {0},
 };

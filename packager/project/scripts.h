@@ -27,10 +27,11 @@ typedef struct kp_script_files {
     /* The file names of the assets in the folder of the asset `name`. */
     kp_strings (*neighbours)(void *context, const char *name);
     /* Comes before each `open`, which is spared if the interpreter still has this version of the
-     * file. A zero version is like no other. This and the next may be NULL. */
+     * file. A zero version is like no other. This and the rest may be NULL. */
     kp_digest (*announce)(void *context, const char *name, bool is_candidate);
-    /* As kp_is_self_contained, in scan/headers.h. */
+    /* See scan/headers.h for these two. `sought` is the folders followed by the name. */
     bool (*is_self_contained)(void *context, const char *name, const char *folders);
+    bool (*has_includer_beside)(void *context, const char *header, const char *sought);
 } kp_script_files;
 
 /* In place of a scanner's index. */

@@ -15,6 +15,9 @@ typedef struct header {
     bool is_read, is_contained, needs_includer;
 } header;
 
+/* No larger file is taken for a shader merely because of where it lies. */
+enum { LARGEST_INCLUDER = 1000000 };
+
 struct kp_headers {
     const kp_catalog *catalog;
     kp_mutex *mutex; /* guards all below */
@@ -23,6 +26,8 @@ struct kp_headers {
     kp_pool folders;
     kp_table count_by_leaf; /* of the assets with each file name; empty until needed */
     size_t visits;
+    kp_pool sought;               /* a list of folders and a name, for each of `offered` */
+    KP_ARRAY(kp_indices) offered; /* the sorted assets that files beside the name lead to */
 };
 
 kp_headers *kp_new_headers(const kp_catalog *catalog)
@@ -38,6 +43,10 @@ void kp_free_headers(kp_headers *h)
         return;
     KP_EACH (each, &h->all)
         free(each->below.items);
+    KP_EACH (each, &h->offered)
+        free(each->items);
+    free(h->offered.items);
+    kp_pool_free(&h->sought);
     free(h->all.items);
     kp_table_free(&h->by_key);
     kp_table_free(&h->count_by_leaf);
@@ -132,20 +141,20 @@ static void join_lines(char *text)
 static bool add_includes(kp_headers *h, uint32_t index, char *text, kp_arena *arena)
 {
     static const char word[] = "include", unity[] = "_with_pragmas";
+    bool is_settled = true;
     join_lines(text);
     for (const char *at = text; (at = strstr(at, word));) {
         at += strlen(word);
         at += strncmp(at, unity, strlen(unity)) == 0 ? strlen(unity) : 0;
         at += strspn(at, " \t\f\v");
-        if (at[0] == '/' && at[1] == '*')
-            return false;
+        is_settled &= at[0] != '/' || at[1] != '*';
         if (*at != '"' && *at != '<')
             continue;
         size_t length = strcspn(at + 1, *at == '"' ? "\"\n" : ">\n");
-        if (!add_include(h, index, kp_arena_slice(arena, at + 1, length), *at == '"', arena))
-            return false;
+        is_settled &=
+            add_include(h, index, kp_arena_slice(arena, at + 1, length), *at == '"', arena);
     }
-    return true;
+    return is_settled;
 }
 
 /* A file that gives trouble is left to the scanner, which reports it. */
@@ -211,4 +220,52 @@ void kp_list_headers_below(kp_headers *h, uint32_t asset, const char *folders, k
         KP_PUSH(out, h->all.items[*index].asset);
     kp_leave(h->mutex);
     free(met.items);
+}
+
+static kp_indices find_offered(kp_headers *h, const char *name, const char *folders)
+{
+    uint32_t list = kp_pool_add(&h->folders, folders, strlen(folders));
+    kp_indices met = {0};
+    kp_arena arena = {0};
+    h->visits++;
+    for (uint32_t i = 0; i < h->catalog->assets.count; i++) {
+        const kp_asset *asset = &h->catalog->assets.items[i];
+        size_t length = (size_t)(kp_path_leaf(asset->name) - asset->name);
+        if (asset->is_scanned && !asset->piece && asset->source->stamp.size <= LARGEST_INCLUDER &&
+            find_in(h, asset->name, length, name, &arena) != KP_NONE)
+            meet(h, header_of(h, i, list), &met);
+    }
+    for (size_t i = 0; i < met.count; i++) {
+        if (!h->all.items[met.items[i]].is_read)
+            read_header(h, met.items[i]);
+        KP_EACH (below, &h->all.items[met.items[i]].below)
+            meet(h, *below, &met);
+    }
+    KP_EACH (index, &met)
+        *index = h->all.items[*index].asset;
+    KP_SORT(&met, kp_compare_indices);
+    kp_arena_free(&arena);
+    return met;
+}
+
+bool kp_has_includer_beside(kp_headers *h, uint32_t asset, const char *name, const char *folders,
+                            kp_indices *out)
+{
+    kp_buffer key = {0};
+    kp_append_format(&key, "%s%s", folders, name);
+    kp_enter(h->mutex);
+    uint32_t index = kp_pool_add(&h->sought, key.data, key.size);
+    if (index == h->offered.count) {
+        kp_indices found =
+            count_with_leaf(h, name) ? find_offered(h, name, folders) : (kp_indices){0};
+        KP_PUSH(&h->offered, found);
+    }
+    kp_indices offered = h->offered.items[index];
+    kp_leave(h->mutex);
+    kp_buffer_free(&key);
+    bool has_one = offered.count &&
+                   bsearch(&asset, offered.items, offered.count, sizeof asset, kp_compare_indices);
+    for (size_t i = 0; has_one && out && i < offered.count; i++)
+        KP_PUSH(out, offered.items[i]);
+    return has_one;
 }

@@ -19,3 +19,8 @@ bool kp_is_self_contained(kp_headers *headers, uint32_t header, const char *fold
 /* Appends the files on whose bytes that answer rests. */
 void kp_list_headers_below(kp_headers *headers, uint32_t header, const char *folders,
                            kp_indices *out);
+
+/* Whether some file that has `name` beside it includes `header`, however deep. If so, appends the
+ * files on whose bytes that rests to `out`, unless it is NULL. */
+bool kp_has_includer_beside(kp_headers *headers, uint32_t header, const char *name,
+                            const char *folders, kp_indices *out);

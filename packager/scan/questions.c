@@ -6,7 +6,7 @@
 #include "packager/catalog/select.h"
 #include "packager/scan/resolve.h"
 
-enum { FIND, OPEN, NEIGHBOURS, OPEN_CANDIDATE, SELF_CONTAINED };
+enum { FIND, OPEN, NEIGHBOURS, OPEN_CANDIDATE, SELF_CONTAINED, INCLUDER_BESIDE };
 
 bool kp_check_scanned_size(const kp_source *file, kp_diag *diag)
 {
@@ -105,6 +105,21 @@ static kp_digest digest_contained(const kp_catalog *catalog, kp_headers *headers
     return (kp_digest){header != KP_NONE && kp_is_self_contained(headers, header, question.from)};
 }
 
+/* The question is from the include folders, each with a line feed, and then the name. */
+static kp_digest digest_includer(const kp_catalog *catalog, kp_headers *headers,
+                                 kp_question question, kp_indices *watched)
+{
+    uint32_t header = kp_find_asset(catalog, question.about);
+    const char *name = strrchr(question.from, '\n');
+    if (header == KP_NONE || !name++)
+        return (kp_digest){0};
+    kp_arena arena = {0};
+    const char *folders = kp_arena_slice(&arena, question.from, (size_t)(name - question.from));
+    bool has_one = kp_has_includer_beside(headers, header, name, folders, watched);
+    kp_arena_free(&arena);
+    return (kp_digest){has_one};
+}
+
 kp_digest kp_answer_scanner(const kp_catalog *catalog, kp_headers *headers, uint32_t asset,
                             kp_question question)
 {
@@ -118,6 +133,8 @@ kp_digest kp_answer_scanner(const kp_catalog *catalog, kp_headers *headers, uint
         return digest_opened(catalog, question.about);
     if (question.kind == SELF_CONTAINED)
         return digest_contained(catalog, headers, question);
+    if (question.kind == INCLUDER_BESIDE)
+        return digest_includer(catalog, headers, question, NULL);
     return digest_neighbours(catalog, question.from, NULL);
 }
 
@@ -193,10 +210,18 @@ static bool is_self_contained(void *context, const char *name, const char *folde
         .low;
 }
 
+static bool has_includer_beside(void *context, const char *header, const char *sought)
+{
+    kp_asking *asking = context;
+    kp_question question = {INCLUDER_BESIDE, header, sought};
+    kp_digest answer = digest_includer(asking->catalog, asking->headers, question, NULL);
+    return note_once(asking, question, answer).low;
+}
+
 kp_script_files kp_files_for(kp_asking *asking)
 {
-    return (kp_script_files){asking,          find_asset, open_asset,
-                             list_neighbours, announce,   is_self_contained};
+    return (kp_script_files){asking,   find_asset,        open_asset,         list_neighbours,
+                             announce, is_self_contained, has_includer_beside};
 }
 
 void kp_free_asking(kp_asking *asking)
@@ -217,6 +242,8 @@ void kp_list_asked(const kp_catalog *catalog, kp_result result, bool has_own_sca
         else if (answer.question.kind == SELF_CONTAINED)
             kp_list_headers_below(scan->headers, kp_find_asset(catalog, answer.question.about),
                                   answer.question.from, &scan->watched);
+        else if (answer.question.kind == INCLUDER_BESIDE)
+            digest_includer(catalog, scan->headers, answer.question, &scan->watched);
         else if (answer.question.kind == FIND && answer.digest.high)
             KP_PUSH(&scan->found, kp_table_get(&catalog->asset_by_guid, answer.digest.low));
         /* A stock scanner only picks references from them. The project's may do anything. */

@@ -40,6 +40,21 @@ check.test("a deep header that starts to need its includer is noticed", function
   check.equal(shipped(folder, "all"), "inc/config.h lib/all.glsl lib/deep.glsl m/a.frag m/config.h")
 end)
 
+check.test("a header may include what lies only beside its includers, if each has it", function()
+  local folder = footers.project {
+    ["m/a.frag"] = '#include "../lib/all.glsl"', ["m/config.h"] = "",
+    ["lib/all.glsl"] = '#include "deep.glsl"', ["lib/deep.glsl"] = '#include "config.h"',
+  }
+  check.equal(footers.read(folder)["m/a.frag"], { "lib/all.glsl", "m/config.h" })
+  for _, change in ipairs {
+    { ["assets/lib/b.frag"] = '#include "all.glsl"' },
+    { ["assets/lib/b.frag"] = "", ["assets/m/a.frag"] = "" },
+  } do
+    folder:write(change)
+    check.contains(folder:fails("pack", "all"), "assets/lib/deep.glsl:1: error")
+  end
+end)
+
 check.test("a document that many scans parse is new to each", function()
   for _, change in ipairs { "", "list[1], root.tag = 'no', 'no'" } do
     local assets = { ["t.json"] = '{"list": ["x"]}', ["t.xml"] = "<a><b>y</b></a>", x = "", y = "" }
