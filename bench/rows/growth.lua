@@ -36,7 +36,7 @@ end
 
 local PROJECT = [[
 project { name = "game" }
-scanner("**.level", function(text, asset)
+scanner(optional "**.level", function(text, asset)
   local _, index = asset:open "/monsters.json"
   asset:needs("/" .. index:json()[text])
 end)
