@@ -19,6 +19,23 @@ check.test("every kind of image gives the pixels that another decoder gives", fu
   check.equal(media.describe(samples, "RGB.jpg"), { "bitmap 13x11 at 0,0 straight 0ms" })
 end)
 
+check.test("a JPEG that understates its height gets a warning", function()
+  samples:sh { "/usr/bin/python3", "-c", [[
+from PIL import Image
+import random
+noise = Image.frombytes("RGB", (64, 64), random.Random(1).randbytes(64 * 64 * 3))
+noise.save("plain.jpeg")
+noise.save("progressive.jpeg", progressive=True)
+noise.save("restarts.jpeg", restart_marker_blocks=1)]] }
+  for _, name in ipairs { "plain.jpeg", "progressive.jpeg", "restarts.jpeg" } do
+    local whole = samples:read(name)
+    local folder = media.project({ a = whole, b = whole:sub(1, -3) .. "\0\0\255\217" }, BITMAPS)
+    folder:ok("pack", "all", "--strict")
+    folder:write { ["assets/a"] = (whole:gsub("(\255[\192\194]\0\17\8\0)\64", "%1\32")) }
+    check.contains(folder:fails("pack", "all", "--strict"), "more data than its stated size")
+  end
+end)
+
 check.test("premultiplying rounds, a colour key clears, and the alignment is kept", function()
   local image = media.image(3, 1, "\255\0\255\255" .. "\200\101\1\128" .. "\255\0\254\255")
   local folder = media.cook(media.project({ a = image, b = image }, BITMAPS .. [[

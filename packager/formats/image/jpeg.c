@@ -7,11 +7,15 @@
 /* After jpeglib.h, whose settings decide how the codes are numbered. */
 #include <jerror.h>
 
+/* Some cameras leave a few bytes after the last block. */
+enum { MOST_PADDING = 16 };
+
 typedef struct decoder {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
     jmp_buf escape;
     kp_image_job *job;
+    bool has_all_rows; /* damage after them loses nothing */
 } decoder;
 
 static void on_error(j_common_ptr jpeg)
@@ -26,7 +30,11 @@ static void on_error(j_common_ptr jpeg)
 /* After most warnings libjpeg would make up grey pixels and go on. */
 static void on_message(j_common_ptr jpeg, int level)
 {
+    decoder *d = jpeg->client_data;
     int code = jpeg->err->msg_code;
+    bool is_surplus = code == JWRN_EXTRANEOUS_DATA && jpeg->err->msg_parm.i[0] > MOST_PADDING;
+    if (is_surplus && d->jpeg.input_scan_number > 0)
+        d->job->doubt = "holds more data than its stated size needs, and the rest is left out";
     if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
         code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
         on_error(jpeg);
@@ -59,14 +67,17 @@ static void read_rows(struct jpeg_decompress_struct *jpeg, const kp_image *image
 static bool decode(decoder *d)
 {
     if (setjmp(d->escape))
-        return false;
+        return d->has_all_rows;
     jpeg_create_decompress(&d->jpeg);
     jpeg_mem_src(&d->jpeg, d->job->bytes, d->job->size);
     jpeg_read_header(&d->jpeg, TRUE);
     if (!kp_begin_pixels(d->job, d->jpeg.image_width, d->jpeg.image_height))
         return false;
-    if (!d->job->only_measure)
-        read_rows(&d->jpeg, &d->job->image);
+    if (d->job->only_measure)
+        return true;
+    read_rows(&d->jpeg, &d->job->image);
+    d->has_all_rows = true;
+    jpeg_finish_decompress(&d->jpeg); /* meets any surplus rows */
     return true;
 }
 
