@@ -36,8 +36,18 @@ void kp_detail_symbols(kp_diag *diag, const char *label, kp_strings *symbols)
         kp_detail(diag, "%s%zu more", label, symbols->count - MOST_SYMBOLS_SHOWN);
 }
 
+static void note_stamp(uint64_t stamp, kp_id_source *source)
+{
+    source->has_mixed_stamps |= source->stamp != 0 && source->stamp != stamp;
+    source->stamp = stamp;
+}
+
 static bool note_canary(const char *symbol, kp_id_source *source)
 {
+    if (kp_starts_with(symbol, KP_STAMP_PREFIX)) {
+        note_stamp(strtoull(strrchr(symbol, '_') + 1, NULL, 0), source);
+        return true;
+    }
     if (!kp_starts_with(symbol, KP_CANARY_PREFIX))
         return false;
     for (kp_canary canary = 0; canary < KP_CANARY_KINDS; canary++) {
@@ -161,8 +171,7 @@ static void classify(const kp_ids *records, const kp_id_names *names, kp_id_sour
     kp_arena arena = {0};
     KP_EACH (id, records) {
         if (kp_is_stamp(*id)) {
-            source->has_mixed_stamps |= source->stamp != 0;
-            source->stamp = id->guid;
+            note_stamp(id->guid, source);
         } else if (id->kind == KP_ID_CANARY) {
             uint8_t canary = (uint8_t)id->guid;
             if (canary < KP_CANARY_KINDS)

@@ -41,9 +41,15 @@ static bool read_executables(const kp_strings *paths, const kp_id_names *names,
     return ok;
 }
 
-static bool check_stamps(const kp_link *link, const kp_id_sources *executables, kp_diag *diag)
+static bool check_stamps(const kp_link *link, const kp_id_sources *modules, kp_diag *diag)
 {
-    KP_EACH (module, executables) {
+    KP_EACH (module, modules) {
+        if (module->dialect && !module->stamp && link->has_other_stamps) {
+            kp_warn(diag, KP_IN(module->path),
+                    "this map has no stamp, so it may be from a SKU with other defines than '%s'",
+                    link->sku);
+            kp_set_cure(diag, "add --exe FILE");
+        }
         if (!link->sku || !module->stamp ||
             (module->stamp == link->stamp && !module->has_mixed_stamps))
             continue;
@@ -108,7 +114,7 @@ bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids
     const kp_id_sources *modules = link->executables.count > 0 ? &executables : &maps;
     bool ok = has_inputs(link, diag) &&
               read_executables(&link->executables, names, &executables, diag) &&
-              check_stamps(link, &executables, diag) && read_maps(link, names, &maps, diag) &&
+              read_maps(link, names, &maps, diag) && check_stamps(link, modules, diag) &&
               kp_check_libraries(&link->executables, diag) &&
               kp_check_agreement(&maps, &executables, names, diag) &&
               check_stripping(link, modules, &maps, diag) &&

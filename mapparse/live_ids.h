@@ -21,8 +21,9 @@ typedef struct kp_link {
     bool trust_map;               /* do without an executable */
     bool allow_unstripped;
     bool allow_no_ids; /* for a caller that only lists them */
-    const char *sku;   /* if not NULL, an executable with a stamp must have this SKU's */
+    const char *sku;   /* if not NULL, a module with a stamp must have this SKU's */
     uint64_t stamp;
+    bool has_other_stamps; /* some SKU with code has other defines */
 } kp_link;
 
 typedef struct kp_live_id {

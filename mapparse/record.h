@@ -60,6 +60,10 @@ static inline uint64_t kp_canary_guid(kp_canary canary, uint32_t shard)
 #define KP_STAMP_MAGIC UINT64_C(0x8d5c27f1e09b46d3)
 enum { KP_STAMP_LOW_BYTE = 0xff, KP_STAMPED_RECORD_SIZE = KP_RECORD_SIZE + 16 };
 
+/* A map shows no bytes, so each shard also has a symbol that the linker must keep: this prefix, the
+ * shard, `_` and the stamp as a C constant. Windows has no portable way to keep one. */
+#define KP_STAMP_PREFIX KP_CANARY_PREFIX "STAMP_"
+
 static inline bool kp_is_stamp(kp_id id)
 {
     return id.kind == KP_ID_CANARY && (uint8_t)id.guid == KP_STAMP_LOW_BYTE;

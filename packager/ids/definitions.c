@@ -96,6 +96,27 @@ static void append_canaries(kp_buffer *out, unsigned shard)
     kp_arena_free(&scratch);
 }
 
+static void append_stamp_symbol(kp_buffer *out, unsigned shard)
+{
+    kp_append_format(out,
+                     "\n/* This puts the stamp into the linker's map. */\n"
+                     "#if defined KEA_STAMP && defined __has_attribute && !defined _WIN32\n"
+                     "#pragma GCC diagnostic ignored \"-Wattributes\"\n"
+                     "#if defined __ELF__ && __has_attribute(retain)\n"
+                     "#define KEA_KEEP __attribute__((used, retain))\n"
+                     "#else\n"
+                     "#define KEA_KEEP __attribute__((used))\n"
+                     "#endif\n"
+                     "#define KEA_MARK(symbol) \\\n"
+                     "    extern KEA_HIDDEN const char symbol; KEA_KEEP KEA_PLACE(#symbol) const "
+                     "char symbol = 1\n"
+                     "#define KEA_MARK_TOKEN(stamp) KEA_MARK(" KP_STAMP_PREFIX "%u_##stamp)\n"
+                     "#define KEA_MARK_VALUE(stamp) KEA_MARK_TOKEN(stamp)\n"
+                     "KEA_MARK_VALUE(KEA_STAMP);\n"
+                     "#endif\n",
+                     shard);
+}
+
 void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members,
                            unsigned shard)
 {
@@ -108,5 +129,6 @@ void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_i
             append_record(out, KP_WEAK_PREFIX, symbol->text, (kp_id){symbol->id.guid, KP_ID_WEAK});
     }
     append_canaries(out, shard);
+    append_stamp_symbol(out, shard);
     kp_append_string(out, "\n#ifdef __cplusplus\n}\n#endif\n");
 }

@@ -88,6 +88,8 @@ static bool read_link(kp_kept_plan *kept, kp_link link, kp_plan_request *request
     link.allow_unstripped = request->sku->allow_unstripped;
     link.sku = request->sku->name;
     link.stamp = kp_defines_stamp(&request->sku->defines);
+    KP_EACH (other, &request->catalog->project->skus)
+        link.has_other_stamps |= other->code && kp_defines_stamp(&other->defines) != link.stamp;
     if (!kp_check_programs(request->sku, &link, diag))
         return false;
     kp_digest seal;

@@ -49,6 +49,28 @@ check.test("the stamp survives each linker and LTO, and a program may lack one",
   folder:ok("verify", "build/master/g.kea", "--exe", "out.exe")
 end)
 
+check.test("a trusted map has the stamp too, or gets a warning", function()
+  local flags = folder:lines("flags", "demo", "--cflags")[1]
+  local function link(compiler)
+    folder:sh(compiler .. " -O2 -Wall -Werror -nostdlib -Ibuild/_ids start.c \z
+      build/_ids/assets_0.c -o out " .. flags)
+  end
+  local given = { "--trust-map", "--map", "out.map", "-o", "out.kea", "--strict" }
+  for _, compiler in ipairs {
+    "gcc -Wl,--gc-sections,-e,start,-Map=out.map",
+    "clang-19 -fuse-ld=lld -Wl,--gc-sections,-e,start,-Map=out.map",
+    "clang-19 --target=arm64-apple-macos11 -ffreestanding -fuse-ld=lld \z
+      -Wl,-dead_strip,-e,_start,-map,out.map",
+    "clang-19 --target=wasm32 -ffreestanding -Wl,--entry=start,-Map=out.map",
+  } do
+    link(compiler)
+    check.contains(folder:fails("pack", "master", table.unpack(given)), "out.map", "compiled with")
+    folder:ok("pack", "press", table.unpack(given))
+  end
+  link "x86_64-w64-mingw32-gcc -Wl,--gc-sections,-e,start,-Map=out.map"
+  check.contains(folder:fails("pack", "master", table.unpack(given)), "this map has no stamp")
+end)
+
 check.test("a patch's stamp replaces that of its base", function()
   folder:ok("pack", "demo", "--exe", "build/demo/g", "--base", "build/master/g.kea", "-o", "p.kea")
   folder:ok("verify", "build/master/g.kea", "p.kea", "--exe", "build/demo/g")
