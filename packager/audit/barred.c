@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "packager/plan/bars.h"
+#include "packager/plan/ingredients.h"
 
 enum { MOST_SHOWN = 20 };
 
@@ -40,34 +41,59 @@ static void warn_of_unknown(const kp_sku *sku, const char *path, size_t count, k
     kp_cure(diag, "verify it in the version of the project that it was packed from");
 }
 
+/* The gap for the barred content inside an asset that is not barred itself, or NULL. */
+static const kp_gap *find_barred_content(kp_plan *plan, kp_overlaps *overlaps, uint32_t asset)
+{
+    plan->gaps.count = 0;
+    kp_check_ingredients(plan, overlaps, asset, &(kp_indices){0}, 0);
+    return plan->gaps.count ? plan->gaps.items : NULL;
+}
+
+static void detail_bar(const kp_plan *plan, uint32_t asset, const kp_gap *content, kp_arena *arena,
+                       kp_diag *diag)
+{
+    const char *name = plan->catalog->assets.items[asset].name;
+    const char *rule = kp_describe_bar(plan, content ? content->asset : asset, arena, diag);
+    if (content)
+        kp_detail(diag, "'%s' %s '%s': %s", name, content->route, content->name, rule);
+    else
+        kp_detail(diag, "'%s': %s", name, rule);
+}
+
 /* `plan` has only its bars. */
-static void check_assets(const kp_plan *plan, const kp_reader *file, kp_diag *diag)
+static void check_assets(kp_plan *plan, const kp_reader *file, kp_diag *diag)
 {
     kp_arena arena = {0};
+    kp_overlaps overlaps = {.plan = plan};
     size_t barred = 0, unknown = 0;
     kea_asset held;
     for (size_t i = 0; kea_asset_at(file->pack, i, &held) == KEA_OK; i++) {
         uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, held.guid);
         const char *rule = asset == KP_NONE ? describe_gone(plan->sku, held.name, &arena) : NULL;
         unknown += asset == KP_NONE && !rule;
-        if (!(asset == KP_NONE ? rule != NULL : plan->bars[asset]) || ++barred > MOST_SHOWN)
+        bool is_allowed = asset != KP_NONE && plan->bars[asset] == KP_UNBARRED;
+        const kp_gap *content = is_allowed ? find_barred_content(plan, &overlaps, asset) : NULL;
+        if ((asset == KP_NONE ? !rule : is_allowed && !content) || ++barred > MOST_SHOWN)
             continue;
         if (barred == 1) {
             kp_fail(diag, KP_IN(file->path), "the pack holds assets that SKU '%s' bars",
                     plan->sku->name);
             kp_cure(diag, "it is another SKU's pack, or older than the rule; pack this SKU again");
         }
-        kp_detail(diag, "'%s': %s", rule ? held.name : plan->catalog->assets.items[asset].name,
-                  rule ? rule : kp_describe_bar(plan, asset, &arena, diag));
+        if (rule)
+            kp_detail(diag, "'%s': %s", held.name, rule);
+        else
+            detail_bar(plan, asset, content, &arena, diag);
     }
     if (barred > MOST_SHOWN)
         kp_detail(diag, "and %zu more", barred - MOST_SHOWN);
     warn_of_unknown(plan->sku, file->path, unknown, diag);
+    kp_free_overlaps(&overlaps);
     kp_arena_free(&arena);
 }
 
 /* Each file is opened again, to be seen without the others. */
-static void check_files(const kp_plan *plan, const kp_reader *reader, kp_diag *diag)
+static void check_files(kp_plan *plan, const kp_reader *reader, kp_diag *diag)
 {
     KP_EACH (input, &reader->inputs) {
         kp_reader file;
@@ -77,8 +103,7 @@ static void check_files(const kp_plan *plan, const kp_reader *reader, kp_diag *d
     }
 }
 
-static void check_part(const kp_plan *plan, const char *owner, const kp_pack_part *part,
-                       kp_diag *diag)
+static void check_part(kp_plan *plan, const char *owner, const kp_pack_part *part, kp_diag *diag)
 {
     kp_arena arena = {0};
     kp_reader reader = {0};
@@ -100,7 +125,10 @@ bool kp_check_unbarred(kp_reader *stack, const kp_catalog *catalog, const kp_sku
                        kp_diag *diag)
 {
     size_t errors = diag->errors;
-    kp_plan plan = {.catalog = catalog, .sku = sku, .bars = kp_find_bars(catalog, sku, diag)};
+    kp_plan plan = {.project = catalog->project,
+                    .catalog = catalog,
+                    .sku = sku,
+                    .bars = kp_find_bars(catalog, sku, diag)};
     check_files(&plan, stack, diag);
     for (size_t file = 0; file < stack->inputs.count; file++) {
         kp_stacking stacking = kp_stacking_of(stack, file);
@@ -108,6 +136,7 @@ bool kp_check_unbarred(kp_reader *stack, const kp_catalog *catalog, const kp_sku
             if (!kp_is_mounted(stack, part->fingerprint))
                 check_part(&plan, stack->inputs.items[file]->path, part, diag);
     }
+    free(plan.gaps.items);
     free(plan.bars);
     return diag->errors == errors;
 }

@@ -57,3 +57,13 @@ check.test("verify names a missing asset if a pack or the project can", function
   check.contains(message, guid)
   check.lacks(message, "boss", "keapack.lua")
 end)
+
+check.test("verify --sku finds barred content under another name", function()
+  local linked = game.new({ ["secret/a"] = "a" }, [[
+    sku "all" { code = false, keep = "public/**" }
+    sku "demo" { code = false, exclude = "secret/**" }]])
+  linked:sh "ln -s secret assets/public"
+  linked:ok("pack", "all", "-o", "all.kea")
+  check.contains(linked:fails("verify", "all.kea", "--sku", "demo"),
+    "'public/a' is linked to 'secret/a': exclude")
+end)
