@@ -191,14 +191,13 @@ local function with_plain_indents(text)
   return text
 end
 
----What can be read of a text file that does not pass for one, because it is UTF-32, is cut off
----inside a character or has a stray control character. Its references must not go unnoticed, nor
----must those on a line that starts with an unseen character.
+---What can be read of a text file that does not pass for one, because it has a stray control
+---character. Its references must not go unnoticed, nor must those on a line that starts with an
+---unseen character.
 ---@param text string as a scanner is given it
 ---@return string
 function common.salvage(text)
-  local wide = text:match "^\255\254()" or text:match "^\0?\0?\254\255()"
-  text = wide and text:sub(wide):gsub("\0", "") or text:sub(text:match "^\239\187\191()" or 1)
+  text = text:sub(text:match "^\239\187\191()" or 1)
   return with_plain_indents(text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text)
 end
 
