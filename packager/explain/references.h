@@ -9,7 +9,9 @@ typedef struct kp_listed_reference {
     kp_reference_kind kind;
     kp_place place;
     kp_target target;
-    kp_absence absence; /* zero unless the target is KP_TARGET_MISSING */
+    kp_absence absence;  /* zero unless the target is KP_TARGET_MISSING */
+    const char *addon;   /* a SKU in which it means an asset that only the base holds, or NULL */
+    const char *in_base; /* the name that means that asset, as it is written */
 } kp_listed_reference;
 
 typedef struct kp_reference_list {

@@ -12,6 +12,12 @@ static void report_unknown(const kp_plan *plan, const char *typed, const kp_guid
                            kp_diag *diag)
 {
     kp_fail(diag, KP_NOWHERE, "there is no asset '%s'", typed);
+    KP_EACH (guid, guids) {
+        if (kp_table_get(&plan->base_only, *guid) == KP_NONE)
+            continue;
+        kp_detail(diag, "only the base of SKU '%s' holds it", plan->sku->name);
+        return;
+    }
     KP_EACH (gap, &plan->gaps)
         KP_EACH (guid, guids)
             if (gap->guid == *guid && gap->from != KP_NONE)

@@ -41,7 +41,7 @@ typedef struct kp_stacking {
     const char *part_name;  /* of a part */
     uint32_t volume_number; /* of a volume, from 2 */
     bool any_base;          /* of an add-on: its bases need not be the ones that are mounted */
-    kp_guids taken;         /* of such an add-on: the roots that it leaves to its base; sorted */
+    kp_guids taken;         /* of an add-on: the roots that it leaves to its base; sorted */
 } kp_stacking;
 
 /* A stack's holes are those of its files, less the assets that it has. A patch's replace those of

@@ -1,5 +1,7 @@
 /* What a plan takes from finished packs: the needs of the add-ons that its SKU supports, and the
  * assets of an add-on's bases. */
+#include "packager/plan/other_packs.h"
+
 #include "packager/plan/steps.h"
 #include "packager/read/needs.h"
 #include "packager/scan/resolve.h"
@@ -61,16 +63,17 @@ void kp_find_supported_roots(kp_plan *plan, kp_diag *diag)
     free(all.items);
 }
 
-bool kp_find_base_assets(kp_plan *plan, const kp_strings *bases, kp_diag *diag)
+bool kp_find_base_assets(kp_table *base_only, const kp_catalog *catalog, const kp_sku *sku,
+                         const kp_strings *bases, kp_diag *diag)
 {
-    if (plan->sku->patch || !bases->count)
+    if (sku->patch || !bases->count)
         return true;
     kp_reader reader;
     kea_asset asset;
     bool ok = kp_reader_open_stack(&reader, bases, true, diag);
     for (size_t i = 0; ok && kea_asset_at(reader.pack, i, &asset) == KEA_OK; i++)
-        if (kp_table_get(&plan->catalog->asset_by_guid, asset.guid) == KP_NONE)
-            kp_table_add(&plan->base_only, asset.guid,
+        if (kp_table_get(&catalog->asset_by_guid, asset.guid) == KP_NONE)
+            kp_table_add(base_only, asset.guid,
                          kp_packed_of(&reader, &asset).part ? KP_IN_BASE_PART : KP_IN_BASE);
     kp_reader_close(&reader);
     return ok;

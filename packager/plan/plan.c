@@ -3,6 +3,7 @@
 #include "packager/plan/bars.h"
 #include "packager/plan/cooking.h"
 #include "packager/plan/follow.h"
+#include "packager/plan/other_packs.h"
 #include "packager/plan/steps.h"
 
 typedef struct walk {
@@ -75,7 +76,7 @@ bool kp_make_plan(kp_plan *plan, const kp_plan_request *request, kp_diag *diag)
     KP_EACH (module, &request->modules)
         KP_PUSH(&plan->modules, kp_arena_string(&plan->arena, *module));
     kp_init_graph(&plan->graph, count);
-    if (!kp_find_base_assets(plan, &request->bases, diag))
+    if (!kp_find_base_assets(&plan->base_only, plan->catalog, plan->sku, &request->bases, diag))
         return false;
     kp_find_roots(plan, diag);
     kp_find_supported_roots(plan, diag);

@@ -9,9 +9,6 @@ void kp_find_supported_roots(kp_plan *plan, kp_diag *diag);
 /* Does nothing if the asset is barred. */
 void kp_add_plan_root(kp_plan *plan, kp_root root);
 
-/* Fills `base_only`, if the plan is for an add-on. */
-bool kp_find_base_assets(kp_plan *plan, const kp_strings *bases, kp_diag *diag);
-
 /* Adds `gap`, which names an asset that exists, if that is barred. Returns whether it is. */
 bool kp_add_gap_if_barred(kp_plan *plan, kp_gap gap);
 

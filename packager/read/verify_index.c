@@ -242,7 +242,8 @@ static bool stacking_is_sound(const kea_pack *pack)
            (kind == KEA_PACK_PATCH || count_of(pack, KEA_REMOVED) == 0) &&
            (kind == KEA_PACK_VOLUME ? volume >= 2 && !has_volumes : volume == 0) &&
            (kind < KEA_PACK_PART || !has_parts) && part_names_are_sound(pack) &&
-           (kea_takes_any_base(pack) || count_of(pack, KEA_TAKEN) == 0) &&
+           (kea_load32(pack->bytes + KEA_HEADER_KIND) == KEA_PACK_ADDON ||
+            count_of(pack, KEA_TAKEN) == 0) &&
            ascends(pack, KEA_TAKEN, 0, count_of(pack, KEA_TAKEN)) &&
            ascends(pack, KEA_REMOVED, 0, count_of(pack, KEA_REMOVED));
 }

@@ -61,7 +61,7 @@ static void spread_parts(kp_inventory *inventory, const kp_plan *plan, const boo
 /* Whether code names it, or an add-on's file will. */
 static bool is_named(const kp_plan *plan, const kp_root *root)
 {
-    return root->supported || plan->sku->any_base ||
+    return root->supported || !plan->sku->patch ||
            (root->live && root->live->id.kind == KP_ID_STRONG);
 }
 

@@ -30,7 +30,7 @@ void kp_narrow_to_patch(kp_inventory *whole, const kp_inventory *base, const kp_
     free(changes.items);
 }
 
-void kp_allow_any_base(kp_inventory *addon, const kp_plan *plan)
+void kp_list_taken_roots(kp_inventory *addon, const kp_plan *plan)
 {
     kp_stacking *stacking = &addon->contents.stacking;
     bool *is_held = kp_alloc(plan->catalog->assets.count, sizeof *is_held);
@@ -41,6 +41,6 @@ void kp_allow_any_base(kp_inventory *addon, const kp_plan *plan)
             KP_PUSH(&stacking->taken, plan->catalog->assets.items[root->asset].guid);
     KP_SORT_UNIQUE(&stacking->taken, kp_compare_guids);
     KP_SETTLE(&addon->arena, &stacking->taken);
-    stacking->any_base = true;
+    stacking->any_base = plan->sku->any_base;
     free(is_held);
 }

@@ -9,5 +9,5 @@
 void kp_narrow_to_patch(kp_inventory *whole, const kp_inventory *base, const kp_reader *reader,
                         kea_pack_kind kind);
 
-/* Marks an add-on that has been narrowed, and lists the roots that it leaves to its base. */
-void kp_allow_any_base(kp_inventory *addon, const kp_plan *plan);
+/* Lists the roots that a narrowed add-on leaves to its base, and whether any base will do. */
+void kp_list_taken_roots(kp_inventory *addon, const kp_plan *plan);

@@ -90,8 +90,8 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
     if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
-    if (request->bases.count && sku->any_base)
-        kp_allow_any_base(inventory, request->plan);
+    if (request->bases.count && !sku->patch)
+        kp_list_taken_roots(inventory, request->plan);
     return kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag) &&
            draft_files(shipment, request, diag) &&
            kp_check_outputs(&shipment->files, &request->bases, diag);

@@ -118,3 +118,33 @@ check.test("equal assets share one volume", function()
   check.equal(folder:lines("ls", "s.2.kea"), { "b" })
   folder:ok("verify", "s.kea")
 end)
+
+check.test("an add-on takes from its base what only its keep names", function()
+  local folder = game.new(ASSETS, [[
+    sku "master" { code = false, keep = { "grain.txt", "map.txt" } }
+    sku "dlc" { code = false, keep = "map.txt", base = "v1.kea" }
+    sku "next" { code = false, keep = "grain.txt" }
+    sku "careful" { inherits = "next", supports = "dlc.kea" }]])
+  folder:ok("pack", "master", "-o", "v1.kea")
+  folder:ok("pack", "dlc", "-o", "dlc.kea")
+  check.contains(folder:fails("--strict", "pack", "next", "--base", "v1.kea"), "removes 'map.txt'")
+  folder:ok("pack", "next", "--base", "v1.kea", "-o", "p.kea")
+  check.equal(stacks.try_dump(folder, { "v1.kea", "dlc.kea", "p.kea" }), nil)
+  folder:ok("--strict", "pack", "careful", "--base", "v1.kea", "-o", "p.kea")
+  check.contains(stacks.dump(folder, { "v1.kea", "dlc.kea", "p.kea" }), "map.txt")
+end)
+
+check.test("deps and why know what only a mod's base holds", function()
+  local mod = game.new({ ["a.ref"] = "needs wood.txt\nfirst wood.txt own.txt", ["own.txt"] = "o" },
+    'sku "mod" { code = false, base = "game.kea", keep = "a.ref" }')
+  game.new({ ["wood.txt"] = "w" }, 'sku "all" { code = false, keep = "**", names = false }')
+    :ok("pack", "all", "-o", mod.path .. "/game.kea")
+  check.contains(mod:ok("--strict", "deps", "a.ref"),
+    ":1: needs wood.txt -> the base of SKU 'mod'", ":2: needs wood.txt -> the base")
+  check.equal(mod:json("deps", "a.ref")[2].status, "in_base")
+  mod:ok("pack", "mod")
+  check.contains(mod:fails("why", "mod", "wood.txt"), "only the base of SKU 'mod' holds it")
+  mod:sh [[echo 'sku "alone" { code = false, keep = "a.ref" }' >> keapack.lua]]
+  check.contains(mod:ok("deps", "a.ref"), "the base of SKU 'mod'", "missing: it does not exist")
+  mod:fails("--strict", "deps", "a.ref")
+end)

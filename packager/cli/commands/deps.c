@@ -17,6 +17,13 @@ static kp_indices assets_of(kp_target *target)
     return target->asset == KP_NONE ? target->members : (kp_indices){&target->asset, 1};
 }
 
+static const char *status_of(const kp_listed_reference *listed)
+{
+    if (listed->addon && listed->target.status != KP_TARGET_MISSING)
+        return "in_base";
+    return listed->target.wrong_case ? "wrong_case" : status_names[listed->target.status];
+}
+
 static json_t *reference_json(const kp_catalog *catalog, kp_listed_reference listed)
 {
     kp_indices assets = assets_of(&listed.target);
@@ -25,9 +32,8 @@ static json_t *reference_json(const kp_catalog *catalog, kp_listed_reference lis
         json_array_append_new(names, kp_json_text(catalog->assets.items[*asset].name));
     return json_pack("{ss so so so ss so so so}", "kind", kind_names[listed.kind], "written",
                      kp_json_text(listed.target.written), "file", kp_json_text(listed.place.file),
-                     "line", kp_json_line(listed.place), "status",
-                     listed.target.wrong_case ? "wrong_case" : status_names[listed.target.status],
-                     "assets", names, "cause", kp_json_text(listed.absence.cause), "fix",
+                     "line", kp_json_line(listed.place), "status", status_of(&listed), "assets",
+                     names, "cause", kp_json_text(listed.absence.cause), "fix",
                      kp_json_text(listed.absence.cure));
 }
 
@@ -37,13 +43,16 @@ static void print_reference(const kp_catalog *catalog, kp_listed_reference liste
     const char *line = listed.place.line ? kp_arena_format(arena, ":%u", listed.place.line) : "";
     const char *start = kp_arena_format(arena, "%s%s: %s %s", listed.place.file, line,
                                         kind_names[listed.kind], listed.target.written);
+    if (listed.addon)
+        kp_print_line("%s%s: %s %s -> the base of SKU '%s'", listed.place.file, line,
+                      kind_names[listed.kind], listed.in_base, listed.addon);
     KP_EACH (asset, &assets)
         kp_print_line("%s -> %s%s", start, catalog->assets.items[*asset].name,
                       listed.target.wrong_case ? " (in another letter case)" : "");
     if (listed.absence.cause) {
         kp_print_line("%s -> missing: it %s", start, listed.absence.cause);
         kp_print_line("  fix: %s", listed.absence.cure);
-    } else if (!assets.count) {
+    } else if (!assets.count && !listed.addon) {
         kp_print_line("%s -> %s", start,
                       listed.kind == KP_URL ? "never packed" : "nothing, which is allowed");
     }
