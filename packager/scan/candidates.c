@@ -14,12 +14,6 @@ typedef struct choice {
     kp_indices kept;
 } choice;
 
-static candidate *candidate_of(const choice *c, uint32_t asset)
-{
-    uint32_t index = kp_table_get(&c->by_asset, asset);
-    return index == KP_NONE ? NULL : &c->candidates[index];
-}
-
 static void sort_references(choice *c, const kp_catalog *catalog, const kp_scan *scan)
 {
     for (uint32_t i = 0; i < scan->candidates.count; i++)
@@ -28,8 +22,9 @@ static void sort_references(choice *c, const kp_catalog *catalog, const kp_scan 
         kp_table_remove(&c->by_asset, *opened);
     for (uint32_t i = 0; i < scan->references.count; i++) {
         const char *within = scan->references.items[i].within;
-        candidate *owner = within ? candidate_of(c, kp_find_asset(catalog, within)) : NULL;
-        kp_indices *list = owner ? &owner->references : &c->kept;
+        uint32_t owner =
+            within ? kp_table_get(&c->by_asset, kp_find_asset(catalog, within)) : KP_NONE;
+        kp_indices *list = owner == KP_NONE ? &c->kept : &c->candidates[owner].references;
         KP_PUSH(list, i);
     }
 }
@@ -46,17 +41,17 @@ void kp_choose_candidates(const kp_catalog *catalog, const uint8_t *bars, uint32
         if (reference->kind != KP_NEEDS)
             continue;
         uint32_t target = kp_resolve_allowed(catalog, bars, asset, reference, &scan->arena).asset;
-        candidate *taken = candidate_of(&c, target);
-        if (!taken || taken->is_taken)
+        uint32_t taken = kp_table_get(&c.by_asset, target);
+        if (taken == KP_NONE || c.candidates[taken].is_taken)
             continue;
-        taken->is_taken = true;
-        KP_EACH (index, &taken->references)
+        c.candidates[taken].is_taken = true;
+        KP_EACH (index, &c.candidates[taken].references)
             KP_PUSH(&c.kept, *index);
     }
     KP_SORT(&c.kept, kp_compare_indices);
-    scan->references.count = c.kept.count;
-    for (size_t i = 0; i < c.kept.count; i++)
-        scan->references.items[i] = scan->references.items[c.kept.items[i]];
+    scan->references.count = 0;
+    KP_EACH (index, &c.kept)
+        scan->references.items[scan->references.count++] = scan->references.items[*index];
     for (size_t i = 0; i < scan->candidates.count; i++)
         free(c.candidates[i].references.items);
     free(c.candidates);

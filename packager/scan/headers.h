@@ -10,17 +10,16 @@
 typedef struct kp_headers kp_headers;
 
 kp_headers *kp_new_headers(const kp_catalog *catalog);
-void kp_free_headers(kp_headers *headers);
+void kp_free_headers(kp_headers *h);
 
-/* Whether no includer's folder can offer a file to `header`, or to any file below it, that the
+/* Whether no includer's folder can offer a file to `asset`, or to any file below it, that the
  * include folders would not. Each of `folders` ends in a line feed. */
-bool kp_is_self_contained(kp_headers *headers, uint32_t header, const char *folders);
+bool kp_is_self_contained(kp_headers *h, uint32_t asset, const char *folders);
 
 /* Appends the files on whose bytes that answer rests. */
-void kp_list_headers_below(kp_headers *headers, uint32_t header, const char *folders,
-                           kp_indices *out);
+void kp_list_headers_below(kp_headers *h, uint32_t asset, const char *folders, kp_indices *out);
 
-/* Whether some file that has `name` beside it includes `header`, however deep. If so, appends the
+/* Whether some file that has `name` beside it includes `asset`, however deep. If so, appends the
  * files on whose bytes that rests to `out`, unless it is NULL. */
-bool kp_has_includer_beside(kp_headers *headers, uint32_t header, const char *name,
-                            const char *folders, kp_indices *out);
+bool kp_has_includer_beside(kp_headers *h, uint32_t asset, const char *name, const char *folders,
+                            kp_indices *out);
