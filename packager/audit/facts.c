@@ -1,5 +1,7 @@
 #include "packager/audit/facts.h"
 
+#include "packager/plan/follow.h"
+#include "packager/plan/source_references.h"
 #include "packager/scan/candidates.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
@@ -63,19 +65,43 @@ static void add_reference(collector *c, uint32_t from, const kp_reference *refer
                          .place = kp_place_of(c->plan->catalog, from, reference)});
 }
 
+static void add_references(collector *c, const kp_indices *assets)
+{
+    KP_EACH (from, assets) {
+        kp_scan_asset(c->plan->catalog, *from, &c->scan, &c->ignored);
+        kp_choose_candidates(c->plan->catalog, c->plan->bars, *from, &c->scan);
+        KP_EACH (reference, &c->scan.references)
+            add_reference(c, *from, reference);
+    }
+}
+
+/* The search for ingredients relies on waivers and tags too. */
+static void add_references_of_sources(collector *c)
+{
+    kp_indices cooked = {0};
+    KP_EACH (asset, &c->plan->graph.reached)
+        if (kp_cooked_of(c->plan, *asset) && !kp_cooked_of(c->plan, *asset)->has_same_references)
+            KP_PUSH(&cooked, *asset);
+    kp_resolver resolver = {c->plan->project, c->plan->catalog, c->plan->bars};
+    kp_source_references sources = {&resolver, &c->scan};
+    kp_scan_sources(&sources, &cooked, &c->ignored);
+    c->scan.takes_sources = true;
+    add_references(c, &sources.files);
+    kp_free_source_references(&sources);
+    kp_free_resolver(&resolver);
+    free(cooked.items);
+}
+
 kp_plan_facts kp_find_plan_facts(const kp_plan *plan)
 {
     collector c = {.plan = plan,
                    .facts.found = kp_alloc(plan->catalog->assets.count, sizeof(bool)),
-                   .resolver = {plan->project, plan->catalog, plan->bars}};
+                   .resolver = {plan->project, plan->catalog, plan->bars},
+                   .scan = kp_scan_as_walked(plan)};
     KP_EACH (asset, &plan->probed)
         c.facts.found[*asset] = true;
-    KP_EACH (from, &plan->inexact) {
-        kp_scan_asset(plan->catalog, *from, &c.scan, &c.ignored);
-        kp_choose_candidates(plan->catalog, plan->bars, *from, &c.scan);
-        KP_EACH (reference, &c.scan.references)
-            add_reference(&c, *from, reference);
-    }
+    add_references(&c, &plan->inexact);
+    add_references_of_sources(&c);
     kp_free_resolver(&c.resolver);
     kp_free_scan(&c.scan);
     kp_diag_free(&c.ignored);

@@ -4,10 +4,13 @@
 #include "packager/formats/json.h"
 #include "packager/plan/bars.h"
 
+/* A renamed asset is in no pack under its first GUID. */
 static uint32_t shipped_asset(const kp_plan *plan, uint64_t guid)
 {
     uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
-    return asset != KP_NONE && kp_ships(plan, asset) ? asset : KP_NONE;
+    bool ships = asset != KP_NONE && kp_ships(plan, asset) &&
+                 plan->catalog->assets.items[asset].guid == guid;
+    return ships ? asset : KP_NONE;
 }
 
 size_t kp_count_misfits(const kp_trace *trace, const kp_plan *plan)
@@ -65,7 +68,8 @@ static uint64_t stored_size(const void *packing, uint32_t asset)
 static bool is_unshipped(const kp_plan *plan, uint64_t guid)
 {
     uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
-    return asset != KP_NONE && plan->bars[asset] == KP_UNBARRED && !kp_ships(plan, asset);
+    return asset != KP_NONE && plan->bars[asset] == KP_UNBARRED &&
+           shipped_asset(plan, guid) == KP_NONE;
 }
 
 kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay)
@@ -106,12 +110,16 @@ void kp_free_play(kp_play *play)
         free(play->lists[kind].items);
 }
 
-static const char *explain_miss(const kp_plan *plan, uint32_t asset, kp_arena *arena, kp_diag *diag)
+static const char *explain_miss(const kp_plan *plan, uint64_t guid, kp_arena *arena, kp_diag *diag)
 {
+    uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
     if (asset == KP_NONE)
         return "no such asset";
     if (plan->bars[asset])
         return kp_describe_bar(plan, asset, arena, diag);
+    if (kp_ships(plan, asset) && shipped_asset(plan, guid) == KP_NONE)
+        return kp_arena_format(arena, "it ships as '%s'",
+                               plan->catalog->assets.items[asset].new_name);
     return kp_ships(plan, asset) ? "it ships now" : "nothing that ships needs it";
 }
 
@@ -125,12 +133,12 @@ json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_di
     const kp_asked *asked = &play->trace->asked.items[item];
     uint32_t asset = kp_table_get(&catalog->asset_by_guid, asked->guid);
     kp_arena arena = {0};
-    json_t *json =
-        json_pack("{so so sI so}", "name",
-                  kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name),
-                  "guid", kp_json_guid(asked->guid), "count",
-                  (json_int_t)(kind == KP_PLAY_PROBED ? asked->probe_misses : asked->misses),
-                  "reason", kp_json_text(explain_miss(&play->replay->plan, asset, &arena, diag)));
+    json_t *json = json_pack(
+        "{so so sI so}", "name",
+        kp_json_text(asset == KP_NONE ? asked->name : catalog->assets.items[asset].name), "guid",
+        kp_json_guid(asked->guid), "count",
+        (json_int_t)(kind == KP_PLAY_PROBED ? asked->probe_misses : asked->misses), "reason",
+        kp_json_text(explain_miss(&play->replay->plan, asked->guid, &arena, diag)));
     kp_arena_free(&arena);
     return json;
 }

@@ -120,6 +120,20 @@ static void judge_selection(judge *j, const kp_selection *selection, const char 
             strand(j, field, selector->text, selector->place);
 }
 
+/* A scanner's selector may be there for what a cooker makes. */
+static void judge_scanner(judge *j, const kp_selection *selection)
+{
+    const kp_catalog *catalog = j->findings->catalog;
+    KP_EACH (selector, selection) {
+        if (selector->optional || !kp_may_match_output(catalog, selector, NULL)) {
+            judge_selection(j, &(kp_selection){selector, 1}, "scanner");
+        } else if (!kp_may_match_output(catalog, selector, j->stays) &&
+                   (would_match_nothing(j, *selector) || !j->picked.count)) {
+            strand(j, "scanner", selector->text, selector->place);
+        }
+    }
+}
+
 static void judge_rule(judge *j, const kp_rule *rule)
 {
     kp_findings *f = j->findings;
@@ -168,7 +182,9 @@ void kp_judge_project(kp_findings *f, const bool *stays, kp_diag *diag)
     KP_EACH (rule, &f->project->rules)
         judge_rule(&j, rule);
     KP_EACH (scanner, &f->project->scanners)
-        judge_selection(&j, &scanner->selection, "scanner");
+        judge_scanner(&j, &scanner->selection);
+    KP_EACH (cooker, &f->project->cookers)
+        judge_selection(&j, &cooker->reads, "reads");
     KP_EACH (set, &f->project->sets)
         judge_selection(&j, &set->selection, "set");
     KP_EACH (sku, &f->project->skus)

@@ -31,11 +31,12 @@ typedef struct range {
 typedef struct search {
     const kp_plan *plan;
     kp_suspects *out;
-    ending *endings; /* one more than there are assets */
+    ending *endings; /* one more than `count`; a renamed asset has two */
     size_t count;
     bool can_end[256][256]; /* by a name's last two bytes */
     bool *is_used;          /* see kp_mark_used_sources */
-    size_t *latest;         /* for each asset, its last suspect's place in `out`, from 1 */
+    bool *is_ingredient;
+    size_t *latest; /* for each asset, its last suspect's place in `out`, from 1 */
     kp_arena arena;
     kp_buffer scratch;
 
@@ -43,7 +44,7 @@ typedef struct search {
     size_t first_of_file; /* in `out` */
     uint32_t from;
     const char *path;
-    bool is_text;
+    bool is_text, is_output;
 } search;
 
 /* One reading of a file, folded, of which only the part near the front is kept. */
@@ -89,19 +90,28 @@ static int compare_endings(const void *a, const void *b)
     return order ? order : KP_ORDER(x->asset, y->asset);
 }
 
+static void add_ending(search *s, uint32_t asset, const char *name)
+{
+    s->scratch.size = 0;
+    append_folded(&s->scratch, "/", 1);
+    append_folded(&s->scratch, name, strlen(name));
+    unsigned char *backwards = kp_arena_alloc(&s->arena, s->scratch.size + 1, 1);
+    for (size_t at = 0; at < s->scratch.size; at++)
+        backwards[at] = (unsigned char)s->scratch.data[s->scratch.size - 1 - at];
+    s->endings[s->count++] = (ending){backwards, asset};
+    if (!kp_ships(s->plan, asset))
+        s->can_end[backwards[0]][backwards[1]] = true;
+}
+
 static void index_names(search *s)
 {
-    for (uint32_t i = 0; i < s->count; i++) {
-        const char *name = s->plan->catalog->assets.items[i].name;
-        s->scratch.size = 0;
-        append_folded(&s->scratch, "/", 1);
-        append_folded(&s->scratch, name, strlen(name));
-        unsigned char *backwards = kp_arena_alloc(&s->arena, s->scratch.size + 1, 1);
-        for (size_t at = 0; at < s->scratch.size; at++)
-            backwards[at] = (unsigned char)s->scratch.data[s->scratch.size - 1 - at];
-        s->endings[i] = (ending){backwards, i};
-        if (!kp_ships(s->plan, i))
-            s->can_end[backwards[0]][backwards[1]] = true;
+    const kp_catalog *catalog = s->plan->catalog;
+    s->endings = kp_arena_alloc(&s->arena, (1 + catalog->has_renames) * catalog->assets.count + 1,
+                                sizeof *s->endings);
+    for (uint32_t i = 0; i < catalog->assets.count; i++) {
+        add_ending(s, i, catalog->assets.items[i].name);
+        if (catalog->assets.items[i].new_name)
+            add_ending(s, i, catalog->assets.items[i].new_name);
     }
     kp_sort(s->endings, s->count, sizeof *s->endings, compare_endings);
     for (size_t i = 0; i < s->count; i++)
@@ -133,11 +143,11 @@ static bool is_in_word(const search *s, char c)
     return kp_is_alphanumeric(c) || c == '_' || c == '-' || (s->is_text && (unsigned char)c > 127);
 }
 
-/* A reference to what is omitted would change nothing, the footer's weak ones are known, and a
- * built map is rid of its sources. */
+/* A reference to what is omitted would change nothing, ingredients and the footer's weak references
+ * are known, and a built map is rid of its sources. */
 static bool is_accounted_for(const search *s, uint32_t asset)
 {
-    if (s->plan->bars[asset] == KP_BY_OMIT)
+    if (s->plan->bars[asset] == KP_BY_OMIT || s->is_ingredient[asset])
         return true;
     if (s->from == KP_NONE)
         return false;
@@ -172,7 +182,8 @@ static void report(search *s, uint32_t asset, kp_match match, const stream *in)
         s->latest[asset] > s->first_of_file ? &s->out->items[s->latest[asset] - 1] : NULL;
     if (earlier && !earlier->is_comment)
         return;
-    kp_suspect suspect = {asset, s->from, KP_AT(s->path, s->is_text ? in->line : 0), match,
+    kp_suspect suspect = {asset, s->from,
+                          KP_AT(s->path, s->is_text && !s->is_output ? in->line : 0), match,
                           s->is_text && is_in_comment(in)};
     if (!earlier) {
         KP_PUSH(s->out, suspect);
@@ -304,17 +315,18 @@ static bool is_png_or_ogg(const uint8_t *start)
     return memcmp(start, "\211PNG", 4) == 0 || memcmp(start, "OggS", 4) == 0;
 }
 
-static bool search_bytes(search *s, const kp_input *input, kp_diag *diag)
+static bool search_bytes(search *s, const kp_source_reader *input, kp_diag *diag)
 {
+    uint64_t end = input->source->stamp.size;
     uint8_t *bytes = kp_alloc(1 + CHUNK, 1), *utf8 = kp_alloc(CHUNK, 2);
     stream plain = new_stream(), wide[UTF16_READINGS];
     for (int i = 0; i < UTF16_READINGS; i++)
         wide[i] = new_stream();
     bool ok = true, may_be_wide = true;
-    for (uint64_t at = 0; ok && at < input->stamp.size; at += CHUNK) {
-        size_t size = input->stamp.size - at < CHUNK ? (size_t)(input->stamp.size - at) : CHUNK;
+    for (uint64_t at = 0; ok && at < end; at += CHUNK) {
+        size_t size = end - at < CHUNK ? (size_t)(end - at) : CHUNK;
         bytes[0] = bytes[CHUNK];
-        ok = kp_input_read_at(input, at, bytes + 1, size, diag);
+        ok = kp_read_range(input, at, bytes + 1, size, diag);
         feed(s, &plain, (const char *)bytes + 1, size);
         may_be_wide = may_be_wide && (at || !is_png_or_ogg(bytes + 1));
         for (int i = 0; may_be_wide && i < UTF16_READINGS; i++)
@@ -339,17 +351,18 @@ static void search_text(search *s, const kp_buffer *text)
     kp_buffer_free(&composed);
 }
 
-static bool search_file(search *s, uint32_t from, const char *path, kp_diag *diag)
+static bool search_file(search *s, uint32_t from, const kp_source *file, kp_diag *diag)
 {
-    kp_input input;
-    if (!kp_input_open(&input, path, diag))
-        return false;
+    kp_source_reader input;
+    if (!kp_open_source(&input, file, diag))
+        return kp_close_source(&input, false, diag);
     s->first_of_file = s->out->count;
     s->from = from;
-    s->path = path;
+    s->path = file->path;
+    s->is_output = file->product != NULL;
     kp_buffer bytes = {0}, text = {0};
-    size_t size = input.stamp.size <= LARGEST_TEXT ? (size_t)input.stamp.size : 0;
-    bool ok = kp_input_read_at(&input, 0, kp_extend(&bytes, size), size, diag);
+    size_t size = file->stamp.size <= LARGEST_TEXT ? (size_t)file->stamp.size : 0;
+    bool ok = kp_read_range(&input, 0, kp_extend(&bytes, size), size, diag);
     s->is_text = ok && size && kp_decode_text(&text, bytes.data, size);
     kp_buffer_free(&bytes);
     if (s->is_text)
@@ -357,8 +370,14 @@ static bool search_file(search *s, uint32_t from, const char *path, kp_diag *dia
     else
         ok = ok && search_bytes(s, &input, diag);
     kp_buffer_free(&text);
-    kp_input_close(&input);
-    return ok;
+    return kp_close_source(&input, ok, diag);
+}
+
+static bool search_module(search *s, const char *path, kp_diag *diag)
+{
+    kp_source file = {.name = path, .path = path};
+    kp_look(path, &file.stamp);
+    return search_file(s, KP_NONE, &file, diag);
 }
 
 static int compare_suspects(const void *a, const void *b)
@@ -379,22 +398,23 @@ bool kp_find_suspects(const kp_plan *plan, kp_progress progress, kp_suspects *ou
     search *s = kp_alloc(1, sizeof *s);
     s->plan = plan;
     s->out = out;
-    s->count = count;
-    s->endings = kp_arena_alloc(&s->arena, count + 1, sizeof *s->endings);
     s->latest = kp_arena_alloc(&s->arena, count, sizeof *s->latest);
     s->is_used = kp_arena_alloc(&s->arena, count, sizeof *s->is_used);
     kp_mark_used_sources(plan, s->is_used);
+    s->is_ingredient = kp_arena_alloc(&s->arena, count, sizeof *s->is_ingredient);
+    KP_EACH (opening, &plan->opened)
+        s->is_ingredient[opening->asset] |= opening->is_ingredient;
     index_names(s);
     bool ok = true;
     KP_EACH (module, &plan->modules)
-        ok = ok && search_file(s, KP_NONE, *module, diag);
+        ok = ok && search_module(s, *module, diag);
     for (uint32_t i = 0; ok && i < count; i++) {
         const kp_asset *asset = &plan->catalog->assets.items[i];
         kp_report_progress(progress, "searching", i, count);
         /* Pixels and samples hold no names, and their sources' comments do not ship. */
-        if (kp_ships(plan, i) &&
+        if (kp_ships(plan, i) && kp_shipped_source(plan, i) &&
             (!kp_is_cooked_type(asset->type) || kp_type_of(asset->type)->import))
-            ok = search_file(s, i, asset->path, diag);
+            ok = search_file(s, i, kp_shipped_source(plan, i), diag);
     }
     KP_SORT(out, compare_suspects);
     kp_buffer_free(&s->scratch);

@@ -1,6 +1,7 @@
 /* The catalog's part in cooking: which assets may have a cooker, and what they are then called. */
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
 
 bool kp_check_cooked_types(const kp_catalog *catalog, kp_diag *diag)
@@ -49,6 +50,28 @@ static bool rename_asset(kp_catalog *catalog, uint32_t index, const char *extens
     return true;
 }
 
+/* Rules come before renaming, and an asset that goes without a tag may slip past a bar. */
+static void warn_of_missed_tags(const kp_catalog *catalog, const kp_rule *rule, kp_diag *diag)
+{
+    bool gives_tags = rule->tags.count || rule->has_tag_function;
+    KP_EACH (selector, &rule->selection)
+        gives_tags |= selector->glob && selector->glob->capture_count;
+    if (!gives_tags || rule->stored)
+        return;
+    kp_indices picked = {0};
+    kp_select(catalog, &rule->selection, &picked, diag);
+    KP_EACH (index, &picked) {
+        const kp_asset *asset = &catalog->assets.items[*index];
+        if (!asset->new_name || kp_picks_file(catalog, &rule->selection, *index, asset->name, diag))
+            continue;
+        kp_warn(diag, rule->place, "this `import` gives no tags to '%s', whose file is '%s'",
+                asset->new_name, asset->name);
+        kp_cure(diag, "select it by its file's name, or take it back with '!'");
+        break;
+    }
+    free(picked.items);
+}
+
 bool kp_rename_cooked_assets(kp_catalog *catalog, kp_diag *diag)
 {
     bool ok = true;
@@ -57,17 +80,21 @@ bool kp_rename_cooked_assets(kp_catalog *catalog, kp_diag *diag)
         const char *extension = asset->cook ? new_extension(catalog->project, asset) : NULL;
         ok &= !extension || rename_asset(catalog, i, extension, diag);
     }
+    KP_EACH (rule, &catalog->project->rules)
+        if (ok && catalog->has_renames)
+            warn_of_missed_tags(catalog, rule, diag);
     return ok;
 }
 
-bool kp_may_match_output(const kp_catalog *catalog, const kp_selector *selector)
+bool kp_may_match_output(const kp_catalog *catalog, const kp_selector *selector, const bool *among)
 {
     bool matches = false;
     kp_buffer name = {0};
     for (size_t i = 0; selector->glob && !matches && i < catalog->project->cookers.count; i++) {
         const char *extension = catalog->project->cookers.items[i].ext;
         KP_EACH (asset, &catalog->assets) {
-            if (matches || !extension || !asset->cook)
+            if (matches || !extension || !asset->cook ||
+                (among && !among[asset - catalog->assets.items]))
                 continue;
             kp_truncate(&name, 0);
             kp_append(&name, asset->name, (size_t)(kp_path_extension(asset->name) - asset->name));

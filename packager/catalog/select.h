@@ -28,3 +28,7 @@ bool kp_has_value(const kp_catalog *catalog, uint32_t asset, const kp_tag_values
 
 /* The assets whose names start with `prefix` are those from `*first` up to `*end`. */
 void kp_prefix_range(const kp_catalog *catalog, const char *prefix, uint32_t *first, uint32_t *end);
+
+/* Whether the glob matches what some cooker would make of an asset that has cookers. `among` says
+ * which assets count; NULL for all. */
+bool kp_may_match_output(const kp_catalog *catalog, const kp_selector *selector, const bool *among);

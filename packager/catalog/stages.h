@@ -19,9 +19,6 @@ bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag);
 
 void kp_mark_as_read(kp_catalog *catalog, const kp_source *source);
 
-/* Whether the glob matches what some cooker would make of an asset that has cookers. */
-bool kp_may_match_output(const kp_catalog *catalog, const kp_selector *selector);
-
 /* Gives a piece the tags of its sheet. */
 void kp_inherit_tags(kp_catalog *catalog, uint32_t piece, uint32_t sheet);
 

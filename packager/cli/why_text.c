@@ -107,6 +107,8 @@ static void print_headline(const kp_why *why)
         reason = "it is barred by ";
     else if (referrers->pieces.count)
         reason = "only pieces of it do";
+    else if (why->cooked_into.count)
+        reason = "it is an ingredient";
     else if (referrers->is_read)
         reason = "it is only read, to make what ships";
     else if (count && referrers->references.items[0].kind == KP_REFERRER_DEAD)
@@ -154,11 +156,16 @@ static void print_skus(const char *label, const kp_strings *skus)
 static void print_absence(const kp_why *why)
 {
     print_headline(why);
+    print_assets(why, "cooked into", &why->cooked_into);
     print_assets(why, "a piece that ships", &why->referrers.pieces);
     print_references(&why->referrers);
     if (why->unused_symbol)
         kp_print_line("  no live code uses %s", why->unused_symbol);
     print_assets(why, "may name it, but cannot be scanned", &why->referrers.unscanned);
+    if (why->cooked_into.count) {
+        kp_print_line("%s ships by way of:", name_of(why, why->cooked_into.items[0]));
+        print_chains(why);
+    }
     print_skus("It ships in", &why->shipped_by);
     if (!why->shipped_by.count && why->unknown.count + 1 < why->plan->project->skus.count)
         kp_print_line("No other %sSKU ships it.", why->unknown.count ? "packed " : "");
@@ -172,6 +179,11 @@ void kp_print_why(const kp_why *why)
         return;
     }
     print_chains(why);
+    const char *new_name = why->plan->catalog->assets.items[why->asset].new_name;
+    if (new_name)
+        kp_print_line("It ships as %s.", new_name);
     print_size(why);
+    print_assets(why, "cooked from", &why->ingredients);
+    print_assets(why, "cooked into", &why->cooked_into);
     print_removals(why);
 }

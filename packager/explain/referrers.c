@@ -1,6 +1,7 @@
 #include "packager/explain/referrers.h"
 
 #include "packager/catalog/select.h"
+#include "packager/plan/follow.h"
 #include "packager/plan/sources.h"
 #include "packager/scan/resolve.h"
 #include "packager/scan/scan.h"
@@ -75,7 +76,7 @@ static void find_weak(search *s)
 kp_referrers kp_find_referrers(const kp_plan *plan, uint32_t asset, kp_arena *arena)
 {
     const kp_catalog *catalog = plan->catalog;
-    search s = {plan, arena, asset};
+    search s = {plan, arena, asset, .scan = kp_scan_as_walked(plan)};
     find_holes(&s);
     find_weak(&s);
     for (uint32_t other = 0; other < catalog->assets.count; other++) {

@@ -93,10 +93,30 @@ static void explain_absence(kp_why *why, const kp_replayer *replayer, kp_diag *d
     kp_arena *arena = &why->tracer.arena;
     if (plan->bars[why->asset])
         why->bar = kp_describe_bar(plan, why->asset, arena, diag);
-    else if (plan->symbols && asset->has_ids)
+    else if (plan->symbols && asset->has_ids && !why->cooked_into.count)
         why->unused_symbol = kp_symbol_of(plan->symbols, (kp_id){asset->guid, KP_ID_STRONG}, arena);
     why->referrers = kp_find_referrers(plan, why->asset, arena);
     ask_other_skus(why, replayer);
+}
+
+static void find_cooking(kp_why *why)
+{
+    KP_EACH (opening, &why->plan->opened) {
+        if (opening->is_ingredient && opening->reader == why->asset)
+            KP_PUSH(&why->ingredients, opening->asset);
+        if (opening->is_ingredient && opening->asset == why->asset)
+            KP_PUSH(&why->cooked_into, opening->reader);
+    }
+    KP_SORT_UNIQUE(&why->ingredients, kp_compare_indices);
+    KP_SORT_UNIQUE(&why->cooked_into, kp_compare_indices);
+    const kp_node *nodes = why->plan->graph.nodes;
+    KP_EACH (reader, &why->cooked_into) {
+        uint32_t first = why->cooked_into.items[0];
+        if (nodes[*reader].depth < nodes[first].depth) {
+            why->cooked_into.items[0] = *reader;
+            *reader = first;
+        }
+    }
 }
 
 kp_why kp_find_why(const kp_replay *replay, const kp_replayer *replayer, uint32_t asset,
@@ -104,7 +124,10 @@ kp_why kp_find_why(const kp_replay *replay, const kp_replayer *replayer, uint32_
 {
     const kp_plan *plan = &replay->plan;
     kp_why why = {plan, &replay->packing, asset, .tracer = {plan}};
+    find_cooking(&why);
     if (!kp_ships(plan, asset)) {
+        if (why.cooked_into.count)
+            kp_chain_to_asset(&why.tracer, why.cooked_into.items[0], SIZE_MAX, &why.chain);
         explain_absence(&why, replayer, diag);
         return why;
     }
@@ -118,6 +141,8 @@ kp_why kp_find_why(const kp_replay *replay, const kp_replayer *replayer, uint32_
 
 void kp_free_why(kp_why *why)
 {
+    free(why->ingredients.items);
+    free(why->cooked_into.items);
     free(why->chain.steps.items);
     kp_free_retained(&why->retained);
     free(why->removals.items);

@@ -11,8 +11,11 @@ typedef struct kp_why {
     const kp_packing *packing;
     uint32_t asset;
 
+    kp_indices ingredients; /* its own */
+    kp_indices cooked_into; /* what it is an ingredient of, the nearest to a root first */
+    kp_chain chain;         /* to it, or else to the first of those */
+
     /* If it ships. */
-    kp_chain chain;
     kp_chains all; /* empty unless asked for */
     kp_retained retained;
     kp_removals removals;

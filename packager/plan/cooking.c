@@ -85,6 +85,9 @@ static void collect(session *s, collection *found, uint32_t ingredient, kp_place
 {
     const kp_piece *piece = s->plan->catalog->assets.items[ingredient].piece;
     uint32_t file = piece ? piece->sheet : ingredient, next = (uint32_t)found->files.count;
+    /* Whatever cuts the piece must stay, or its name would lead nowhere. */
+    if (piece)
+        KP_PUSH(&s->plan->probed, ingredient);
     if (kp_table_add(&found->seen, file, next) != next)
         return;
     KP_PUSH(&found->files, file);
@@ -185,6 +188,8 @@ bool kp_cook_assets(const kp_cooking *cooking, const kp_indices *assets, kp_diag
     }
     size_t errors = diag->errors;
     bool ok = kp_scan_sources(&s.sources, &scanned, diag);
+    KP_EACH (probed, &s.sources.probed)
+        KP_PUSH(&plan->probed, *probed);
     for (size_t i = 0; ok && i < assets->count; i++)
         if (cookers[i].count)
             add_job(&s, assets->items[i], cookers[i]);

@@ -165,11 +165,16 @@ static const kp_source *file_of(const void *plan, uint32_t asset)
                : ((const kp_plan *)plan)->catalog->assets.items[asset].source;
 }
 
+kp_scan kp_scan_as_walked(const kp_plan *plan)
+{
+    return (kp_scan){.file_of = file_of, .context = plan};
+}
+
 kp_follower *kp_begin_following(kp_plan *plan, kp_diag *diag)
 {
     kp_follower *f = kp_alloc(1, sizeof *f);
     *f = (kp_follower){plan, diag, {plan->project, plan->catalog, plan->bars}, .overlaps = {plan}};
-    f->scan = (kp_scan){.file_of = file_of, .context = plan};
+    f->scan = kp_scan_as_walked(plan);
     return f;
 }
 

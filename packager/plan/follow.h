@@ -3,6 +3,7 @@
 #pragma once
 
 #include "packager/plan/plan.h"
+#include "packager/scan/scan.h"
 
 typedef struct kp_follower kp_follower;
 
@@ -21,3 +22,6 @@ size_t kp_references_followed(const kp_follower *follower);
 
 /* Frees it. False if a scan has failed. */
 bool kp_end_following(kp_follower *follower);
+
+/* An empty scan that reads a cooker's output wherever the plan's walk does. */
+kp_scan kp_scan_as_walked(const kp_plan *plan);

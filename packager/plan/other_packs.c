@@ -22,12 +22,18 @@ static bool is_from_addon(const addons *all, const kp_addon *taker, uint64_t gui
     return false;
 }
 
-static void support(kp_plan *plan, const kp_base *addon, uint64_t guid)
+static void support(kp_plan *plan, const kp_base *addon, uint64_t guid, kp_diag *diag)
 {
     kp_root root = {kp_table_get(&plan->catalog->asset_by_guid, guid), .supported = addon};
     kp_gap gap = {
         .guid = guid, .asset = root.asset, .from = KP_NONE, .root = root, .place = addon->place};
     if (root.asset != KP_NONE) {
+        const kp_asset *asset = &plan->catalog->assets.items[root.asset];
+        if (asset->guid != guid) {
+            kp_fail(diag, addon->place, "the add-on '%s' needs '%s', which now ships as '%s'",
+                    addon->path, asset->name, asset->new_name);
+            kp_cure(diag, "pack the add-on again, or drop the cooker's `rename`");
+        }
         kp_add_gap_if_barred(plan, gap);
         kp_add_plan_root(plan, root);
         return;
@@ -57,7 +63,7 @@ void kp_find_supported_roots(kp_plan *plan, kp_diag *diag)
     for (size_t i = 0; ok && i < all.count; i++)
         KP_EACH (guid, &all.items[i].taken)
             if (!is_from_addon(&all, &all.items[i], *guid))
-                support(plan, &plan->sku->supports.items[i], *guid);
+                support(plan, &plan->sku->supports.items[i], *guid, diag);
     KP_EACH (addon, &all)
         kp_close_addon(addon);
     free(all.items);

@@ -49,6 +49,8 @@ static bool scan_one(kp_source_references *found, uint32_t asset, kp_diag *diag)
     KP_EACH (opened, &scan->opened)
         KP_PUSH(&named.files,
                 (kp_named_file){meet(found, *opened), KP_IN(catalog->assets.items[asset].path)});
+    KP_EACH (probed, &scan->found)
+        KP_PUSH(&found->probed, *probed);
     KP_SETTLE(&found->arena, &named.files);
     KP_SETTLE(&found->arena, &named.missing);
     KP_PUSH(&found->named, named);
@@ -80,6 +82,7 @@ const kp_named_by_source *kp_named_by(const kp_source_references *found, uint32_
 void kp_free_source_references(kp_source_references *found)
 {
     free(found->files.items);
+    free(found->probed.items);
     free(found->named.items);
     kp_table_free(&found->number_by_asset);
     kp_arena_free(&found->arena);

@@ -20,7 +20,8 @@ typedef struct kp_named_by_source {
 typedef struct kp_source_references {
     kp_resolver *resolver;
     kp_scan *scan;
-    kp_indices files; /* all that have been met */
+    kp_indices files;  /* all that have been met */
+    kp_indices probed; /* assets that scanners only found to exist */
     kp_table number_by_asset;
     KP_ARRAY(kp_named_by_source) named; /* as `files` */
     kp_arena arena;

@@ -67,6 +67,10 @@ static bool write_catalog(kp_data *data, const kp_catalog *catalog, kp_diag *dia
     KP_EACH (asset, &catalog->assets)
         kp_data_text(data, asset->name);
     kp_data_close(data, ']');
+    kp_data_open(data, "newNames", '[');
+    KP_EACH (asset, &catalog->assets)
+        kp_data_word(data, asset->new_name);
+    kp_data_close(data, ']');
     kp_data_open(data, "sources", '[');
     KP_EACH (asset, &catalog->assets)
         kp_data_number(data, kp_source_size(asset));

@@ -191,6 +191,20 @@ static void write_bars(kp_data *data, const kp_plan *plan, kp_diag *diag)
     kp_data_close(data, ']');
 }
 
+static void write_ingredients(kp_data *data, const kp_plan *plan)
+{
+    kp_data_open(data, "ingredients", '[');
+    KP_EACH (opening, &plan->opened) {
+        if (!opening->is_ingredient)
+            continue;
+        kp_data_open(data, NULL, '[');
+        kp_data_index(data, opening->reader);
+        kp_data_index(data, opening->asset);
+        kp_data_close(data, ']');
+    }
+    kp_data_close(data, ']');
+}
+
 void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
 {
     const kp_plan *plan = &replay->plan;
@@ -205,6 +219,7 @@ void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
     write_files(data, packing);
     write_budgets(data, plan, packing, diag);
     write_bars(data, plan, diag);
+    write_ingredients(data, plan);
     write_roots(data, plan, &all);
     for (column which = SHIPS; which < COLUMNS; which++) {
         kp_data_open(data, column_keys[which], '[');

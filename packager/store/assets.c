@@ -41,7 +41,8 @@ static bool try_cooking(kp_catalog *catalog, uint32_t index, kp_build_scratch *s
                         kp_diag *diag)
 {
     const kp_asset *asset = &catalog->assets.items[index];
-    if (!kp_is_cooked_type(asset->type))
+    /* Where there is a cooker, the type is that of its output. */
+    if (!kp_is_cooked_type(asset->type) || asset->cook)
         return true;
     /* A sheet's image is decoded only for its pieces. */
     const kp_cut *cut = kp_is_sheet_type(asset->type) ? kp_cut_of(catalog, asset) : NULL;
@@ -98,6 +99,9 @@ static bool find_records(kp_edit *edit, const char *typed, kp_indices *found, kp
     if (!name)
         return false;
     const kp_stored *exact = kp_find_record(records, kp_asset_record(name));
+    uint32_t asset = kp_find_asset(&edit->before, name);
+    if (!exact && asset != KP_NONE)
+        exact = kp_find_record(records, kp_asset_record(edit->before.assets.items[asset].name));
     if (exact) {
         KP_PUSH(found, (uint32_t)(exact - records->all.items));
         return true;

@@ -15,8 +15,10 @@ const char *kp_part_of(const kp_edit *edit, const char *name, const char *whole)
     return asset == KP_NONE || edit->before.assets.items[asset].piece ? name + length : NULL;
 }
 
-static const char *moved_name(kp_edit *edit, const kp_move *move, const char *name)
+const char *kp_moved_name(kp_edit *edit, const kp_move *move, const char *name)
 {
+    if (move->from_renamed && kp_equal_folded(name, move->from_renamed))
+        return move->to_renamed;
     const char *part = kp_part_of(edit, name, move->from);
     return part ? kp_arena_format(&edit->arena, "%s%s", move->to, part) : NULL;
 }
@@ -46,12 +48,13 @@ static bool rename_records(kp_edit *edit, const kp_move *move, kp_diag *diag)
     for (size_t i = 0, count = records->all.count; i < count; i++) {
         kp_stored *record = &records->all.items[i];
         KP_EACH (field, &record->fields) {
-            const char *target = names_asset(field) ? moved_name(edit, move, field->value) : NULL;
+            const char *target =
+                names_asset(field) ? kp_moved_name(edit, move, field->value) : NULL;
             field->value = target ? target : field->value;
         }
         if (!kp_settle_fields(&record->fields, KP_AT(records->name, record->line), diag))
             return false;
-        const char *name = moved_name(edit, move, record->name);
+        const char *name = kp_moved_name(edit, move, record->name);
         const kp_stored *other = name ? kp_find_record(records, kp_asset_record(name)) : NULL;
         if (other && other != record) {
             kp_fail(diag, KP_AT(records->name, other->line), "'%s' has a record already", name);
@@ -140,6 +143,26 @@ static bool check_move(kp_edit *edit, kp_move *move, kp_diag *diag)
     return ok;
 }
 
+static const char *with_extension_of(kp_edit *edit, const char *name, const char *other)
+{
+    return kp_arena_join(&edit->arena, name, (size_t)(kp_path_extension(name) - name),
+                         kp_path_extension(other));
+}
+
+/* An asset that a cooker renames may be moved by either name, and both change. */
+static void find_both_names(kp_edit *edit, kp_move *move)
+{
+    uint32_t index = kp_find_asset(&edit->before, move->from);
+    const kp_asset *asset = index == KP_NONE ? NULL : &edit->before.assets.items[index];
+    if (!asset || !asset->new_name)
+        return;
+    if (kp_equal_folded(kp_path_extension(move->to), kp_path_extension(asset->new_name)))
+        move->to = with_extension_of(edit, move->to, asset->name);
+    move->from = asset->name;
+    move->from_renamed = asset->new_name;
+    move->to_renamed = with_extension_of(edit, move->to, asset->new_name);
+}
+
 bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *move, kp_diag *diag)
 {
     *move = (kp_move){.from = kp_name_typed(edit, from, diag)};
@@ -148,7 +171,10 @@ bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *mov
     if (kp_ends_with_folded(to, "/") || kp_ends_with_folded(to, "\\"))
         to = kp_arena_format(&edit->arena, "%s%s", to, kp_path_leaf(move->from));
     move->to = kp_name_typed(edit, to, diag);
-    if (!move->to || !find_paths(edit, move, diag))
+    if (!move->to)
+        return false;
+    find_both_names(edit, move);
+    if (!find_paths(edit, move, diag))
         return false;
     if (edit->old_errors.errors)
         kp_warn(diag, KP_NOWHERE, "the project has errors, so more may break than is listed");

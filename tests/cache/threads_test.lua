@@ -20,6 +20,8 @@ check.test("no data race, cold or warm", function()
   local folder = studio.new(assets)
   studio.edit(folder, "assets/main.ref", "props/*", "props/**")
   studio.edit(folder, "keapack.lua", 'sku "twin" { inherits = "all" }', [[
+    cooker "copy" { run = { "cp", "{in}", "{out}" }, ext = ".ref", reads = "one.txt" }
+    import "props/1/*" { cook = { "copy", "copy" } }
     import "props/*.wav" { type = "sound" }
     import "props/*.tga" { type = "tileset", cut = { 4, 4 } }
     sku "twin" { inherits = "all", compression = "zstd" }]])

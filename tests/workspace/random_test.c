@@ -1,9 +1,10 @@
 /* After any edits, a workspace that stayed open packs what a new one with no cache does. */
 #include "tests/workspace/project.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEVELS = 8, PROPS = 6, STEPS = 130 };
+enum { LEVELS = 8, PROPS = 6, SOURCES = 2, STEPS = 130 };
 
 static const char lua[] =
     "project { name = 'game', allow_missing = { '**.txt', '*.level' } }\n"
@@ -11,6 +12,12 @@ static const char lua[] =
     "import '*.tmx' { type = 'sswm' }\n"
     "import 'sheet.tga' { type = 'tileset', cut = { 4, 4 } }\n"
     "import '*.card' { tags = function(text) return { suit = text:match '%a+' } end }\n"
+    "cooker 'join' { run = { 'tools/join', '{in}', '{out}' }, ext = '.level', rename = true,\n"
+    "  reads = 'table' }\n"
+    "import '*.src' { cook = 'join' }\n"
+    "scanner({ '*.src', '*.inc' }, function(text, asset)\n"
+    "  for name in text:gmatch '#(%S+)' do asset:needs(name) end\n"
+    "end)\n"
     "scanner('*.level', function(text, asset)\n"
     "  for verb, name in text:gmatch '(%a+) (%S+)' do\n"
     "    if verb == 'needs' then asset:needs(name)\n"
@@ -56,12 +63,30 @@ static void put_level(editor *e, const char *path)
                                  numbered(e, "word props/", PROPS, ".txt"),
                                  numbered(e, "needs sheet.tga#", 2, ""),
                                  below(e, 4) ? "all props/*" : "needs Table",
+                                 numbered(e, "needs s", SOURCES, below(e, 2) ? ".src" : ".level"),
                                  "needs world.tmx",
                                  "open table"};
         kp_append_format(&text, "%s\n", choices[below(e, KP_COUNT(choices))]);
     }
     put(&e->f, path, text.data);
     kp_buffer_free(&text);
+}
+
+/* A level, and half the time an ingredient. */
+static void put_source(editor *e, const char *path)
+{
+    put(&e->f, path, numbered(e, below(e, 2) ? "#a.inc\nneeds " : "needs ", LEVELS, ".level\n"));
+}
+
+/* It joins all that its folder holds. One in eight fails. */
+static void put_tool(editor *e, unsigned version)
+{
+    put(&e->f, ROOT "/tools/join",
+        kp_arena_format(&e->f.arena,
+                        "#!/bin/sh\ncat *.src table *.inc > $2 2> /dev/null\n"
+                        "echo ' %u' >> $2\nexit %d\n",
+                        version, version == 7));
+    assert_int_equal(chmod(ROOT "/tools/join", 0755), 0);
 }
 
 static void put_map(editor *e)
@@ -90,7 +115,7 @@ static void move(editor *e, const char *from, const char *to)
 static void edit(editor *e)
 {
     fixture *f = &e->f;
-    switch (below(e, 24)) {
+    switch (below(e, 30)) {
     case 0:
         put(f, ASSETS "table", numbered(e, "", LEVELS, ".level"));
         break;
@@ -136,6 +161,18 @@ static void edit(editor *e)
         put_level(e, ASSETS "saving");
         move(e, ASSETS "saving", numbered(e, ASSETS, LEVELS, ".level"));
         break;
+    case 15:
+    case 16:
+        put_source(e, numbered(e, ASSETS "s", SOURCES, ".src"));
+        break;
+    case 17:
+    case 18:
+        put_level(e, ASSETS "a.inc");
+        break;
+    case 19:
+    case 20:
+        put_tool(e, below(e, 8));
+        break;
     default:
         put_level(e, numbered(e, ASSETS, LEVELS, ".level"));
     }
@@ -153,6 +190,10 @@ static void make_project(editor *e)
     save_bytes(ASSETS "blob", "\0\0\1\2\0\0\0\3", 8);
     put_map(e);
     put_tileset(e);
+    put_tool(e, 0);
+    put_level(e, ASSETS "a.inc");
+    put_source(e, ASSETS "s0.src");
+    put_source(e, ASSETS "s1.src");
     for (unsigned i = 0; i < LEVELS; i++)
         put_level(e, kp_arena_format(&e->f.arena, ASSETS "%u.level", i));
     for (unsigned i = 0; i < PROPS; i++)

@@ -12,6 +12,11 @@ static const char *const status_names[] = {[KP_TARGET_FOUND] = "found",
                                            [KP_TARGET_OPTIONAL] = "allowed_missing",
                                            [KP_TARGET_URL] = "url"};
 
+static const char *kind_of(kp_listed_reference listed)
+{
+    return listed.is_ingredient ? "ingredient" : kind_names[listed.kind];
+}
+
 static kp_indices assets_of(kp_target *target)
 {
     return target->asset == KP_NONE ? target->members : (kp_indices){&target->asset, 1};
@@ -30,7 +35,7 @@ static json_t *reference_json(const kp_catalog *catalog, kp_listed_reference lis
     json_t *names = json_array();
     KP_EACH (asset, &assets)
         json_array_append_new(names, kp_json_text(catalog->assets.items[*asset].name));
-    return json_pack("{ss so so so ss so so so}", "kind", kind_names[listed.kind], "written",
+    return json_pack("{ss so so so ss so so so}", "kind", kind_of(listed), "written",
                      kp_json_text(listed.target.written), "file", kp_json_text(listed.place.file),
                      "line", kp_json_line(listed.place), "status", status_of(&listed), "assets",
                      names, "cause", kp_json_text(listed.absence.cause), "fix",
@@ -42,10 +47,10 @@ static void print_reference(const kp_catalog *catalog, kp_listed_reference liste
     kp_indices assets = assets_of(&listed.target);
     const char *line = listed.place.line ? kp_arena_format(arena, ":%u", listed.place.line) : "";
     const char *start = kp_arena_format(arena, "%s%s: %s %s", listed.place.file, line,
-                                        kind_names[listed.kind], listed.target.written);
+                                        kind_of(listed), listed.target.written);
     if (listed.addon)
         kp_print_line("%s%s: %s %s -> the base of SKU '%s'", listed.place.file, line,
-                      kind_names[listed.kind], listed.in_base, listed.addon);
+                      kind_of(listed), listed.in_base, listed.addon);
     KP_EACH (asset, &assets)
         kp_print_line("%s -> %s%s", start, catalog->assets.items[*asset].name,
                       listed.target.wrong_case ? " (in another letter case)" : "");
@@ -71,6 +76,8 @@ static void print_references(kp_cli *cli, const kp_catalog *catalog, const kp_re
     }
     if (cli->json)
         kp_end_json_list(printed);
+    else if (list->lacks_output)
+        kp_print_remark("note: to cook %s and see what its output refers to, give --sku", path);
     else if (!list->references.count)
         kp_print_remark("note: no rule, footer or scanner finds a reference in %s", path);
     if (missing)
@@ -83,15 +90,23 @@ static int run(kp_cli *cli)
     kp_workspace workspace;
     if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
-    kp_reference_list list;
-    bool ok = kp_list_references(&list, workspace.project, &workspace.catalog,
-                                 cli->operands.items[0], &cli->diag);
+    const char *name = kp_option_value(cli, "--sku");
+    const kp_sku *sku = name ? kp_find_sku(workspace.project, name, &cli->diag) : NULL;
+    kp_reference_list list = {0};
+    bool ok =
+        (sku || !name) && kp_list_references(&list, &workspace.catalog, sku, &workspace.toolbox,
+                                             cli->operands.items[0], &cli->diag);
     if (ok)
         print_references(cli, &workspace.catalog, &list);
     kp_free_reference_list(&list);
     kp_close_workspace(&workspace);
     return kp_exit_status(ok && kp_all_clear(cli));
 }
+
+static const kp_option options[] = {
+    {"--sku", "SKU", "run this SKU's cookers on the file, and list what the output names", false},
+    {0},
+};
 
 const kp_command kp_command_deps = {
     .name = "deps",
@@ -103,6 +118,7 @@ const kp_command kp_command_deps = {
     .details = "FILE is an asset's path or its name, or any file that has a footer of its own.\n"
                "Nothing needs to be built first.",
     .example = "keapack deps assets/maps/town.tmx",
+    .options = options,
     .reports = true,
     .run = run,
 };

@@ -62,8 +62,8 @@ static json_t *asset_as_json(kp_workspace *workspace, uint32_t index, kp_diag *d
         json_decref(key);
     }
     bool has_record = kp_find_record(&workspace->store.assets, kp_asset_record(asset->name));
-    return json_pack("{so so so so so sb}", "name", kp_json_text(asset->name), "guid",
-                     kp_json_guid(asset->guid), "type",
+    return json_pack("{so so so so so so sb}", "name", kp_json_text(asset->name), "new_name",
+                     kp_json_text(asset->new_name), "guid", kp_json_guid(asset->guid), "type",
                      kp_json_text(kea_type_name(kp_detect_type(catalog, index, diag))), "path",
                      kp_json_text(asset->path), "tags", tags, "record", has_record);
 }

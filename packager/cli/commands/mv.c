@@ -1,3 +1,4 @@
+#include "packager/audit/outputs.h"
 #include "packager/cli/console.h"
 #include "packager/cli/editing.h"
 #include "packager/store/move.h"
@@ -38,6 +39,16 @@ static void print_as_text(const kp_edit *edit, const kp_move *move)
     }
 }
 
+static void add_outputs(const kp_catalog *catalog, kp_move *move)
+{
+    uint32_t moved = kp_find_asset(catalog, move->from);
+    kp_indices owners = moved == KP_NONE ? (kp_indices){0} : kp_find_outputs_naming(catalog, moved);
+    KP_EACH (owner, &owners)
+        KP_PUSH(&move->breaks, (kp_break){"output", catalog->assets.items[*owner].name, NULL,
+                                          KP_IN(catalog->assets.items[*owner].path)});
+    free(owners.items);
+}
+
 static int run(kp_cli *cli)
 {
     kp_editing editing;
@@ -45,6 +56,8 @@ static int run(kp_cli *cli)
     bool ok =
         kp_open_edit(cli, &editing) && kp_move_asset(&editing.edit, cli->operands.items[0],
                                                      cli->operands.items[1], &move, &cli->diag);
+    if (ok)
+        add_outputs(&editing.edit.before, &move);
     if (ok && cli->json)
         print_as_json(&editing.edit, &move);
     else if (ok)

@@ -16,6 +16,7 @@
  * @property {Budget[]} budgets the one for the whole pack has no label
  * @property {Step[][]} roots the way from `main` or a Lua line
  * @property {[asset: number, rule: number][]} bars
+ * @property {[cooked: number, ingredient: number][]} ingredients
  * @property {number[]} ships assets, ascending
  * @property {number[]} size
  * @property {number[]} stored
@@ -32,6 +33,7 @@
  * @typedef {object} GameReport The columns from `names` to `tags` have a row for each asset.
  * @property {string} project
  * @property {string[]} names
+ * @property {number[]} newNames words: what a cooker renames it to
  * @property {number[]} types words
  * @property {number[]} sources bytes
  * @property {number[][]} tags words, as "key=value"

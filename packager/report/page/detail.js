@@ -111,12 +111,25 @@ function shippedParts(sku, asset) {
  * @param {Sku} sku
  * @param {number} asset
  */
+function cookingParts(sku, asset) {
+  /** @param {0 | 1} side */
+  const others = (side) =>
+    sku.ingredients.filter((pair) => pair[side] === asset).map((pair) => pair[1 - side]);
+  return [relatives(sku, "Cooked from", others(0)), relatives(sku, "Cooked into", others(1))];
+}
+
+/**
+ * @param {Sku} sku
+ * @param {number} asset
+ */
 function leftOutParts(sku, asset) {
   const bar = sku.bars.find(([barred]) => barred === asset);
+  const reason = sku.ingredients.some(([, ingredient]) => ingredient === asset)
+    ? "It is an ingredient of what ships." : "Nothing that ships needs it.";
   return [
     report.sources[asset] ? figures([["Source", report.sources[asset]]]) : null,
     part(`Why ${sku.name} leaves it out`, make("p", "",
-      bar ? `It is barred by ${word(bar[1])}.` : "Nothing that ships needs it.")),
+      bar ? `It is barred by ${word(bar[1])}.` : reason)),
   ];
 }
 
@@ -129,7 +142,8 @@ function searchLink(term) {
 /** @param {string} name */
 function detailPanel(name) {
   const sku = currentSku();
-  const asset = report.names.indexOf(name);
+  const asset = report.names.findIndex(
+    (first, at) => first === name || word(report.newNames[at]) === name);
   const top = make("div", "top", make("h2", "", wrapping(name)),
     having(link({ asset: null }, "close", "×"), { "aria-label": "Close", title: "Close (Esc)" }));
   if (asset < 0) return make("div", "", top, make("p", "", "This report has no such asset."));
@@ -147,6 +161,9 @@ function detailPanel(name) {
     make("p", "chips", type && searchLink(`type:${type}`),
       ...tagsOf(asset).map(searchLink)),
     make("p", "chips", ...shipping),
+    report.newNames[asset] < 0 ? null
+      : make("p", "quiet", `Its name in a pack is ${word(report.newNames[asset])}.`),
     ...(sku.rowOf[asset] < 0 ? leftOutParts : shippedParts)(sku, asset),
+    ...cookingParts(sku, asset),
     relatives(sku, "Asked for weakly by", referrers(sku, sku.weak, asset)));
 }

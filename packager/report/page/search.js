@@ -40,7 +40,9 @@ function matcher(term) {
  * @param {string} query
  */
 function search(query) {
-  if (query && !foldedNames.length) foldedNames = report.names.map(fold);
+  if (query && !foldedNames.length) {
+    foldedNames = report.names.map((name, asset) => fold(`${name}\n${word(report.newNames[asset])}`));
+  }
   const matchers = (fold(query).match(/"[^"]+"|\S+/g) || [])
     .map((term) => matcher(term.replace(/^"([^]+)"$/, "$1")));
   return [...report.names.keys()].filter((asset) => matchers.every((matches) => matches(asset)));
