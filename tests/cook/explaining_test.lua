@@ -91,8 +91,8 @@ end)
 
 check.test("a base cannot rename what an add-on that it supports needs", function()
   local folder = tools.project({ ["a.src"] = "", ["x.ref"] = "needs a.src" },
-    tools.LUA:gsub('ext = ".bin"', "%0, rename = vars.LATER ~= nil") .. [[
-    sku "all" { code = false, keep = "a.src", supports = vars.LATER }
+    tools.LUA:gsub('ext = ".bin"', '%0, rename = var("LATER", "") ~= ""') .. [[
+    sku "all" { code = false, keep = "a.src", supports = var("LATER", "") ~= "" and vars.LATER or nil }
     sku "more" { code = false, keep = "x.ref", base = "all" }]])
   folder:ok("pack", "all")
   folder:ok("pack", "more", "-o", "more.kea")

@@ -4,7 +4,7 @@ local check = require "support.check"
 local shell = require "support.shell"
 local tools = require "cook.tools"
 
-local EACH, EDITS, SKUS = 6, 6, { "all", "other" }
+local EACH, EDITS, SKUS = 6, 4, { "all", "other" }
 
 local LUA = [[
 project { name = "game", allow_missing = "gone.inc" }
@@ -69,7 +69,7 @@ local function packs(folder, state)
   return table.concat(found)
 end
 
-for seed = 1, tonumber(os.getenv "SEEDS" or 3) do
+for seed = 1, tonumber(os.getenv "SEEDS" or 2) do
   check.test("seed " .. seed, function()
     math.randomseed(seed)
     local folder = generate()

@@ -17,12 +17,14 @@ local function packed()
     ["art/bat.txt"] = ("bat"):rep(1000), ["art/copy.txt"] = ("bat"):rep(1000),
     ["art/cast.png"] = shell.read(shell.root .. "/examples/lantern/assets/sprites/cast.png"),
     ["art/broken.png"] = "not a picture", ["extra.txt"] = "extra", ["old.txt"] = "old",
-    [MARKUP] = "markup",
+    [MARKUP] = "markup", ["spice.txt"] = "spice",
   }
   for i = 1, 150 do files[("many/%03d.txt"):format(i)] = tostring(i) end
   local folder = game.new(files, ([[
     import "art/cast.png" { type = "spritesheet", cut = { 16, 16 } }
     import "<!--*/*" { tags = { note = %q } }
+    cooker "copy" { run = { "cp", "{in}", "{out}" }, ext = ".dish", rename = true, reads = "spice.txt" }
+    import "many/077.txt" { cook = "copy" }
     sku "full" { keep = { "art/*.png", "<!--*/*", "many/*" }, compression = "none" }
     sku "demo" { exclude = "many/**", budget = "1 MB" }
     sku "parts" { code = false, keep = "art/*.txt", split = { more = "art/copy.txt" } }
@@ -104,6 +106,16 @@ local function long_lists_are_virtual(browser)
   check.contains(browser:texts("aside section")[1], "demo leaves it out", "exclude 'many/**'")
 end
 
+local function ingredients_are_shown(browser)
+  browser:evaluate "location.hash = '#sku=full&view=assets&q=.dish&asset=many/077.dish'"
+  browser:follow "All"
+  check.equal(browser:texts "main .row .name", { "many/077.txt" })
+  check.equal(browser:texts "aside [aria-label='Cooked from'] .name", { "spice.txt" })
+  browser:click "aside [aria-label='Cooked from'] .row"
+  check.contains(browser:texts("aside section")[1], "It is an ingredient")
+  check.equal(browser:texts "aside [aria-label='Cooked into'] .name", { "many/077.txt" })
+end
+
 local function audit_is_listed(browser)
   browser:follow "Audit"
   check.equal(browser:texts "main .row .name", { "old.txt" })
@@ -128,6 +140,7 @@ check.test("the page adds up, searches, selects and follows chains in Chromium",
   pieces_have_thumbnails(browser)
   long_lists_are_virtual(browser)
   audit_is_listed(browser)
+  ingredients_are_shown(browser)
   theme_turns(browser)
   check.equal(browser:errors(), {})
 end)
