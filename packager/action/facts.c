@@ -23,10 +23,11 @@ static kp_digest key_of(const kp_runner *runner, uint64_t guid)
     return kp_digest_of(fields, sizeof fields);
 }
 
+/* Every source is looked up, shipped or not, which must not keep old work from being pruned. */
 static const unsigned char *find_note(kp_runner *runner, uint64_t guid)
 {
     kp_cache *cache = kp_cache_of(runner);
-    uint32_t item = kp_cache_find(cache, key_of(runner, guid));
+    uint32_t item = kp_cache_peek(cache, key_of(runner, guid));
     kp_cached cached = item == KP_NONE ? (kp_cached){0} : kp_cache_at(cache, item);
     return cached.note_size == NOTE_SIZE ? cached.note : NULL;
 }

@@ -59,14 +59,21 @@ void kp_close_cache(kp_cache *cache)
     free(cache);
 }
 
-uint32_t kp_cache_find(kp_cache *cache, kp_digest key)
+uint32_t kp_cache_peek(kp_cache *cache, kp_digest key)
 {
     uint32_t number = kp_find_item(&cache->items, key.low);
     if (number == KP_NONE)
         return KP_NONE;
-    kp_cache_item *item = kp_item_at(&cache->items, number);
-    if (item->segment->is_gone || item->note->key_high != key.high)
+    const kp_cache_item *item = kp_item_at(&cache->items, number);
+    return item->segment->is_gone || item->note->key_high != key.high ? KP_NONE : number;
+}
+
+uint32_t kp_cache_find(kp_cache *cache, kp_digest key)
+{
+    uint32_t number = kp_cache_peek(cache, key);
+    if (number == KP_NONE)
         return KP_NONE;
+    kp_cache_item *item = kp_item_at(&cache->items, number);
     if (!item->segment->is_used)
         item->segment->is_used = true;
     kp_set_retired(&cache->items, item, false);

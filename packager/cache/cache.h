@@ -33,6 +33,8 @@ typedef struct kp_cached {
 
 /* The newest item with that key, or KP_NONE. Finding an item undoes kp_cache_retire. */
 uint32_t kp_cache_find(kp_cache *cache, kp_digest key);
+/* The same, but it does not count as a use, so the item grows no younger for pruning. */
+uint32_t kp_cache_peek(kp_cache *cache, kp_digest key);
 kp_cached kp_cache_at(const kp_cache *cache, uint32_t item);
 
 /* False for KP_NONE, and for an item whose file is known to be gone. */
