@@ -40,3 +40,16 @@ void kp_leave(kp_mutex *mutex);
 
 /* The process's one mutex for calls into libraries that keep state in globals. Never free it. */
 kp_mutex *kp_library_mutex(void);
+
+typedef struct kp_condition kp_condition;
+kp_condition *kp_new_condition(void);
+void kp_free_condition(kp_condition *condition);
+
+/* Leaves the mutex until a notice comes, or for at most that long. It may return early. */
+void kp_await(kp_condition *condition, kp_mutex *mutex, double seconds);
+void kp_notify_all(kp_condition *condition);
+
+/* NULL if the system refuses it. Joining frees it. */
+typedef struct kp_thread kp_thread;
+kp_thread *kp_start_thread(kp_task *task, void *context);
+void kp_join_thread(kp_thread *thread);

@@ -12,10 +12,11 @@ typedef struct kp_runner_options {
     const char *root;  /* the project's folder */
     const char *cache; /* a folder; NULL to do without */
     uint64_t cache_limit;
-    bool keeps_work; /* else the cache is only read */
-    bool stays_open; /* for many requests, so it lets go of results that edits have outdated */
-    bool explains;   /* it lists the work that it does */
-    unsigned jobs;   /* 0 for 1 */
+    bool keeps_work;    /* else the cache is only read */
+    bool stays_open;    /* for many requests, so it lets go of results that edits have outdated */
+    bool explains;      /* it lists the work that it does */
+    bool notes_origins; /* catalogs remember what gave each tag and option */
+    unsigned jobs;      /* 0 for 1 */
     kp_progress progress;
     void (*before_waiting)(void); /* for another process; may be NULL */
 } kp_runner_options;

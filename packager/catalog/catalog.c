@@ -80,6 +80,8 @@ void kp_free_catalog(kp_catalog *catalog)
     free(catalog->keys.items);
     free(catalog->spellings.items);
     kp_table_free(&catalog->spelling_by_use);
+    free(catalog->origins.items);
+    kp_table_free(&catalog->origin_by_use);
     free(catalog->dangling.items);
     free(catalog->orphans.items);
     kp_table_free(&catalog->asset_by_guid);

@@ -113,6 +113,9 @@ typedef struct kp_catalog {
     kp_strings dangling;   /* names of links that lead nowhere, and `orphans`; sorted */
     kp_strings orphans;    /* names that have a record but no file, sorted */
 
+    KP_ARRAY(kp_place) origins; /* see origins.h */
+    kp_table origin_by_use;
+
     kp_readings readings;
     kp_readings ordered_tags; /* the calls of tag functions, from the first that keeps state */
     KP_ARRAY(kp_imported) imports;

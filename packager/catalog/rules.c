@@ -1,4 +1,5 @@
 /* Applies the `import` rules, in order. */
+#include "packager/catalog/origins.h"
 #include "packager/catalog/readings.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
@@ -27,13 +28,17 @@ static bool tag_by_captures(kp_catalog *catalog, const kp_rule *rule, uint32_t a
     return ok;
 }
 
-static bool tag_by_function(kp_catalog *catalog, kp_result result, uint32_t index, kp_diag *diag)
+static bool tag_by_function(kp_catalog *catalog, kp_result result, uint32_t number, uint32_t index,
+                            kp_diag *diag)
 {
     if (!kp_report_result(&result, diag))
         return false;
     kp_arena scratch = {0};
     kp_tag_list tags = kp_tags_read(&result, &scratch);
     bool ok = kp_set_tags(catalog, index, &tags, diag);
+    KP_EACH (tag, &tags)
+        kp_note_origin(catalog, index, kea_key_guid(tag->key),
+                       catalog->project->rules.items[number].place);
     kp_arena_free(&scratch);
     return ok;
 }
@@ -90,6 +95,7 @@ static bool apply_rule(kp_catalog *catalog, const kp_project *project, uint32_t 
     if (rule->has_cook && !asset->piece)
         asset->cook = rule->cook.count ? &rule->cook : NULL;
     amend_recipe(catalog, asset, &rule->recipe);
+    kp_note_origin_of_options(catalog, index, rule);
     apply_switch(&asset->has_ids, rule->ids);
     apply_switch(&asset->is_scanned, rule->scan);
     if (rule->references.count || rule->has_scan_options)
@@ -112,7 +118,7 @@ static bool apply_to_all(kp_catalog *catalog, uint32_t number, const kp_indices 
     for (size_t i = 0; ok && i < assets->count; i++)
         if (!apply_rule(catalog, catalog->project, number, assets->items[i], diag) ||
             (has_function &&
-             !tag_by_function(catalog, kp_result_of(&results, i), assets->items[i], diag)))
+             !tag_by_function(catalog, kp_result_of(&results, i), number, assets->items[i], diag)))
             break;
     kp_free_results(&results);
     free(calls.items);

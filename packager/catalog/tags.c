@@ -1,6 +1,7 @@
 /* The catalog's tags: each distinct key and pair once, whatever its letter case. */
 #include "base/text.h"
 #include "kea.h"
+#include "packager/catalog/origins.h"
 #include "packager/catalog/stages.h"
 
 uint32_t kp_find_key(const kp_catalog *catalog, const char *key)
@@ -139,6 +140,7 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
         if (key == KP_NONE)
             return fail_clash(entry, entry->key, diag);
         drop_key(catalog, held, key);
+        kp_note_origin(catalog, asset, catalog->keys.items[key].guid, entry->place);
         KP_EACH (value, &entry->values) {
             uint32_t tag = add_tag(catalog, key, *value);
             if (tag == KP_NONE)

@@ -96,7 +96,8 @@ static void explain_absence(kp_why *why, const kp_replayer *replayer, kp_diag *d
     else if (plan->symbols && asset->has_ids && !why->cooked_into.count)
         why->unused_symbol = kp_symbol_of(plan->symbols, (kp_id){asset->guid, KP_ID_STRONG}, arena);
     why->referrers = kp_find_referrers(plan, why->asset, arena);
-    ask_other_skus(why, replayer);
+    if (replayer)
+        ask_other_skus(why, replayer);
 }
 
 static void find_cooking(kp_why *why)

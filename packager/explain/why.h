@@ -35,7 +35,7 @@ uint32_t kp_identify_asset(const kp_plan *plan, const kp_replayer *replayer, con
                            const char *folder, kp_diag *diag);
 
 /* The answer borrows from the replay. For an asset that does not ship, this replays the other
- * SKUs. */
+ * SKUs, unless `replayer` is NULL. */
 kp_why kp_find_why(const kp_replay *replay, const kp_replayer *replayer, uint32_t asset,
                    bool all_chains, kp_diag *diag);
 void kp_free_why(kp_why *why);

@@ -1,12 +1,9 @@
 /* Small PNGs of the pictures, those from the largest files first, until their room is used up. */
-#include "base/text.h"
 #include "base/threads.h"
 #include "packager/catalog/build_input.h"
 #include "packager/report/base64.h"
+#include "packager/report/pictures.h"
 #include "packager/report/sections.h"
-#include "packager/types/pixels.h"
-
-#include <png.h>
 
 enum { ROOM = 8000000, MOST_THUMBNAILS = 20000 };
 
@@ -35,15 +32,6 @@ typedef struct studio {
 static bool cooks_to_pixels(const kp_asset *asset)
 {
     return kp_type_of(asset->type)->is_image;
-}
-
-static bool is_picture(const kp_asset *asset)
-{
-    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga"};
-    for (size_t i = 0; i < KP_COUNT(endings); i++)
-        if (kp_ends_with_folded(asset->name, endings[i]))
-            return true;
-    return cooks_to_pixels(asset) || kp_is_sheet_type(asset->type);
 }
 
 /* The pieces of a sheet stay together, so that a worker decodes it once. */
@@ -76,56 +64,6 @@ static void load(const kp_catalog *catalog, kp_build_scratch *scratch, uint32_t 
     kp_diag_free(&ignored);
 }
 
-/* The mean of the pixels that (x, y) of `small` covers. Each counts by its alpha, so that the
- * colour of what is transparent does not bleed in. */
-static void average(const kp_image *image, const kp_image *small, size_t x, size_t y)
-{
-    size_t left = x * image->width / small->width, right = (x + 1) * image->width / small->width;
-    size_t top = y * image->height / small->height, end = (y + 1) * image->height / small->height;
-    uint64_t colour[3] = {0}, alpha = 0;
-    for (size_t row = top; row < end; row++) {
-        const unsigned char *pixel = image->pixels + (row * image->width + left) * KP_PIXEL_SIZE;
-        for (size_t column = left; column < right; column++, pixel += KP_PIXEL_SIZE) {
-            for (size_t channel = 0; channel < 3; channel++)
-                colour[channel] += (uint64_t)pixel[channel] * pixel[3];
-            alpha += pixel[3];
-        }
-    }
-    if (!alpha)
-        return;
-    unsigned char *out = small->pixels + (y * small->width + x) * KP_PIXEL_SIZE;
-    for (size_t channel = 0; channel < 3; channel++)
-        out[channel] = (unsigned char)(colour[channel] / alpha);
-    out[3] = (unsigned char)(alpha / ((right - left) * (end - top)));
-}
-
-static kp_image shrink(const kp_image *image, uint32_t side)
-{
-    uint32_t longest = image->width > image->height ? image->width : image->height;
-    if (longest < side)
-        longest = side;
-    kp_image small = {(image->width * side + longest - 1) / longest,
-                      (image->height * side + longest - 1) / longest};
-    small.pixels = kp_alloc((size_t)small.width * small.height, KP_PIXEL_SIZE);
-    for (size_t y = 0; y < small.height; y++)
-        for (size_t x = 0; x < small.width; x++)
-            average(image, &small, x, y);
-    return small;
-}
-
-static void append_png(kp_buffer *out, const kp_image *image)
-{
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    void *bytes = kp_alloc(size, 1);
-    if (png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
-        kp_append_base64(out, bytes, size);
-    free(bytes);
-}
-
 static void produce(void *context, size_t item, size_t slot, unsigned worker)
 {
     studio *work = context;
@@ -137,8 +75,11 @@ static void produce(void *context, size_t item, size_t slot, unsigned worker)
         return;
     out->width = image.width;
     out->height = image.height;
-    kp_image small = shrink(&image, work->side);
-    append_png(&out->png, &small);
+    kp_image small = kp_shrink_image(&image, work->side);
+    kp_buffer png = {0};
+    kp_append_png(&png, &small, false);
+    kp_append_base64(&out->png, png.data, png.size);
+    kp_buffer_free(&png);
     free(small.pixels);
     free(image.pixels);
 }
@@ -166,7 +107,7 @@ static void find_pictures(studio *work)
     const kp_asset *assets = work->catalog->assets.items;
     for (uint32_t asset = 0; asset < work->catalog->assets.count; asset++) {
         uint32_t source = assets[asset].piece ? assets[asset].piece->sheet : asset;
-        if (is_picture(&assets[asset]))
+        if (kp_is_picture(&assets[asset]))
             KP_PUSH(&work->pictures, (picture){assets[source].source->stamp.size, source, asset});
     }
     KP_SORT(&work->pictures, compare_pictures);

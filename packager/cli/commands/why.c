@@ -1,3 +1,4 @@
+#include "packager/cli/console.h"
 #include "packager/cli/judged_packs.h"
 #include "packager/cli/why_output.h"
 #include "packager/cli/workspace.h"
@@ -12,7 +13,7 @@ static bool explain(kp_cli *cli, const kp_replayer *replayer, const kp_replay *r
         return false;
     kp_why why = kp_find_why(replay, replayer, asset, kp_has_option(cli, "--all"), &cli->diag);
     if (cli->json) {
-        kp_print_why_json(&why, replayer->judged);
+        kp_print_json(kp_why_json(&why, replayer->judged));
     } else {
         kp_print_why(&why);
         kp_print_judged_packs(replayer->judged);

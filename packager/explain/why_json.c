@@ -1,7 +1,7 @@
 /* docs/why.md describes the fields. */
-#include "packager/cli/console.h"
-#include "packager/cli/judged_packs.h"
-#include "packager/cli/why_output.h"
+#include "packager/explain/why_json.h"
+
+#include "packager/formats/json.h"
 
 static json_t *name_of(const kp_why *why, uint32_t asset)
 {
@@ -96,7 +96,21 @@ static json_t *references_json(const kp_referrers *referrers)
     return list;
 }
 
-void kp_print_why_json(const kp_why *why, const kp_judged_packs *packs)
+json_t *kp_judged_packs_json(const kp_judged_packs *packs)
+{
+    static const char *const states[] = {[KP_PACK_PRESENT] = "present",
+                                         [KP_PACK_REPLACED] = "replaced",
+                                         [KP_PACK_REMOVED] = "removed",
+                                         [KP_PACK_UNWRITTEN] = "unwritten"};
+    json_t *list = json_array();
+    KP_EACH (pack, &packs->list)
+        json_array_append_new(list,
+                              json_pack("{so so ss}", "sku", kp_json_text(pack->sku->name), "path",
+                                        kp_json_text(pack->path), "state", states[pack->state]));
+    return list;
+}
+
+json_t *kp_why_json(const kp_why *why, const kp_judged_packs *packs)
 {
     const kp_plan *plan = why->plan;
     bool ships = kp_ships(plan, why->asset);
@@ -131,5 +145,5 @@ void kp_print_why_json(const kp_why *why, const kp_judged_packs *packs)
     };
     for (size_t i = 0; i < KP_COUNT(fields); i++)
         json_object_set_new(object, fields[i].key, fields[i].value);
-    kp_print_json(object);
+    return object;
 }
