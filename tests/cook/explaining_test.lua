@@ -23,7 +23,8 @@ end
 
 check.test("`why` says what an ingredient is cooked into, and takes either name", function()
   local folder = levels()
-  check.contains(folder:ok("why", "all", "d.inc"), "d.inc does not ship in all: it is an ingredient",
+  check.contains(folder:ok("why", "all", "d.inc"),
+    "d.inc does not ship in all: it is an ingredient",
     "cooked into: a.src", "a.src ships by way of:\nkeep 'a.bin'")
   check.equal(folder:json("why", "all", "m/1").cooked_into, { "a.src", "c.src" })
   local why = folder:json("why", "all", "a.bin")
@@ -34,7 +35,8 @@ end)
 
 check.test("`deps` lists ingredients, and cooks only for a SKU", function()
   local folder = levels 'sku "bare" { inherits = "all", exclude = "d.inc" }'
-  check.contains(folder:ok("deps", "a.bin", "--sku", "all"), "ingredient d.inc", "needs x.txt -> x.txt")
+  check.contains(folder:ok("deps", "a.bin", "--sku", "all"),
+    "ingredient d.inc", "needs x.txt -> x.txt")
   check.contains(folder:fails("deps", "a.src", "--sku", "bare"), "ingredient 'd.inc' is barred")
   folder:write { ["tools/compile"] = "#!/bin/sh\necho broken; exit 1" }
   local listed = folder:json("deps", "a.src")
@@ -59,7 +61,8 @@ check.test("`audit` keeps ingredients, and its suspects come from the output", f
 end)
 
 check.test("a scanner for outputs is stranded with the last file that has a cooker", function()
-  local folder = tools.project({ ["a.src"] = "", x = "" }, tools.LUA .. 'sku "all" { code = false, keep = "x" }')
+  local folder = tools.project({ ["a.src"] = "", x = "" },
+    tools.LUA .. 'sku "all" { code = false, keep = "x" }')
   folder:ok("pack", "all")
   check.equal(column(folder:json "audit".stranded, "name"), { "**.bin", "**.src", "**.src" })
 end)
@@ -77,22 +80,35 @@ check.test("records, bars and moves follow a renamed asset by either name", func
   folder:ok("add", "c.bin", "--type", "bitmap")
   folder:ok("add", "x.txt", "--needs", "c.bin")
   check.contains(folder:ok("mv", "c.bin", "e.bin"), "moved assets/c.src to assets/e.src",
-    "+ asset e.src type=bitmap", "+ asset x.txt needs=e.bin", "selector exclude 'c.bin'", "output a.src")
+    "+ asset e.src type=bitmap", "+ asset x.txt needs=e.bin", "selector exclude 'c.bin'",
+    "output a.src")
   folder:ok("mv", "e.src", "c.src")
   check.contains(folder:ok("rm", "c.bin"), "- asset c.src")
   check.contains(folder:ok("mv", "far.bin", "near.bin"), "FILE_FAR_BIN, now FILE_NEAR_BIN")
 end)
 
+check.test("IDs, weak IDs and sets have the new name, and a bar by the old one holds", function()
+  local folder = levels [[
+    set "some" { "far.bin", "c.src" }
+    sku "coded" {} sku "demo" { omit = "far.src" }]]
+  game.link(folder, { "ASSETSET_SOME", "WEAK_FILE_A_BIN" })
+  check.equal(game.shipped(folder, "coded", "--exe", "game"), { "c.bin", "far.bin" })
+  check.equal(game.shipped(folder, "demo", "--exe", "game"), { "c.bin" })
+  check.contains(folder:ok("why", "coded", "FILE_A_BIN"), "weakly named by: WEAK_FILE_A_BIN")
+end)
+
 check.test("tags for the new name alone are not dropped in silence", function()
   local folder = tools.project({ ["a.src"] = "", ["b.bin"] = "" },
-    tools.LUA:gsub('ext = ".bin"', "%0, rename = true") .. 'import "*.bin" { tags = { lang = "de" } }')
+    tools.LUA:gsub('ext = ".bin"', "%0, rename = true")
+    .. 'import "*.bin" { tags = { lang = "de" } }')
   check.contains(folder:run("find").err, "gives no tags to 'a.bin', whose file is 'a.src'")
 end)
 
 check.test("a base cannot rename what an add-on that it supports needs", function()
   local folder = tools.project({ ["a.src"] = "", ["x.ref"] = "needs a.src" },
     tools.LUA:gsub('ext = ".bin"', '%0, rename = var("LATER", "") ~= ""') .. [[
-    sku "all" { code = false, keep = "a.src", supports = var("LATER", "") ~= "" and vars.LATER or nil }
+    sku "all" { code = false, keep = "a.src",
+      supports = var("LATER", "") ~= "" and vars.LATER or nil }
     sku "more" { code = false, keep = "x.ref", base = "all" }]])
   folder:ok("pack", "all")
   folder:ok("pack", "more", "-o", "more.kea")

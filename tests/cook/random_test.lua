@@ -8,7 +8,10 @@ local EACH, EDITS, SKUS = 6, 4, { "all", "other" }
 
 local LUA = [[
 project { name = "game", allow_missing = "gone.inc" }
-local function compiler(name, body) body.run = { "tools/compile", "{in}", "{out}" } cooker(name)(body) end
+local function compiler(name, body)
+  body.run = { "tools/compile", "{in}", "{out}" }
+  cooker(name)(body)
+end
 compiler("compile", { ext = ".bin", reads = optional "shared/*" })
 compiler("rename", { ext = ".bin", rename = true })
 compiler("lean", { ext = ".bin" })
@@ -19,7 +22,9 @@ scanner({ "*.src", optional "*.inc" }, function(text, asset)
   for name in text:gmatch "beside (%S+)" do if asset:find(name) then asset:needs "0.inc" end end
 end)
 scanner("*.bin", function(text, asset)
-  for verb, name in text:gmatch "(%l+) (%S+)" do if asset[verb] then asset[verb](asset, name) end end
+  for verb, name in text:gmatch "(%l+) (%S+)" do
+    if asset[verb] then asset[verb](asset, name) end
+  end
 end)
 sku "all" { code = false, keep = { "a1.src", "b1.bin" }, compression = "none" }
 sku "other" { code = false, keep = "a2.src", compression = "none", cookers = { compile = "lean" } }
@@ -46,7 +51,9 @@ end
 local function generate()
   local assets = { ["0.inc"] = private(), ["shared/1"] = private() }
   for n = 1, EACH do
-    for _, form in ipairs { "a%d.src", "b%d.src", "%d.inc" } do assets[form:format(n)] = source() end
+    for _, form in ipairs { "a%d.src", "b%d.src", "%d.inc" } do
+      assets[form:format(n)] = source()
+    end
     assets[n .. ".txt"], assets[n .. ".mark"] = "text " .. n, private()
   end
   return tools.project(assets, LUA, compiler())
@@ -55,7 +62,8 @@ end
 local function edit(folder)
   local path = pick { "tools/compile", "assets/shared/N", "assets/a1.src", "assets/aN.src",
     "assets/bN.src", "assets/N.inc", "assets/N.inc" }
-  folder:write { [path] = (path:find "tools" and compiler or path:find "shared" and private or source)() }
+  local make = path:find "tools" and compiler or path:find "shared" and private or source
+  folder:write { [path] = make() }
 end
 
 -- What each SKU packs, with `state` for its build folder.

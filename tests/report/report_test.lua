@@ -23,7 +23,8 @@ local function packed()
   local folder = game.new(files, ([[
     import "art/cast.png" { type = "spritesheet", cut = { 16, 16 } }
     import "<!--*/*" { tags = { note = %q } }
-    cooker "copy" { run = { "cp", "{in}", "{out}" }, ext = ".dish", rename = true, reads = "spice.txt" }
+    cooker "copy" { run = { "cp", "{in}", "{out}" }, ext = ".dish", rename = true,
+      reads = "spice.txt" }
     import "many/077.txt" { cook = "copy" }
     sku "full" { keep = { "art/*.png", "<!--*/*", "many/*" }, compression = "none" }
     sku "demo" { exclude = "many/**", budget = "1 MB" }

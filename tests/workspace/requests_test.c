@@ -140,6 +140,29 @@ static void cancelling_fails_only_its_request(void **state)
     close_fixture(&f);
 }
 
+static void a_cooker_that_stops_spoils_no_later_request(void **state)
+{
+    fixture f = {0};
+    pthread_t thread;
+    begin(&f);
+    put(&f, ROOT "/keapack.lua",
+        PROJECT "cooker 'c' { run = { 'sh', '-c', 'sh $0 > $1', '{in}', '{out}' } }\n"
+                "import 'b.level' { cook = 'c' }");
+    put(&f, ASSETS "b.level", "echo c.txt");
+    assert_plan(&f, "b.level c.txt main.level ");
+    put(&f, ASSETS "b.level", "echo c.txt; sleep 60");
+    assert_int_equal(pthread_create(&thread, NULL, cancel_soon, &f), 0);
+    assert_plan(&f, "cancelled");
+    pthread_join(thread, NULL);
+    f.cancelled = false;
+    put(&f, ASSETS "b.level", "echo c.txt; exit 1");
+    assert_plan(&f, "cannot cook");
+    assert_plan(&f, "cannot cook");
+    put(&f, ASSETS "b.level", "echo d.txt");
+    assert_plan(&f, "b.level d.txt main.level ");
+    close_fixture(&f);
+}
+
 static void broken_lua_fails_until_it_is_mended(void **state)
 {
     fixture f = {0};
@@ -223,5 +246,6 @@ static void memory_is_flat_over_1000_updates(void **state)
 RUN_TESTS(TEST(an_edit_scans_only_what_it_touches), TEST(a_new_file_changes_no_handle),
           TEST(an_edit_shows_under_every_name_of_a_file),
           TEST(a_runaway_scanner_fails_only_its_request), TEST(cancelling_fails_only_its_request),
+          TEST(a_cooker_that_stops_spoils_no_later_request),
           TEST(broken_lua_fails_until_it_is_mended), TEST(an_edit_cannot_build_in_what_is_barred),
           TEST(memory_is_flat_over_1000_updates))
