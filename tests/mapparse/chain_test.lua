@@ -56,7 +56,7 @@ end
 -- The line about the code, and the note.
 local function why(folder, asset)
   local out, err = folder:ok("why", "s", asset)
-  return out:match "[^\n]*", err
+  return out:match "[^\n]*", (err:gsub("this describes s.s last pack[^\n]*\n", ""))
 end
 
 local function names(folder, asset)
