@@ -10,16 +10,17 @@ local measure = { programs = shell.root .. "/build/release/bench" }
 
 ---@class Figures
 ---@field seconds number the median
+---@field processor number the median of user and system seconds
 ---@field megabytes number the highest peak of any run
 
 ---@param side Side
----@return number seconds, number megabytes
+---@return number seconds, number megabytes, number processor
 local function run_once(side)
   -- What earlier runs left to be written must not be charged to this one.
   shell.must((side.before or ":") .. " && sync", { dir = side.dir })
   local out = shell.must({ measure.programs .. "/stopwatch", side.run }, { dir = side.dir })
-  local seconds, bytes = out:match "(%S+) (%S+)\n$"
-  return tonumber(seconds), tonumber(bytes) / 1e6
+  local processor, seconds, bytes = out:match "(%S+) (%S+) (%S+)\n$"
+  return tonumber(seconds), tonumber(bytes) / 1e6, tonumber(processor)
 end
 
 ---Runs the sides in turn, `runs` times over, so that a slow spell hits all alike.
@@ -28,17 +29,18 @@ end
 ---@return Figures ...
 function measure.sides(runs, ...)
   local sides, figures = { ... }, {}
-  for index = 1, #sides do figures[index] = { times = {}, megabytes = 0 } end
+  for index = 1, #sides do figures[index] = { times = {}, loads = {}, megabytes = 0 } end
   for run = 1, runs do
     for index, side in ipairs(sides) do
-      local seconds, megabytes = run_once(side)
-      figures[index].times[run] = seconds
+      local seconds, megabytes, processor = run_once(side)
+      figures[index].times[run], figures[index].loads[run] = seconds, processor
       figures[index].megabytes = math.max(figures[index].megabytes, megabytes)
     end
   end
   for _, each in ipairs(figures) do
     table.sort(each.times)
-    each.seconds = each.times[(runs + 1) // 2]
+    table.sort(each.loads)
+    each.seconds, each.processor = each.times[(runs + 1) // 2], each.loads[(runs + 1) // 2]
   end
   return table.unpack(figures)
 end

@@ -1,4 +1,5 @@
-/* stopwatch COMMAND: runs a line of shell, then prints its seconds and its peak memory in bytes. */
+/* stopwatch COMMAND: runs a line of shell. Then it prints the processor time of all its processes,
+ * the seconds that it took, and its peak memory in bytes. */
 #include "bench/common.h"
 
 #include <sys/resource.h>
@@ -18,6 +19,8 @@ int main(int count, char **arguments)
     int status;
     struct rusage usage;
     REQUIRE(wait4(child, &status, 0, &usage) == child);
-    printf("\n%.6f %ld\n", seconds_now() - start, usage.ru_maxrss * 1024);
+    double processor = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+    printf("\n%.6f %.6f %ld\n", processor, seconds_now() - start, usage.ru_maxrss * 1024);
     return status != 0;
 }

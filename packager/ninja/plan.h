@@ -36,6 +36,7 @@ typedef struct kp_build_plan {
     const char *state;  /* the project's state folder */
     kp_strings keapack; /* this program, with the options that its steps get */
     bool explains;      /* the pack steps say what they do again */
+    bool cooks_twice;   /* the pack steps run each cooker a second time */
     unsigned shards;
     kp_strings headers; /* of IDs, by file name */
     KP_ARRAY(kp_sku_plan) skus;

@@ -52,7 +52,7 @@ static const char rules[] =
     "# $out is never made. Were it the pack, an interrupted Ninja would delete a whole new one.\n"
     "rule pack\n"
     "  command = " KP_STEP_VARIABLE
-    "=1 $keapack pack $explain $linked -o $pack -- $sku > /dev/null\n"
+    "=1 $keapack pack $options $linked -o $pack -- $sku > /dev/null\n"
     "  description = pack $pack\n"
     "  pool = packing\n"
     "  restat = 1\n";
@@ -241,7 +241,8 @@ static void put_all(script *s, bool has_code)
     kp_append_shell_word(&s->text, state_path(s, KP_NINJA_FILE));
     put_path(s, "\nninja_required_version = 1.10\nbuilddir =", s->plan->state);
     put_words(s, "\nkeapack =", &s->plan->keapack);
-    put(s, s->plan->explains ? "\nexplain = --explain\n\n" : "\n");
+    put(s, s->plan->explains ? "\noptions = --explain" : "\noptions =");
+    put(s, s->plan->cooks_twice ? " --cook-twice\n\n" : "\n\n");
     put(s, rules);
     if (has_code) {
         put(s, "\nbuild");

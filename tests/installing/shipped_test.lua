@@ -60,6 +60,7 @@ check.test("the editor's definitions have exactly its globals and methods", func
   local globals = {}
   assert(load(definitions, "definitions", "t", globals))()
   check.equal(sorted_keys(globals), sorted_keys(require "language.declarations".words,
+    require "language.declarations".later_words,
     require "sandbox.vars".words, (require "language.documents")))
   for class, file in pairs { Asset = "asset", Element = "documents" } do
     check.equal(sorted_keys(members(class)),

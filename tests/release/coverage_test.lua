@@ -65,6 +65,12 @@ local function fields_given()
   globals.require, globals.vars.RENAMED = function() return {} end, "A_"
   globals.set = function() return tostring end
   globals.assert = tostring
+  for word in read("lua/language/declarations.lua"):gmatch "later_words%.([%w_]+)" do
+    local function declare(body)
+      for key in pairs(body) do given[word] = (given[word] or " ") .. key .. " " end
+    end
+    globals[word] = rawget(globals, word) or function() return declare end
+  end
   assert(loadfile(game.here .. "game/keapack.lua", "t", globals))()
   return given
 end

@@ -196,7 +196,8 @@ static bool build(kp_cli *cli, const char *ninja)
     if (!kp_open_for_reading(cli, &workspace))
         return false;
     kp_build_plan plan = {.state = cli->location.state,
-                          .explains = kp_has_option(cli, "--explain")};
+                          .explains = kp_has_option(cli, "--explain"),
+                          .cooks_twice = kp_has_option(cli, "--cook-twice")};
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
@@ -246,7 +247,11 @@ const kp_command kp_command_build = {
                "With -B DIR, all of this is in DIR instead of build/.",
     .example = "keapack build demo master",
     .options =
-        (const kp_option[]){{"--explain", NULL, "say why each asset is scanned or cooked"}, {0}},
+        (const kp_option[]){
+            {"--explain", NULL, "say why each asset is scanned or cooked"},
+            {"--cook-twice", NULL, "fail on a cooker that gives two different results"},
+            {0},
+        },
     .reports = true,
     .run = run,
 };
