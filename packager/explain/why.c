@@ -127,7 +127,7 @@ kp_why kp_find_why(const kp_replay *replay, const kp_replayer *replayer, uint32_
     kp_why why = {plan, &replay->packing, asset, .tracer = {plan}};
     find_cooking(&why);
     if (!kp_ships(plan, asset)) {
-        if (why.cooked_into.count)
+        if (why.cooked_into.items)
             kp_chain_to_asset(&why.tracer, why.cooked_into.items[0], SIZE_MAX, &why.chain);
         explain_absence(&why, replayer, diag);
         return why;

@@ -100,16 +100,25 @@ static void collect(session *s, collection *found, uint32_t ingredient, kp_place
 
 static void collect_named(session *s, collection *found)
 {
+    kp_indices watched = {0};
     for (size_t next = 0; next < found->files.count; next++) {
         const kp_named_by_source *named = kp_named_by(&s->sources, found->files.items[next]);
         KP_EACH (file, &named->files)
             collect(s, found, file->asset, file->place);
+        KP_EACH (asset, &named->watched)
+            KP_PUSH(&watched, *asset);
         KP_EACH (missing, &named->missing) {
             kp_gap gap = *missing;
             gap.from = found->asset;
             kp_add_missing_gap(s->plan, gap, false);
         }
     }
+    KP_SORT_UNIQUE(&watched, kp_compare_indices);
+    KP_EACH (asset, &watched) {
+        KP_PUSH(&s->plan->opened, (kp_opening){found->asset, *asset});
+        s->plan->traces[found->asset] |= KP_LEFT_OPENING;
+    }
+    free(watched.items);
 }
 
 static void collect_reads(session *s, collection *found, const kp_cooker *cooker)

@@ -49,6 +49,11 @@ static bool scan_one(kp_source_references *found, uint32_t asset, kp_diag *diag)
     KP_EACH (opened, &scan->opened)
         KP_PUSH(&named.files,
                 (kp_named_file){meet(found, *opened), KP_IN(catalog->assets.items[asset].path)});
+    KP_EACH (candidate, &scan->candidates)
+        KP_PUSH(&named.watched, *candidate);
+    KP_EACH (watched, &scan->watched)
+        KP_PUSH(&named.watched, *watched);
+    KP_SETTLE(&found->arena, &named.watched);
     KP_EACH (probed, &scan->found)
         KP_PUSH(&found->probed, *probed);
     KP_SETTLE(&found->arena, &named.files);

@@ -13,6 +13,7 @@ typedef struct kp_named_file {
 typedef struct kp_named_by_source {
     KP_ARRAY(kp_named_file) files; /* that it refers to, or that its scanners opened */
     KP_ARRAY(kp_gap) missing;      /* with no `from` */
+    kp_indices watched;            /* no ingredients, but their bytes had a say in the scan */
     bool has_own_footer;           /* which names what the game needs, and so no ingredient */
 } kp_named_by_source;
 

@@ -41,7 +41,8 @@ function matcher(term) {
  */
 function search(query) {
   if (query && !foldedNames.length) {
-    foldedNames = report.names.map((name, asset) => fold(`${name}\n${word(report.newNames[asset])}`));
+    foldedNames = report.names.map(
+      (name, asset) => fold(`${name}\n${word(report.newNames[asset])}`));
   }
   const matchers = (fold(query).match(/"[^"]+"|\S+/g) || [])
     .map((term) => matcher(term.replace(/^"([^]+)"$/, "$1")));
