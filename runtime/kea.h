@@ -63,16 +63,17 @@ typedef enum kea_status {
     KEA_IO_ERROR = 3,      /* the file could not be opened or read */
     KEA_OUT_OF_MEMORY = 4, /* the allocator returned NULL, or the address space is too small */
     KEA_NOT_A_PACK = 5,
-    KEA_DAMAGED = 6,        /* cut off, or a checksum or offset is wrong */
-    KEA_TOO_NEW = 7,        /* the pack needs a later libkea */
-    KEA_NEEDS_ZLIB = 8,     /* libkea was compiled with KEA_NO_ZLIB */
-    KEA_NEEDS_ZSTD = 9,     /* libkea was compiled without KEA_WITH_ZSTD */
-    KEA_WRONG_TYPE = 10,    /* the asset is not of a type that the function is for */
-    KEA_NO_VIEW = 11,       /* the asset's bytes are not in memory as they are: use kea_read */
-    KEA_TOO_MANY_TAGS = 12, /* more than KEA_MOST_TAGS pairs were added */
-    KEA_WRONG_BASE = 13,    /* it was not made for the packs that are mounted */
-    KEA_NEEDS_BASE = 14,    /* it is not a whole pack: mount it on one */
-    KEA_MISSING_VOLUME = 15 /* a volume is absent, unreadable or from another build */
+    KEA_DAMAGED = 6,         /* cut off, or a checksum or offset is wrong */
+    KEA_TOO_NEW = 7,         /* the pack needs a later libkea */
+    KEA_NEEDS_ZLIB = 8,      /* libkea was compiled with KEA_NO_ZLIB */
+    KEA_NEEDS_ZSTD = 9,      /* libkea was compiled without KEA_WITH_ZSTD */
+    KEA_WRONG_TYPE = 10,     /* the asset is not of a type that the function is for */
+    KEA_NO_VIEW = 11,        /* the asset's bytes are not in memory as they are: use kea_read */
+    KEA_TOO_MANY_TAGS = 12,  /* more than KEA_MOST_TAGS pairs were added */
+    KEA_WRONG_BASE = 13,     /* it was not made for the packs that are mounted */
+    KEA_NEEDS_BASE = 14,     /* it is not a whole pack: mount it on one */
+    KEA_MISSING_VOLUME = 15, /* a volume is absent, unreadable or from another build */
+    KEA_IN_ATLAS = 16        /* the image's pixels are on a page: see kea_get_atlas_info */
 } kea_status;
 
 /* A short English phrase for any value. Never NULL. */
@@ -229,7 +230,7 @@ kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **b
  * These read only the index, and allocate nothing. On failure `*out` is zeroed. */
 
 /* kea_read gives `width` x `height` pixels: red, green, blue and alpha, a byte each, top row
- * first. */
+ * first. An image in an atlas has a `size` of 0, and reading it gives KEA_IN_ATLAS. */
 typedef struct kea_image_info {
     uint32_t width, height;
     float align_x, align_y; /* the point to draw it by, as fractions of the width and the height */
@@ -240,6 +241,19 @@ typedef struct kea_image_info {
 
 /* For a bitmap, a sprite or a tile. */
 kea_status kea_get_image_info(const kea_pack *pack, const kea_asset *asset, kea_image_info *out);
+
+/* All in pixels, from the top left corner. */
+typedef struct kea_atlas_info {
+    uint64_t page;                /* for kea_find_guid: a bitmap, or binary if it is cooked */
+    uint32_t x, y, width, height; /* on the page, without the extruded border */
+    uint32_t offset_x, offset_y;  /* where that lies in the untrimmed image */
+    uint32_t page_width, page_height;
+    uint64_t reserved[4];
+} kea_atlas_info;
+
+/* For a bitmap, a sprite or a tile. KEA_NOT_FOUND if it is in no atlas, and so has its own pixels.
+ * A patch may rearrange a page, so find images and pages again after a mount. */
+kea_status kea_get_atlas_info(const kea_pack *pack, const kea_asset *image, kea_atlas_info *out);
 
 typedef struct kea_sheet_info {
     uint32_t piece_count;

@@ -37,7 +37,8 @@ enum {
     KEA_FEATURE_ANY_BASE = 8,
     KEA_FEATURE_SETS = 16,
     KEA_FEATURE_LOOP_POINTS = 32,
-    KEA_KNOWN_FEATURES = 63
+    KEA_FEATURE_ATLASES = 64,
+    KEA_KNOWN_FEATURES = 127
 };
 enum { KEA_FLAG_NAMES = 1 };
 
@@ -134,6 +135,21 @@ enum { KEA_INFO_RATE = 8, KEA_INFO_CHANNELS = 12, KEA_INFO_NEXT = 16, KEA_INFO_F
 enum { KEA_INFO_PREMULTIPLIED = 1, KEA_INFO_LOOPS = 2, KEA_INFO_GOES_ON = 4 };
 /* A sound with this flag loops in part, and has two 32-bit frame numbers in place of `next`. */
 enum { KEA_INFO_LOOP_POINTS = 16, KEA_INFO_LOOP_START = 16, KEA_INFO_LOOP_END = 20 };
+
+/* An image with this flag has no payload, and its item is followed by one that gives its place.
+ * The fields have 16 bits, but for the check word and the page's GUID. */
+enum { KEA_INFO_IN_ATLAS = 8 };
+enum {
+    KEA_PLACE_PAGE_WIDTH = 4,
+    KEA_PLACE_PAGE_HEIGHT = 6,
+    KEA_PLACE_PAGE = 8,
+    KEA_PLACE_X = 16,
+    KEA_PLACE_Y = 18,
+    KEA_PLACE_WIDTH = 20,
+    KEA_PLACE_HEIGHT = 22,
+    KEA_PLACE_LEFT = 24,
+    KEA_PLACE_TOP = 26
+};
 
 /* A file's own footer: its strong GUIDs, its weak ones, then this. */
 #define KEA_TRAILER_MAGIC "\211KEAFOOT"

@@ -114,6 +114,9 @@ KEA_INLINE const char *kea_string(const kea_pack *pack, kea_section_id section, 
 kea_status kea_record_of(const kea_pack **pack, const kea_asset *asset,
                          const unsigned char **record);
 
+/* Whether the asset is an image whose pixels are on a page. */
+int kea_is_in_atlas(const kea_pack *pack, const kea_asset *asset);
+
 /* `number` must be that of one of the file's records. On failure `*out` is zeroed. */
 kea_status kea_describe(const kea_pack *file, uint32_t number, uint32_t index, kea_asset *out);
 

@@ -11,12 +11,29 @@ typedef struct kea_reader {
     unsigned char *fetched, *decoded;
 } kea_reader;
 
-static kea_status kea_start_reader(kea_reader *reader, const kea_pack *pack,
-                                   const unsigned char *record)
+/* An image has no bytes only if they are on a page. Damage there must not pass for an empty read.
+ */
+static kea_status kea_check_empty(const kea_pack *pack, const kea_asset *asset)
 {
-    uint64_t offset = kea_load64(record + KEA_ASSET_OFFSET), table_size;
-    uint64_t data_size = pack->size - pack->data_offset;
+    kea_atlas_info place;
+    kea_status status = kea_get_atlas_info(pack, asset, &place);
+    if (status == KEA_OK)
+        return KEA_IN_ATLAS;
+    return status == KEA_DAMAGED ? status : KEA_OK;
+}
+
+static kea_status kea_start_reader(kea_reader *reader, const kea_pack *stack,
+                                   const kea_asset *asset)
+{
+    const kea_pack *pack = stack;
+    const unsigned char *record = NULL;
+    uint64_t offset, table_size, data_size;
+    kea_status status = kea_record_of(&pack, asset, &record);
     memset(reader, 0, sizeof *reader);
+    if (status != KEA_OK)
+        return status;
+    offset = kea_load64(record + KEA_ASSET_OFFSET);
+    data_size = pack->size - pack->data_offset;
     reader->pack = pack;
     reader->start = pack->data_offset + offset;
     reader->size = kea_load64(record + KEA_ASSET_LENGTH);
@@ -26,7 +43,7 @@ static kea_status kea_start_reader(kea_reader *reader, const kea_pack *pack,
     if (!kea_within(offset, reader->stored, data_size) ||
         !kea_within(offset + reader->stored, table_size, data_size))
         return KEA_DAMAGED;
-    return KEA_OK;
+    return reader->size ? KEA_OK : kea_check_empty(stack, asset);
 }
 
 static kea_status kea_make_room(const kea_reader *reader, unsigned char **room)
@@ -106,14 +123,12 @@ static kea_status kea_read_block(kea_reader *reader, uint64_t offset, unsigned c
 kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
                     size_t length)
 {
-    const unsigned char *record = NULL;
     kea_reader reader;
     size_t done = 0;
-    kea_status status = kea_record_of(&pack, asset, &record);
-    if (status == KEA_OK)
-        status = kea_start_reader(&reader, pack, record);
+    kea_status status = kea_start_reader(&reader, pack, asset);
     if (status != KEA_OK)
         return status;
+    pack = reader.pack;
     if (!kea_within(offset, length, reader.size) || (length && !buffer))
         return KEA_BAD_ARGUMENT;
     while (status == KEA_OK && done < length) {
@@ -130,15 +145,14 @@ kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offse
 
 kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **bytes)
 {
-    const unsigned char *record = NULL, *stored = NULL;
+    const unsigned char *stored = NULL;
     kea_reader reader;
     uint64_t offset;
-    kea_status status = kea_record_of(&pack, asset, &record);
+    kea_status status = kea_start_reader(&reader, pack, asset);
     *bytes = NULL;
-    if (status == KEA_OK)
-        status = kea_start_reader(&reader, pack, record);
     if (status != KEA_OK)
         return status;
+    pack = reader.pack;
     if (pack->io.read || reader.stored != reader.size)
         return KEA_NO_VIEW;
     for (offset = 0; offset < reader.size; offset += pack->block_size) {

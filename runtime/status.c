@@ -36,6 +36,8 @@ const char *kea_status_text(kea_status status)
         return "this is a patch, an add-on, a part or a volume, not a whole pack";
     case KEA_MISSING_VOLUME:
         return "a volume of the pack is missing or from another build";
+    case KEA_IN_ATLAS:
+        return "the image's pixels are on a page of an atlas";
     }
     return "unknown status";
 }

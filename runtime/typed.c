@@ -37,18 +37,22 @@ static float kea_load_float(const unsigned char *at)
     return value;
 }
 
+static int kea_has_place(const unsigned char *info)
+{
+    return (kea_load32(info + KEA_INFO_FLAGS) & KEA_INFO_IN_ATLAS) != 0;
+}
+
 kea_status kea_get_image_info(const kea_pack *pack, const kea_asset *asset, kea_image_info *out)
 {
     const unsigned char *info = NULL;
-    uint64_t size = 0;
+    uint64_t size = 0, pixels;
     kea_status status = kea_info_of(pack, asset, KEA_IMAGE_TYPES, &info, &size);
     memset(out, 0, sizeof *out);
     if (status != KEA_OK)
         return status;
     /* A game sizes its buffers by either, so they must agree. */
-    if (size % 4 != 0 ||
-        (uint64_t)kea_load32(info + KEA_INFO_WIDTH) * kea_load32(info + KEA_INFO_HEIGHT) !=
-            size / 4)
+    pixels = (uint64_t)kea_load32(info + KEA_INFO_WIDTH) * kea_load32(info + KEA_INFO_HEIGHT);
+    if (size % 4 != 0 || size / 4 != (kea_has_place(info) ? 0 : pixels))
         return KEA_DAMAGED;
     out->width = kea_load32(info + KEA_INFO_WIDTH);
     out->height = kea_load32(info + KEA_INFO_HEIGHT);
@@ -56,6 +60,48 @@ kea_status kea_get_image_info(const kea_pack *pack, const kea_asset *asset, kea_
     out->align_y = kea_load_float(info + KEA_INFO_ALIGN_Y);
     out->premultiplied = (kea_load32(info + KEA_INFO_FLAGS) & KEA_INFO_PREMULTIPLIED) != 0;
     out->duration = kea_load32(info + KEA_INFO_DURATION);
+    return KEA_OK;
+}
+
+int kea_is_in_atlas(const kea_pack *pack, const kea_asset *asset)
+{
+    const unsigned char *info = NULL;
+    uint64_t size = 0;
+    return kea_info_of(pack, asset, KEA_IMAGE_TYPES, &info, &size) == KEA_OK && kea_has_place(info);
+}
+
+kea_status kea_get_atlas_info(const kea_pack *pack, const kea_asset *image, kea_atlas_info *out)
+{
+    const unsigned char *info = NULL, *place;
+    uint64_t size = 0;
+    kea_atlas_info found;
+    const kea_section *items;
+    kea_status status = kea_info_of(pack, image, KEA_IMAGE_TYPES, &info, &size);
+    memset(out, 0, sizeof *out);
+    if (status != KEA_OK || !kea_has_place(info))
+        return status != KEA_OK ? status : KEA_NOT_FOUND;
+    items = &kea_file(pack, image->file)->sections[KEA_TYPED_INFO];
+    place = info + KEA_INFO_SIZE;
+    if (place == items->items + items->count * KEA_INFO_SIZE ||
+        kea_load32(place + KEA_INFO_CHECK) != kea_info_check(place, ~image->guid))
+        return KEA_DAMAGED;
+    found = *out;
+    found.page = kea_load64(place + KEA_PLACE_PAGE);
+    found.x = kea_load16(place + KEA_PLACE_X);
+    found.y = kea_load16(place + KEA_PLACE_Y);
+    found.width = kea_load16(place + KEA_PLACE_WIDTH);
+    found.height = kea_load16(place + KEA_PLACE_HEIGHT);
+    found.offset_x = kea_load16(place + KEA_PLACE_LEFT);
+    found.offset_y = kea_load16(place + KEA_PLACE_TOP);
+    found.page_width = kea_load16(place + KEA_PLACE_PAGE_WIDTH);
+    found.page_height = kea_load16(place + KEA_PLACE_PAGE_HEIGHT);
+    /* A game copies by these numbers, so they must stay inside the page and the image. */
+    if (!kea_within(found.x, found.width, found.page_width) ||
+        !kea_within(found.y, found.height, found.page_height) ||
+        !kea_within(found.offset_x, found.width, kea_load32(info + KEA_INFO_WIDTH)) ||
+        !kea_within(found.offset_y, found.height, kea_load32(info + KEA_INFO_HEIGHT)))
+        return KEA_DAMAGED;
+    *out = found;
     return KEA_OK;
 }
 

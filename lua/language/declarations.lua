@@ -30,6 +30,7 @@ local stacks = require "language.stacks"
 ---@field rules Rule[]
 ---@field scanners Scanner[]
 ---@field cookers Cooker[]
+---@field atlases table[]
 ---@field skus table[]
 
 local words = { optional = selectors.optional }
@@ -40,6 +41,7 @@ local project, game = {}, {}
 local rules = {} ---@type Rule[]
 local scanners = {} ---@type Scanner[]
 local own_cookers, stock_cookers = {}, {} ---@type Cooker[], Cooker[]
+local atlases = {} ---@type table[]
 local skus = {} ---@type DeclaredSku[]
 local sets = {} ---@type { name: string, place: Place, selection: Selector[] }[]
 local first_places = {} ---@type table<string, Place> of what may be declared only once
@@ -185,6 +187,27 @@ function later_words.set(given_name, body, ...)
   end)
 end
 
+function later_words.atlas(given_name, body, ...)
+  local place = begin("atlas", select("#", ...))
+  if type(given_name) ~= "string" then
+    check.wrong_type(given_name, place, "an atlas's name", "a string", 'write atlas "name" { }')
+    report.stop()
+  end
+  local name = check.file_name(given_name, place, "the atlas name")
+  local what = ('atlas "%s"'):format(given_name)
+  local half = { word = "atlas", place = place, what = what, needs = "table" }
+  return with_body(half, body, function(given)
+    local atlas = check.fill_defaults(fields.atlas, check.record(fields.atlas, given, place, what))
+    atlas.name, atlas.place = name, place
+    if atlas.size <= 2 * atlas.extrude then
+      report.error(place, what .. " has no room inside its borders", "raise 'size'")
+    end
+    if name and is_first("atlas " .. name:lower(), what, place) then
+      atlases[#atlases + 1] = atlas
+    end
+  end)
+end
+
 function words.sku(given_name, body, ...)
   local place = begin("sku", select("#", ...))
   if type(given_name) ~= "string" then
@@ -221,8 +244,9 @@ function declarations.finish()
   project.rules, project.scanners, project.skus = rules, scanners, fold_skus(skus, game)
   -- The first of a name stands, so the project's own come first.
   project.cookers = table.move(stock_cookers, 1, #stock_cookers, #own_cookers + 1, own_cookers)
-  cookers.check_names(project.cookers, rules, project.skus)
-  project.sets = sets
+  project.sets, project.atlases = sets, atlases
+  local users = table.move(rules, 1, #rules, #atlases + 1, table.move(atlases, 1, #atlases, 1, {}))
+  cookers.check_names(project.cookers, users, project.skus)
   stacks.check_bases(project.skus)
   return project
 end

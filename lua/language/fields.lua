@@ -176,6 +176,14 @@ fields.import = {
   tags = { check = tags_or_function },
 }
 
+fields.atlas = {
+  from = { check = selectors.whole, required = true },
+  size = { check = recipes.page_size, default = 2048 },
+  extrude = { check = recipes.extrude, default = 1 },
+  trim = { check = check.boolean },
+  cook = { check = cookers.steps },
+}
+
 fields.game = {
   sources = { check = selectors.paths, inherit = append, selects = true },
   defines = { check = check.list_of(define), inherit = append },

@@ -22,6 +22,8 @@ local function whole_number(least, most)
   end
 end
 
+recipes.page_size, recipes.extrude = whole_number(1, 16384), whole_number(0, 64)
+
 ---@type Check
 local function fraction(value, place, what)
   if type(value) == "number" and math.abs(value) <= FARTHEST_ALIGNMENT then return value end

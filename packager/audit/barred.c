@@ -60,14 +60,26 @@ static void detail_bar(const kp_plan *plan, uint32_t asset, const kp_gap *conten
         kp_detail(diag, "'%s': %s", name, rule);
 }
 
-/* `plan` has only its bars. */
-static void check_assets(kp_plan *plan, const kp_reader *file, kp_diag *diag)
+static void list_pages(const kp_reader *reader, kp_table *pages)
+{
+    kea_asset image;
+    kea_atlas_info place;
+    for (size_t i = 0; kea_asset_at(reader->pack, i, &image) == KEA_OK; i++)
+        if (kea_get_atlas_info(reader->pack, &image, &place) == KEA_OK)
+            kp_table_add(pages, place.page, 0);
+}
+
+/* `plan` has only its bars. A page of an atlas is judged by its images. */
+static void check_assets(kp_plan *plan, const kp_reader *file, kp_table *pages, kp_diag *diag)
 {
     kp_arena arena = {0};
     kp_overlaps overlaps = {.plan = plan};
     size_t barred = 0, unknown = 0;
     kea_asset held;
+    list_pages(file, pages);
     for (size_t i = 0; kea_asset_at(file->pack, i, &held) == KEA_OK; i++) {
+        if (kp_table_get(pages, held.guid) != KP_NONE)
+            continue;
         uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, held.guid);
         const char *rule = asset == KP_NONE ? describe_gone(plan->sku, held.name, &arena) : NULL;
         unknown += asset == KP_NONE && !rule;
@@ -95,12 +107,15 @@ static void check_assets(kp_plan *plan, const kp_reader *file, kp_diag *diag)
 /* Each file is opened again, to be seen without the others. */
 static void check_files(kp_plan *plan, const kp_reader *reader, kp_diag *diag)
 {
+    kp_table pages = {0};
+    list_pages(reader, &pages);
     KP_EACH (input, &reader->inputs) {
         kp_reader file;
         if (kp_reader_open_file(&file, (*input)->path, diag))
-            check_assets(plan, &file, diag);
+            check_assets(plan, &file, &pages, diag);
         kp_reader_close(&file);
     }
+    kp_table_free(&pages);
 }
 
 static void check_part(kp_plan *plan, const char *owner, const kp_pack_part *part, kp_diag *diag)

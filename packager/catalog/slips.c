@@ -172,6 +172,8 @@ bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp
                 kp_check_selection(catalog, &(kp_selection){selector, 1}, "scanner", diag);
     KP_EACH (cooker, &project->cookers)
         kp_check_selection(catalog, &cooker->reads, "reads", diag);
+    KP_EACH (atlas, &project->atlases)
+        kp_check_selection(catalog, &atlas->from, "atlas", diag);
     KP_EACH (sku, &project->skus) {
         kp_check_selection(catalog, &sku->keep, "keep", diag);
         kp_check_selection(catalog, &sku->exclude, "exclude", diag);

@@ -96,6 +96,10 @@ static void print_size(const kp_why *why)
     kp_print_line("It takes %s in %s. Without it, %s in %u asset%s would go.",
                   kp_format_size(sizes->stored).text, holder, kp_format_size(share.bytes).text,
                   share.assets, kp_plural(share.assets));
+    const kp_packed_page *page = kp_page_of(why->packing, why->asset);
+    if (page)
+        kp_print_line("That is its share of the atlas page %s, which takes %s.", page->name,
+                      kp_format_size(page->stored).text);
 }
 
 static void print_headline(const kp_why *why)

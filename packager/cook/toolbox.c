@@ -203,21 +203,30 @@ bool kp_check_tools(kp_toolbox *toolbox, bool is_thorough)
     return has_changed;
 }
 
-bool kp_seal_tools(kp_toolbox *toolbox, const kp_sku *sku, kp_digest *seal)
+static bool seal_steps(kp_toolbox *toolbox, const kp_sku *sku, const kp_cooker_names *steps,
+                       kp_digest *seal)
 {
-    KP_EACH (rule, &toolbox->project->rules) {
-        KP_EACH (step, &rule->cook) {
-            const kp_cooker *cooker;
-            if (!kp_choose_cooker(toolbox->project, sku, step->name, &cooker) || !cooker)
-                continue;
-            const kp_tool *tool = find_tool(toolbox, cooker);
-            if (tool->program && !tool->stamps.low)
-                return false;
-            kp_digest fields[] = {tool->stamps, tool->version, {tool->program != NULL}};
-            KP_DIGEST_VALUE(seal, fields);
-        }
+    KP_EACH (step, steps) {
+        const kp_cooker *cooker;
+        if (!kp_choose_cooker(toolbox->project, sku, step->name, &cooker) || !cooker)
+            continue;
+        const kp_tool *tool = find_tool(toolbox, cooker);
+        if (tool->program && !tool->stamps.low)
+            return false;
+        kp_digest fields[] = {tool->stamps, tool->version, {tool->program != NULL}};
+        KP_DIGEST_VALUE(seal, fields);
     }
     return true;
+}
+
+bool kp_seal_tools(kp_toolbox *toolbox, const kp_sku *sku, kp_digest *seal)
+{
+    bool ok = true;
+    KP_EACH (rule, &toolbox->project->rules)
+        ok = ok && seal_steps(toolbox, sku, &rule->cook, seal);
+    KP_EACH (atlas, &toolbox->project->atlases)
+        ok = ok && seal_steps(toolbox, sku, &atlas->cook, seal);
+    return ok;
 }
 
 void kp_free_toolbox(kp_toolbox *toolbox)

@@ -34,7 +34,8 @@ static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
     const bool differs[KP_ASPECT_COUNT] = {
         [KP_IN_BYTES] = !kp_same_digest(a->prepared.payload.digest, b->prepared.payload.digest),
         [KP_IN_TYPE] = a->prepared.type != b->prepared.type,
-        [KP_IN_INFO] = memcmp(a->prepared.info, b->prepared.info, KEA_INFO_SIZE) != 0,
+        [KP_IN_INFO] = memcmp(a->prepared.info, b->prepared.info, KEA_INFO_SIZE) != 0 ||
+                       memcmp(a->prepared.place, b->prepared.place, KEA_INFO_SIZE) != 0,
         [KP_IN_TAGS] = !kp_same_digest(tags_of(before, was), tags_of(after, is)),
         [KP_IN_FOOTER] = !same_footer(was->footer, is->footer),
         [KP_IN_NAME] =
@@ -84,7 +85,7 @@ void kp_pair_moves(kp_changes *changes, const kp_inventory *before, const kp_inv
         const kp_payload *gone =
             &kp_stock_of(before, changes->items[i - 1].before)->prepared.payload;
         next[i - 1] = kp_table_add(&first, gone->digest.low, end);
-        if (gone->size)
+        if (gone->size || changes->items[i - 1].before->is_in_atlas)
             kp_table_set(&first, gone->digest.low, i - 1);
     }
     size_t kept = 0;

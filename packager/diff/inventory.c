@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "packager/kea/content_digest.h"
+#include "runtime/kea_private.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static kp_stock stock_of(const kp_reader *reader, const kea_asset *asset)
         .part = packed.part,
         .has_name = asset->name != NULL};
     memcpy(stock.prepared.info, packed.info, KEA_INFO_SIZE);
+    memcpy(stock.prepared.place, packed.place, KEA_INFO_SIZE);
     return stock;
 }
 
@@ -60,6 +62,7 @@ bool kp_take_inventory(kp_inventory *inventory, const kp_reader *reader, kp_diag
             .guid = asset->guid,
             .type = asset->type,
             .asset = i,
+            .is_in_atlas = kea_is_in_atlas(reader->pack, asset),
             .tags = number_tags(inventory, &tag_numbers, &lists),
             .footer = kp_copy_footer(&lists.needs, &lists.weak, arena),
         };

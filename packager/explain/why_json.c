@@ -114,6 +114,7 @@ json_t *kp_why_json(const kp_why *why, const kp_judged_packs *packs)
 {
     const kp_plan *plan = why->plan;
     bool ships = kp_ships(plan, why->asset);
+    const kp_packed_page *page = kp_page_of(why->packing, why->asset);
     json_t *drops = json_array(), *object = json_object();
     KP_EACH (removal, &why->removals)
         json_array_append_new(drops, removal_json(why, removal));
@@ -132,6 +133,7 @@ json_t *kp_why_json(const kp_why *why, const kp_judged_packs *packs)
         {"advice", kp_json_text(why->chain.advice)},
         {"roots", roots_json(&why->all)},
         {"stored", json_integer((json_int_t)why->packing->sizes[why->asset].stored)},
+        {"page", kp_json_text(page ? page->name : NULL)},
         {"retained", share_json(ships ? why->retained.assets[why->asset].retained : (kp_share){0})},
         {"drops", drops},
         {"barred_by", kp_json_text(why->bar)},

@@ -14,6 +14,11 @@ static inline void kp_store_bytes(unsigned char *at, uint64_t value, size_t size
         at[i] = (unsigned char)(value >> 8 * i);
 }
 
+static inline void kp_store16(unsigned char *at, uint64_t value)
+{
+    kp_store_bytes(at, value, 2);
+}
+
 static inline void kp_store32(unsigned char *at, uint64_t value)
 {
     kp_store_bytes(at, value, 4);

@@ -1,6 +1,7 @@
 /* Pictures as RGBA8, top row first, with straight alpha. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/diag.h"
 
 enum { KP_LONGEST_IMAGE_SIDE = 32768, KP_MOST_PIXELS = 16384 * 16384 };
@@ -35,3 +36,9 @@ bool kp_measure_image(const char *path, const void *bytes, size_t size, kp_image
                       kp_diag *diag);
 bool kp_decode_image(const char *path, const void *bytes, size_t size, kp_image *out,
                      kp_diag *diag);
+
+/* Whether the name ends as a file in one of those formats does. */
+bool kp_has_image_extension(const char *name);
+
+/* A quick one is larger. Fails only for want of memory, and then appends nothing. Thread-safe. */
+bool kp_append_png(kp_buffer *out, const kp_image *image, bool is_quick);

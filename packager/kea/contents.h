@@ -14,8 +14,9 @@ typedef struct kp_pack_entry {
     const char *name;
     uint64_t guid;
     uint32_t type;    /* a KEA_TYPE_; 0 for text or binary, as kp_looks_like_text decides */
-    uint32_t asset;   /* its place in the catalog */
+    uint32_t asset;   /* its place in the catalog; past the end for an atlas's page */
     uint32_t payload; /* its item in the cache, after kp_prepare_payloads */
+    bool is_in_atlas; /* then it has a place, and no payload */
     const struct kp_source *output; /* its cookers'; NULL where it is packed from its source */
     kp_indices tags;                /* into kp_pack_contents.tags; no repeats */
     kp_footer footer;               /* each list sorted, no repeats */

@@ -13,9 +13,10 @@ typedef struct kp_payload {
 
 typedef struct kp_prepared {
     kp_payload payload;
-    uint64_t room;                     /* that it takes in a pack, with its table and padding */
-    uint32_t type;                     /* never 0 */
-    unsigned char info[KEA_INFO_SIZE]; /* for the types that have some; no check word */
+    uint64_t room;                      /* that it takes in a pack, with its table and padding */
+    uint32_t type;                      /* never 0 */
+    unsigned char info[KEA_INFO_SIZE];  /* for the types that have some; no check word */
+    unsigned char place[KEA_INFO_SIZE]; /* likewise, for an image in an atlas */
 } kp_prepared;
 
 /* Tells about each entry's payload when asked, so that no list of them all need be kept. */

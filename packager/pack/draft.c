@@ -9,7 +9,7 @@
 
 static uint32_t features_of(const kp_index *index)
 {
-    uint32_t features = 0;
+    uint32_t features = index->has_atlases ? KEA_FEATURE_ATLASES : 0;
     for (size_t i = 0; i < index->count; i++) {
         unsigned codec = kp_index_item(index, KEA_ASSETS, i)[KEA_ASSET_CODEC];
         if (codec != KEA_CODEC_NONE)

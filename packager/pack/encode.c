@@ -140,7 +140,7 @@ bool kp_encode_asset(kp_call *call, const kp_catalog *catalog, uint32_t asset,
     if (call->action->streams)
         return encode_stream(call, scratch, diag);
     kp_encoding_scratch *own = &scratch[call->worker];
-    if (!kp_is_cooked_type(catalog->assets.items[asset].type)) {
+    if (asset >= catalog->assets.count || !kp_is_cooked_type(catalog->assets.items[asset].type)) {
         const kp_buffer *bytes = kp_source_bytes(call, diag);
         return bytes && encode_whole(call, bytes, own, diag);
     }

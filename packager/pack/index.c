@@ -50,7 +50,9 @@ static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
     kp_store32(record + KEA_ASSET_INFO,
                has_info ? kp_index_count(index, KEA_TYPED_INFO) : KEA_ABSENT);
     if (has_info)
-        kp_append_zeros(&index->sections[KEA_TYPED_INFO], KEA_INFO_SIZE);
+        kp_append_zeros(&index->sections[KEA_TYPED_INFO],
+                        entry->is_in_atlas ? 2 * KEA_INFO_SIZE : KEA_INFO_SIZE);
+    index->has_atlases |= entry->is_in_atlas;
     kp_store32(record + KEA_ASSET_FOOTER, kp_index_count(index, KEA_FOOTERS));
     kp_store32(record + KEA_ASSET_NEED_COUNT, entry->footer.need_count);
     kp_store32(record + KEA_ASSET_WEAK_COUNT, entry->footer.weak_count);
@@ -144,7 +146,8 @@ static void fill_types(kp_index *index)
     }
 }
 
-static void fill_info(kp_index *index, const unsigned char *record, const kp_prepared *placed)
+static void fill_info(kp_index *index, const unsigned char *record, const kp_prepared *placed,
+                      bool is_in_atlas)
 {
     uint32_t number = kea_load32(record + KEA_ASSET_INFO);
     if (number == KEA_ABSENT)
@@ -152,6 +155,10 @@ static void fill_info(kp_index *index, const unsigned char *record, const kp_pre
     unsigned char *info = kp_index_item(index, KEA_TYPED_INFO, number);
     memcpy(info, placed->info, KEA_INFO_SIZE);
     kp_store32(info + KEA_INFO_CHECK, kea_info_check(info, kea_load64(record + KEA_ASSET_GUID)));
+    if (!is_in_atlas)
+        return;
+    unsigned char *place = memcpy(info + KEA_INFO_SIZE, placed->place, KEA_INFO_SIZE);
+    kp_store32(place + KEA_INFO_CHECK, kea_info_check(place, ~kea_load64(record + KEA_ASSET_GUID)));
 }
 
 void kp_complete_index(kp_index *index, const kp_pack_contents *contents, kp_payload_source source,
@@ -171,7 +178,7 @@ void kp_complete_index(kp_index *index, const kp_pack_contents *contents, kp_pay
         record[KEA_ASSET_CODEC] = placed.payload.codec;
         kp_store32(record + KEA_ASSET_CHECK, kea_asset_check(record));
         kp_store_digest(kp_index_item(index, KEA_DIGESTS, i), placed.payload.digest);
-        fill_info(index, record, &placed);
+        fill_info(index, record, &placed, contents->entries.items[entry].is_in_atlas);
     }
     free(ranks);
     fill_types(index);

@@ -10,6 +10,7 @@ typedef struct kp_index {
     uint32_t *entries; /* for each asset in GUID order, its place in the contents */
     size_t count;
     uint32_t bucket_bits;
+    bool has_atlases;
 } kp_index;
 
 /* `index` starts zeroed, and is to be freed whatever happens. */

@@ -14,13 +14,33 @@ typedef struct preparation {
     kp_encoding_scratch *scratch; /* by worker */
 } preparation;
 
+/* SKUs have pages of the same name, which `guid` tells apart. A cooked page is listed as its
+ * cooker's work. */
+static kp_action describe_page(const preparation *p, const kp_pack_entry *page)
+{
+    return (kp_action){page->output,
+                       page->name,
+                       p->tools[0],
+                       .variant = (uint8_t)p->compression,
+                       .slot = (uint32_t)page->guid,
+                       .cost = page->output->stamp.size,
+                       .is_unlisted = page->type != KEA_TYPE_BITMAP};
+}
+
 static bool describe(void *context, size_t number, kp_action *action)
 {
     const preparation *p = context;
-    uint32_t index = p->contents->entries.items[number].asset;
+    const kp_pack_entry *entry = &p->contents->entries.items[number];
+    if (entry->is_in_atlas)
+        return false;
+    if (entry->asset >= p->catalog->assets.count) {
+        *action = describe_page(p, entry);
+        return true;
+    }
+    uint32_t index = entry->asset;
     const kp_asset *asset = &p->catalog->assets.items[index];
     const kp_asset_type *type = kp_type_of(asset->type);
-    const kp_source *output = p->contents->entries.items[number].output;
+    const kp_source *output = entry->output;
     const kp_source *source = output ? output : asset->source;
     *action = (kp_action){source,
                           asset->name,
@@ -45,6 +65,8 @@ static kp_outcome run(kp_call *call, kp_diag *diag)
 {
     const preparation *p = call->context;
     uint32_t asset = p->contents->entries.items[call->number].asset;
+    if (asset >= p->catalog->assets.count)
+        call->reason = "the cache has no page with these pixels";
     return kp_encode_asset(call, p->catalog, asset, p->scratch, diag) ? KP_SUCCEEDED : KP_FAILED;
 }
 

@@ -6,7 +6,8 @@
 #include "packager/kea/contents.h"
 #include "packager/pack/draft.h"
 
-/* Sets each entry's `payload`, which holds until the end of the request. */
+/* Sets each entry's `payload`, which holds until the end of the request. An image in an atlas gets
+ * none, and a page is the bytes of its `output`. */
 bool kp_prepare_payloads(kp_pack_contents *contents, const kp_catalog *catalog,
                          kp_compression compression, kp_diag *diag);
 

@@ -6,11 +6,12 @@
 
 /* The room that an asset takes in a pack. The record stores these bytes as they are. */
 typedef struct kp_asset_size {
-    uint64_t size;    /* as the game reads it */
-    uint64_t stored;  /* in the file, with its checksums and padding */
-    uint64_t content; /* equal for equal bytes, which a file stores once */
-    uint32_t type;    /* never 0 */
-    uint32_t file;    /* into kp_packing.files; KP_NONE if a base pack has it already */
+    uint64_t size;      /* as the game reads it */
+    uint64_t stored;    /* in the file, with its checksums and padding */
+    uint64_t content;   /* equal for equal bytes, which a file stores once */
+    uint32_t type : 8;  /* never 0 */
+    uint32_t page : 24; /* from 1, into kp_packing.pages: then `stored` is its share of that */
+    uint32_t file;      /* into kp_packing.files; KP_NONE if a base pack has it already */
 } kp_asset_size;
 
 /* What has become of a file since it was packed. */
@@ -28,18 +29,33 @@ typedef struct kp_packed_file {
     kp_pack_state state;       /* only a replay finds it out */
 } kp_packed_file;
 
+/* A page of an atlas. The record stores what follows the name as it is. */
+typedef struct kp_packed_page {
+    const char *name;
+    uint32_t width, height;
+    uint64_t stored;
+} kp_packed_page;
+
 /* A zeroed one is empty. */
 typedef struct kp_packing {
     kp_asset_size *sizes; /* by asset; zero for one that does not ship */
     KP_ARRAY(kp_packed_file) files;
+    KP_ARRAY(kp_packed_page) pages;
     bool is_over_budget; /* so those files were measured, but not written */
     kp_arena arena;
 } kp_packing;
 
 void kp_free_packing(kp_packing *packing);
 
-/* The sizes as a file beside the record: a row for each asset that ships, in order. The
- * path takes the state folder and the SKU. */
+/* NULL unless the asset lies on a page that this packing laid out. */
+static inline const kp_packed_page *kp_page_of(const kp_packing *packing, uint32_t asset)
+{
+    uint32_t page = packing->sizes[asset].page;
+    return page ? &packing->pages.items[page - 1] : NULL;
+}
+
+/* The sizes as a file beside the record: a row for each asset that ships, in order, and then
+ * the pages. The path takes the state folder and the SKU. */
 #define KP_WEIGHTS_PATH "%s/%s/keapack.weights"
 
 /* `*hash` is for the record, so that the two files cannot be of different runs. */

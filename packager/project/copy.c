@@ -234,6 +234,15 @@ static void read_set(const reader *r, void *out)
     READ_LIST(r, set, selection, read_selector);
 }
 
+static void read_atlas(const reader *r, void *out)
+{
+    kp_atlas *atlas = out;
+    *atlas = (kp_atlas){string_at(r, "name"), place_of(r), .size = number_at(r, "size"),
+                        .extrude = number_at(r, "extrude"), .trim = flag_at(r, "trim")};
+    READ_LIST(r, atlas, from, read_selector);
+    READ_LIST(r, atlas, cook, read_cooker_name);
+}
+
 static kp_compression compression_of(const reader *r)
 {
     static const char *const names[] = {
@@ -335,6 +344,7 @@ void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
     READ_LIST(r, out, rules, read_rule);
     READ_LIST(r, out, scanners, read_scanner);
     READ_LIST(r, out, sets, read_set);
+    READ_LIST(r, out, atlases, read_atlas);
     READ_LIST(r, out, stock_extensions, read_string);
     READ_LIST(r, out, stock_starts, read_string);
     READ_LIST(r, out, cookers, read_cooker);

@@ -107,6 +107,16 @@ typedef struct kp_set {
     kp_selection selection;
 } kp_set;
 
+typedef struct kp_atlas {
+    const char *name;
+    kp_place place;
+    kp_selection from;
+    uint32_t size;    /* the longest side that a page may have */
+    uint32_t extrude; /* the border around each image */
+    bool trim;
+    kp_cooker_names cook; /* for the pages */
+} kp_atlas;
+
 typedef enum kp_compression { KP_ZLIB, KP_ZSTD, KP_UNCOMPRESSED } kp_compression;
 
 /* A limit on what a SKU's files, or some of its assets, may take. */
@@ -183,6 +193,7 @@ typedef struct kp_project {
     kp_strings ignore_symbols;
     KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
+    KP_ARRAY(kp_atlas) atlases;
     KP_ARRAY(kp_cooker) cookers;
     KP_ARRAY(kp_set) sets;
     kp_strings stock_extensions, stock_starts; /* mark the files that a stock scanner may know */

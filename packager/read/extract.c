@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/read/atlas.h"
 
 static bool is_plain_part(const char *part, size_t length)
 {
@@ -67,7 +68,7 @@ static bool write_block(void *output, uint64_t offset, const void *bytes, size_t
 
 /* The file is replaced, never written into, so its other hard links keep their contents. */
 static bool extract_asset(const kp_reader *reader, const kea_asset *asset, const char *folder,
-                          kp_diag *diag)
+                          kp_page_cache *page, kp_diag *diag)
 {
     kp_arena arena = {0};
     kp_label label = kp_label_of(reader, asset->guid);
@@ -77,7 +78,7 @@ static bool extract_asset(const kp_reader *reader, const kea_asset *asset, const
     kp_arena_free(&arena);
     if (!opened)
         return false;
-    if (kp_stream_asset(reader, asset, write_block, &output, diag))
+    if (kp_stream_contents(reader, asset, page, write_block, &output, diag))
         return kp_output_commit(&output, diag);
     kp_output_abandon(&output);
     return false;
@@ -89,10 +90,21 @@ bool kp_extract_pack(const kp_reader *reader, const char *folder, kp_progress pr
     kp_listing listing = {0};
     bool ok = kp_list_pack(reader, &listing, diag) && kp_make_folders(folder, diag) &&
               check_targets(reader, &listing, folder, diag);
+    kp_page_cache page = {0};
+    size_t skipped = 0;
+    kp_group_by_page(reader, &listing);
     for (size_t i = 0; ok && i < listing.count; i++) {
-        ok = extract_asset(reader, &listing.items[i], folder, diag);
+        if (kp_has_contents(reader, &listing.items[i]))
+            ok = extract_asset(reader, &listing.items[i], folder, &page, diag);
+        else
+            skipped++;
         kp_report_progress(progress, "extracting", i + 1, listing.count);
     }
+    if (ok && skipped)
+        kp_warn(diag, KP_IN(reader->path),
+                "left out %zu image%s whose atlas page is cooked, or is in another pack", skipped,
+                kp_plural(skipped));
+    kp_buffer_free(&page.pixels);
     free(listing.items);
     return ok;
 }

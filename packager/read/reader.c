@@ -149,6 +149,10 @@ kp_packed kp_packed_of(const kp_reader *reader, const kea_asset *asset)
     if (info < file->sections[KEA_TYPED_INFO].count)
         memcpy(packed.info + KEA_INFO_FLAGS, kea_item(file, KEA_TYPED_INFO, info) + KEA_INFO_FLAGS,
                KEA_INFO_SIZE - KEA_INFO_FLAGS);
+    if (kea_is_in_atlas(reader->pack, asset) && info + 1 < file->sections[KEA_TYPED_INFO].count)
+        memcpy(packed.place + KEA_INFO_FLAGS,
+               kea_item(file, KEA_TYPED_INFO, info + 1) + KEA_INFO_FLAGS,
+               KEA_INFO_SIZE - KEA_INFO_FLAGS);
     for (; file && !packed.part; file = file->owner)
         if (kea_kind(file) == KEA_PACK_PART)
             packed.part = kea_string(file, KEA_PART_NAMES, 0);

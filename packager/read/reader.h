@@ -40,8 +40,9 @@ kp_fingerprints kp_stack_bases(const kp_reader *reader);
 
 /* With kea_asset.type and kp_read_lists, all that tells one version of an asset from another. */
 typedef struct kp_packed {
-    kp_digest digest;                  /* as kp_prepared.payload.digest */
-    unsigned char info[KEA_INFO_SIZE]; /* as kp_prepared.info: no check word; zeros for none */
+    kp_digest digest;                   /* as kp_prepared.payload.digest */
+    unsigned char info[KEA_INFO_SIZE];  /* as kp_prepared.info: no check word; zeros for none */
+    unsigned char place[KEA_INFO_SIZE]; /* likewise */
     const char *part; /* the named part that holds it, which a player may lack; or NULL */
 } kp_packed;
 

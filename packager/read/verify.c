@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "mapparse/live_ids.h"
+#include "packager/read/atlas.h"
 #include "packager/read/needs.h"
 #include "packager/read/verify_stamps.h"
 #include "runtime/kea_private.h"
@@ -184,7 +185,8 @@ bool kp_verify_pack(const kp_reader *reader, const kp_verify_options *options,
                 kp_kind_name(kea_kind(reader->pack)));
         return kp_cure(diag, "give the packs that it stands on first, in order");
     }
-    bool ok = check_files(reader, options, &indices_are_sound, diag);
+    bool ok =
+        check_files(reader, options, &indices_are_sound, diag) && kp_verify_atlases(reader, diag);
     if (!indices_are_sound || !is_whole)
         return ok;
     coverage cover = {.reader = reader,

@@ -40,6 +40,9 @@ static void list_extents(checking *run)
     const kea_pack *pack = run->reader->pack;
     extent next;
     for (size_t i = 0; kea_asset_at(pack, i, &next.asset) == KEA_OK; i++) {
+        /* Its digest is that of its pixels on the page. */
+        if (kea_is_in_atlas(pack, &next.asset))
+            continue;
         next.offset = kea_load64(kea_item(pack, KEA_ASSETS, i) + KEA_ASSET_OFFSET);
         next.length = next.asset.stored_size +
                       kea_block_count(next.asset.size, pack->block_size) * KEA_BLOCK_ROW_SIZE;

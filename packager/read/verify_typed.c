@@ -1,7 +1,17 @@
 /* Checks each asset of a pack as its type says, and that no typed information is left over. */
 #include "packager/read/verify.h"
+#include "packager/types/footer.h"
 #include "packager/types/type.h"
 #include "runtime/kea_private.h"
+
+static bool place_agrees(const kea_pack *pack, const kea_asset *asset, size_t *next)
+{
+    kea_atlas_info place;
+    ++*next;
+    return kea_load32(pack->bytes + KEA_HEADER_FEATURES) & KEA_FEATURE_ATLASES &&
+           kea_get_atlas_info(pack, asset, &place) == KEA_OK &&
+           kp_is_accounted_for(pack, asset, place.page);
+}
 
 /* `next` counts the records of typed information that have been met. */
 static bool agrees(const kea_pack *pack, const kea_asset *asset, size_t *next)
@@ -9,7 +19,8 @@ static bool agrees(const kea_pack *pack, const kea_asset *asset, size_t *next)
     const kp_asset_type *type = kp_type_of(asset->type);
     uint32_t number = kea_load32(kea_item(pack, KEA_ASSETS, asset->index) + KEA_ASSET_INFO);
     return asset->type != KEA_TYPE_NONE && number == (type->has_info ? (*next)++ : KEA_ABSENT) &&
-           (!type->verify || type->verify(pack, asset));
+           (!type->verify || type->verify(pack, asset)) &&
+           (!kea_is_in_atlas(pack, asset) || place_agrees(pack, asset, next));
 }
 
 bool kp_verify_typed(const kp_reader *reader, kp_diag *diag)

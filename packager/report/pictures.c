@@ -3,15 +3,10 @@
 #include "base/text.h"
 #include "packager/types/pixels.h"
 
-#include <png.h>
-
 bool kp_is_picture(const kp_asset *asset)
 {
-    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga"};
-    for (size_t i = 0; i < KP_COUNT(endings); i++)
-        if (kp_ends_with_folded(asset->name, endings[i]))
-            return true;
-    return kp_type_of(asset->type)->is_image || kp_is_sheet_type(asset->type);
+    return kp_has_image_extension(asset->name) || kp_type_of(asset->type)->is_image ||
+           kp_is_sheet_type(asset->type);
 }
 
 /* The mean of the pixels that (x, y) of `small` covers. Each counts by its alpha, so that the
@@ -49,18 +44,4 @@ kp_image kp_shrink_image(const kp_image *image, uint32_t side)
         for (size_t x = 0; x < small.width; x++)
             average(image, &small, x, y);
     return small;
-}
-
-void kp_append_png(kp_buffer *out, const kp_image *image, bool is_quick)
-{
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = is_quick ? PNG_IMAGE_FLAG_FAST : 0};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    void *bytes = kp_alloc(size, 1);
-    if (png_image_write_to_memory(&png, bytes, &size, 0, image->pixels, 0, NULL))
-        kp_append(out, bytes, size);
-    free(bytes);
 }

@@ -8,6 +8,3 @@ bool kp_is_picture(const kp_asset *asset);
 
 /* A copy whose longer side is at most `side`. */
 kp_image kp_shrink_image(const kp_image *image, uint32_t side);
-
-/* A quick one is larger. It appends nothing on failure. */
-void kp_append_png(kp_buffer *out, const kp_image *image, bool is_quick);

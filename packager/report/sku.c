@@ -17,6 +17,7 @@ typedef enum column {
     SIZE,
     STORED,
     IN_FILE,
+    PAGE,
     TWIN,
     RETAINED,
     ROOT,
@@ -27,9 +28,9 @@ typedef enum column {
     COLUMNS
 } column;
 
-static const char *const column_keys[COLUMNS] = {"ships", "size",     "stored", "file",
-                                                 "twin",  "retained", "root",   "parent",
-                                                 "place", "needs",    "weak"};
+static const char *const column_keys[COLUMNS] = {"ships",  "size",  "stored",   "file",
+                                                 "page",   "twin",  "retained", "root",
+                                                 "parent", "place", "needs",    "weak"};
 
 static rows gather_rows(const kp_plan *plan, const kp_packing *packing)
 {
@@ -121,6 +122,8 @@ static void write_cell(kp_data *data, const kp_plan *plan, const kp_packing *pac
                                        [PARENT] = node->parent};
     if (which == SIZE || which == STORED)
         kp_data_number(data, which == SIZE ? sizes->size : sizes->stored);
+    else if (which == PAGE)
+        kp_data_index(data, sizes->page ? sizes->page - 1U : KP_NONE);
     else if (which == RETAINED)
         kp_data_number(data, item->retained);
     else if (which == PLACE)
@@ -154,6 +157,20 @@ static void write_files(kp_data *data, const kp_packing *packing)
         kp_data_key(data, "index");
         kp_data_number(data, file->index_size);
         kp_data_close(data, '}');
+    }
+    kp_data_close(data, ']');
+}
+
+static void write_pages(kp_data *data, const kp_packing *packing)
+{
+    kp_data_open(data, "pages", '[');
+    KP_EACH (page, &packing->pages) {
+        kp_data_open(data, NULL, '[');
+        kp_data_text(data, page->name);
+        kp_data_number(data, page->width);
+        kp_data_number(data, page->height);
+        kp_data_number(data, page->stored);
+        kp_data_close(data, ']');
     }
     kp_data_close(data, ']');
 }
@@ -217,6 +234,7 @@ void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
     kp_data_number(data, plan->sku->audit);
     write_pack(data, packing);
     write_files(data, packing);
+    write_pages(data, packing);
     write_budgets(data, plan, packing, diag);
     write_bars(data, plan, diag);
     write_ingredients(data, plan);

@@ -35,7 +35,8 @@ void kp_list_taken_roots(kp_inventory *addon, const kp_plan *plan)
     kp_stacking *stacking = &addon->contents.stacking;
     bool *is_held = kp_alloc(plan->catalog->assets.count, sizeof *is_held);
     KP_EACH (entry, &addon->contents.entries)
-        is_held[entry->asset] = true;
+        if (entry->asset < plan->catalog->assets.count)
+            is_held[entry->asset] = true;
     KP_EACH (root, &plan->roots)
         if (!is_held[root->asset])
             KP_PUSH(&stacking->taken, plan->catalog->assets.items[root->asset].guid);

@@ -5,6 +5,7 @@
 #include "packager/ship/budget.h"
 #include "packager/ship/contents.h"
 #include "packager/ship/outputs.h"
+#include "packager/ship/pages.h"
 #include "packager/ship/parts.h"
 #include "packager/ship/patch.h"
 
@@ -24,16 +25,19 @@ static void take_stock(kp_shipment *shipment, const kp_ship_request *request,
     kp_packing *packing = &shipment->packing;
     size_t count = plan->catalog->assets.count;
     inventory->contents = *contents;
-    if (request->bases.count || plan->sku->split.size || plan->sku->split.parts.count)
+    if (request->bases.count || plan->sku->split.size || plan->sku->split.parts.count ||
+        shipment->images.count)
         inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
     packing->sizes = kp_alloc(count, sizeof *packing->sizes);
     KP_EACH (entry, &contents->entries) {
-        kp_prepared prepared = kp_prepared_of(kp_cache_of(request->plan->catalog->runner), entry);
+        kp_prepared prepared =
+            entry->is_in_atlas ? (kp_prepared){.type = entry->type}
+                               : kp_prepared_of(kp_cache_of(request->plan->catalog->runner), entry);
         if (inventory->stock)
             inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
         packing->sizes[entry->asset] =
             (kp_asset_size){prepared.payload.size, prepared.room, prepared.payload.digest.low,
-                            prepared.type, KP_NONE};
+                            prepared.type, .file = KP_NONE};
     }
 }
 
@@ -48,20 +52,23 @@ static const char *path_of(const kp_laid_file *file, const char *main_path, kp_a
 static bool draft_files(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
     kp_packing *packing = &shipment->packing;
+    kp_payload_source payloads =
+        shipment->inventory.stock ? kp_inventory_payloads(&shipment->inventory)
+                                  : kp_cached_payloads(kp_cache_of(request->plan->catalog->runner));
     KP_EACH (laid, &shipment->layout)
         KP_PUSH(&shipment->files,
                 (kp_pack_file){.path = path_of(laid, request->path, &shipment->packing.arena)});
     for (size_t i = shipment->files.count; i-- > 0;) {
         const kp_laid_file *laid = &shipment->layout.items[i];
         kp_draft *draft = &shipment->files.items[i].draft;
-        if (!kp_draft_pack(draft, &laid->contents,
-                           kp_cached_payloads(kp_cache_of(request->plan->catalog->runner)), diag))
+        if (!kp_draft_pack(draft, &laid->contents, payloads, diag))
             return false;
         if (laid->listed_at)
             *laid->listed_at = kp_draft_fingerprint(draft);
         KP_EACH (entry, &laid->contents.entries)
             packing->sizes[entry->asset].file = (uint32_t)i;
     }
+    kp_follow_pages(packing, &shipment->images, request->plan);
     KP_EACH (file, &shipment->files)
         KP_PUSH(&packing->files,
                 (kp_packed_file){file->path, file->draft.size, file->draft.data_offset});
@@ -85,7 +92,9 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
     forget_files(shipment);
     kp_return_free_memory();
     take_stock(shipment, request, contents);
-    if (!kp_assign_parts(inventory, request->plan, diag))
+    if (!kp_assign_parts(inventory, request->plan, diag) ||
+        !kp_add_pages(inventory, &shipment->packing, &shipment->images, request->plan,
+                      request->bases.count && !sku->patch ? &base->inventory : NULL, diag))
         return false;
     if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
@@ -127,6 +136,10 @@ static bool write_files(kp_shipment *shipment, const kp_ship_request *request,
     const kp_plan *plan = request->plan;
     kp_pack_contents contents = kp_plan_contents(plan, &shipment->arena);
     size_t errors = diag->errors;
+    if (!kp_select_images(&shipment->images, plan, diag) ||
+        !kp_measure_images(&shipment->images, plan, diag))
+        return false;
+    kp_mark_atlas_images(&contents, &shipment->images);
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
         if (kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, diag) &&
@@ -170,5 +183,6 @@ bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *dia
 void kp_free_shipment(kp_shipment *shipment)
 {
     forget_files(shipment);
+    free(shipment->images.items);
     kp_arena_free(&shipment->arena);
 }

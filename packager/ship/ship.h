@@ -1,6 +1,7 @@
 /* From a plan to its files. */
 #pragma once
 
+#include "packager/atlas/images.h"
 #include "packager/pack/writer.h"
 #include "packager/plan/packing.h"
 #include "packager/ship/layout.h"
@@ -18,6 +19,7 @@ typedef struct kp_shipment {
     kp_pack_files files; /* their drafts no longer have an index */
     kp_layout layout;    /* what each of those holds */
     kp_inventory inventory;
+    kp_atlas_images images;
     kp_arena arena;
 } kp_shipment;
 

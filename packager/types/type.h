@@ -46,6 +46,14 @@ typedef struct kp_built {
     unsigned char info[KEA_INFO_SIZE]; /* all but its check word */
 } kp_built;
 
+/* For an image type. It borrows the bytes. */
+static inline kp_image kp_built_image(const kp_built *built)
+{
+    return (kp_image){kea_load32(built->info + KEA_INFO_WIDTH),
+                      kea_load32(built->info + KEA_INFO_HEIGHT),
+                      (unsigned char *)built->bytes.data};
+}
+
 /* An asset that another needs because of its type and options. */
 typedef struct kp_type_reference {
     const char *name; /* as written, from the asset folder; NULL for a piece */

@@ -35,6 +35,28 @@ static json_t *files_as_json(const kp_shipment *shipment)
     return files;
 }
 
+static json_t *pages_as_json(const kp_packing *packing)
+{
+    json_t *pages = json_array();
+    KP_EACH (page, &packing->pages)
+        json_array_append_new(pages,
+                              json_pack("{so si si sI}", "name", kp_json_text(page->name), "width",
+                                        (int)page->width, "height", (int)page->height, "stored",
+                                        (json_int_t)page->stored));
+    return pages;
+}
+
+static bool still_ships(const kp_plan *plan, const kp_packing *packing, uint64_t guid)
+{
+    uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, guid);
+    if (asset != KP_NONE)
+        return kp_ships(plan, asset);
+    KP_EACH (page, &packing->pages)
+        if (kea_name_guid(page->name) == guid)
+            return true;
+    return false;
+}
+
 static json_t *stacking_as_json(const kp_ship_request *request, const kp_shipment *shipment)
 {
     static const char *const kinds[] = {
@@ -45,10 +67,8 @@ static json_t *stacking_as_json(const kp_ship_request *request, const kp_shipmen
     KP_EACH (path, &request->bases)
         json_array_append_new(bases, kp_json_text(*path));
     json_int_t removed = 0;
-    KP_EACH (guid, &contents->stacking.removed) {
-        uint32_t asset = kp_table_get(&plan->catalog->asset_by_guid, *guid);
-        removed += asset == KP_NONE || !kp_ships(plan, asset);
-    }
+    KP_EACH (guid, &contents->stacking.removed)
+        removed += !still_ships(plan, &shipment->packing, *guid);
     return json_pack("{ss so sI sI}", "kind", kinds[contents->stacking.kind], "bases", bases,
                      "written_assets", (json_int_t)contents->entries.count, "removed_assets",
                      removed);
@@ -58,6 +78,7 @@ json_t *kp_pack_result(const kp_ship_request *request, const kp_shipment *shipme
 {
     const kp_plan *plan = request->plan;
     kp_plan_totals totals = kp_total_plan(plan);
+    totals.assets += shipment->packing.pages.count;
     uint64_t size = 0;
     bool changed = false;
     KP_EACH (file, &shipment->files) {
@@ -70,6 +91,7 @@ json_t *kp_pack_result(const kp_ship_request *request, const kp_shipment *shipme
         "source_bytes", (json_int_t)totals.bytes, "pack_bytes", (json_int_t)size, "left_out_assets",
         (json_int_t)totals.left_out_assets, "left_out_bytes", (json_int_t)totals.left_out_bytes,
         "holes", holes_as_json(plan), "files", files_as_json(shipment));
+    json_object_set_new(result, "pages", pages_as_json(&shipment->packing));
     json_object_update_new(result, stacking_as_json(request, shipment));
     return result;
 }

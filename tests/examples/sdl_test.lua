@@ -18,13 +18,22 @@ end
 check.test("SDL's loaders read a picture and a sound from the pack", function()
   local viewer = example()
   viewer:ok("--strict", "build", "master")
-  check.equal(viewer:lines("ls", PACK), { "glow.bmp", "tune.wav" })
   check.equal(viewer:sh("build/master/viewer " .. PACK, HEADLESS),
-    "picture: 48 x 32\nsound: 9600 bytes at 8000 Hz\n")
+    "map: 8 tiles, textures: 1\npicture: 48 x 32\nsound: 9600 bytes at 8000 Hz\n")
   for file, cause in pairs { ["absent.kea"] = "absent.kea", ["assets/tune.wav"] = "not a" } do
     local result = shell.run({ "build/master/viewer", file }, { dir = viewer.path, env = HEADLESS })
     check.contains(shell.expect(1, result).err, "cannot open the pack", cause)
   end
+end)
+
+check.test("the map is the same from an atlas, without one, and as Tiled draws it", function()
+  local viewer = example()
+  viewer:ok("-DATLAS=no", "pack", "master", "--exe", "build/master/viewer", "-o", "loose.kea")
+  viewer:sh("build/master/viewer " .. PACK .. " atlas.bmp", HEADLESS)
+  check.contains(viewer:sh("build/master/viewer loose.kea loose.bmp", HEADLESS), "textures: 8")
+  viewer:sh "cmp atlas.bmp loose.bmp"
+  viewer:sh("tmxrasterizer assets/meadow.tmx tiled.png", { QT_QPA_PLATFORM = "offscreen" })
+  viewer:sh "pngtopnm tiled.png > tiled.ppm && bmptopnm atlas.bmp | cmp - tiled.ppm"
 end)
 
 local COMPARE = [[

@@ -144,6 +144,7 @@ function seeds.pack()
     import "s.wav" { next = "t.wav" }
     import "m.tmx" { type = "sswm" }
     import "{name}.txt" { tags = { side = "back" } }
+    atlas "pages" { from = "c.tga#0", trim = true }
     sku "blocks" { code = false, keep = "big", compression = "zstd" }
     sku "base" { code = false, keep = { "menu.ref", "b.tga", "s.wav" }, omit = "later.txt" }
     sku "addon" { code = false, keep = { "menu.ref", "de.txt" }, base = "base" }

@@ -11,6 +11,7 @@ static const char lua[] =
     "local words = require 'words'\n"
     "import '*.tmx' { type = 'sswm' }\n"
     "import 'sheet.tga' { type = 'tileset', cut = { 4, 4 } }\n"
+    "atlas 'world' { from = optional 'sheet.tga', size = 12, trim = true }\n"
     "import '*.card' { tags = function(text) return { suit = text:match '%a+' } end }\n"
     "cooker 'join' { run = { 'tools/join', '{in}', '{out}' }, ext = '.level', rename = true,\n"
     "  reads = 'table' }\n"

@@ -1,6 +1,7 @@
-/* Shows a picture for as long as a sound plays. SDL's own loaders read both from the pack. */
+/* Shows a picture on a map for as long as a sound plays, all from the pack. */
 #include "assets.h"
 #include "kea_sdl.h"
+#include "map_sdl.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,14 +14,36 @@ static void require(int holds, const char *what)
     }
 }
 
-static void show(const kea_pack *pack, const AssetID *id, SDL_Window *window)
+/* Returns a new surface with the map on it. */
+static SDL_Surface *paint_map(const kea_pack *pack, const AssetID *id)
+{
+    size_t size;
+    void *bytes = SDL_LoadFile_RW(open_asset_rw(pack, id), &size, 1);
+    kea_world world;
+    require(bytes && kea_world_open(bytes, size, &world) == KEA_OK, "load the map");
+
+    SDL_Surface *canvas = SDL_CreateRGBSurfaceWithFormat(0, (int)(world.width * world.tile_width),
+                                                         (int)(world.height * world.tile_height),
+                                                         32, SDL_PIXELFORMAT_RGB888);
+    SDL_Renderer *renderer = canvas ? SDL_CreateSoftwareRenderer(canvas) : NULL;
+    int textures = renderer ? draw_map(renderer, pack, &world) : -1;
+    require(textures >= 0, "draw the map");
+    printf("map: %u tiles, textures: %d\n", (unsigned)world.tile_count, textures);
+    SDL_RenderPresent(renderer);
+    SDL_DestroyRenderer(renderer);
+    SDL_free(bytes);
+    return canvas;
+}
+
+static void show(const kea_pack *pack, const AssetID *id, SDL_Surface *map, SDL_Window *window)
 {
     SDL_Surface *picture = SDL_LoadBMP_RW(open_asset_rw(pack, id), 1);
     require(picture != NULL, "load the picture");
     printf("picture: %d x %d\n", picture->w, picture->h);
 
     SDL_Surface *screen = SDL_GetWindowSurface(window);
-    require(screen && SDL_BlitScaled(picture, NULL, screen, NULL) == 0 &&
+    require(screen && SDL_BlitScaled(map, NULL, screen, NULL) == 0 &&
+                SDL_BlitSurface(picture, NULL, screen, NULL) == 0 &&
                 SDL_UpdateWindowSurface(window) == 0,
             "show the picture");
     SDL_FreeSurface(picture);
@@ -46,8 +69,8 @@ static void play(const kea_pack *pack, const AssetID *id)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        fputs("usage: viewer PACK\n", stderr);
+    if (argc != 2 && argc != 3) {
+        fputs("usage: viewer PACK [MAP.bmp]\n", stderr);
         return 2;
     }
     kea_pack *pack = open_pack_rw(SDL_RWFromFile(argv[1], "rb"));
@@ -57,7 +80,10 @@ int main(int argc, char **argv)
     SDL_Window *window = SDL_CreateWindow("viewer", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
                                           480, 320, SDL_WINDOW_SHOWN);
     require(window != NULL, "open a window");
-    show(pack, &FILE_GLOW_BMP, window);
+    SDL_Surface *map = paint_map(pack, &FILE_MEADOW_TMX);
+    require(argc == 2 || SDL_SaveBMP(map, argv[2]) == 0, "save the map");
+    show(pack, &FILE_GLOW_BMP, map, window);
+    SDL_FreeSurface(map);
     play(pack, &FILE_TUNE_WAV);
 
     SDL_DestroyWindow(window);

@@ -1,5 +1,5 @@
 #include "packager/cli/command.h"
-#include "packager/read/reader.h"
+#include "packager/read/atlas.h"
 
 #include <stdio.h>
 
@@ -14,9 +14,11 @@ static int run(kp_cli *cli)
 {
     kp_reader reader;
     kea_asset asset;
+    kp_page_cache page = {0};
     bool ok = kp_reader_open(&reader, cli->operands.items[0], &cli->diag) &&
               kp_find_packed(&reader, cli->operands.items[1], &asset, &cli->diag) &&
-              kp_stream_asset(&reader, &asset, print_block, NULL, &cli->diag);
+              kp_stream_contents(&reader, &asset, &page, print_block, NULL, &cli->diag);
+    kp_buffer_free(&page.pixels);
     kp_reader_close(&reader);
     return kp_exit_status(ok);
 }

@@ -92,6 +92,15 @@ static json_t *sound_as_json(const kp_reader *reader, const kea_sound_info *soun
     return fields;
 }
 
+static json_t *place_as_json(const kp_reader *reader, const kea_atlas_info *place)
+{
+    kp_label page = kp_label_of(reader, place->page);
+    return json_pack("{so si si si si si si}", "page", kp_json_text(kp_label_text(&page)), "x",
+                     (int)place->x, "y", (int)place->y, "width", (int)place->width, "height",
+                     (int)place->height, "offset_x", (int)place->offset_x, "offset_y",
+                     (int)place->offset_y);
+}
+
 /* NULL for an asset that has none. */
 static json_t *typed_info_as_json(const kp_reader *reader, const kea_asset *asset)
 {
@@ -120,6 +129,9 @@ static json_t *asset_as_json(const kp_reader *reader, const kea_asset *asset,
     json_t *typed = typed_info_as_json(reader, asset);
     if (typed)
         json_object_update_new(fields, typed);
+    kea_atlas_info place;
+    if (kea_get_atlas_info(reader->pack, asset, &place) == KEA_OK)
+        json_object_set_new(fields, "atlas", place_as_json(reader, &place));
     return fields;
 }
 

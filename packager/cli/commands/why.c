@@ -5,6 +5,8 @@
 
 static bool explain(kp_cli *cli, const kp_replayer *replayer, const kp_replay *replay)
 {
+    if (kp_print_why_page(replay, cli->operands.items[1], cli->json))
+        return true;
     /* The shell completed a path before -C took effect. */
     const char *start = kp_has_option(cli, "-C") ? getenv("PWD") : NULL;
     uint32_t asset =

@@ -106,3 +106,12 @@ bool kp_decode_image(const char *path, const void *bytes, size_t size, kp_image 
 {
     return read_image(path, &(kp_image_job){bytes, size, false}, out, diag);
 }
+
+bool kp_has_image_extension(const char *name)
+{
+    static const char *const endings[] = {".png", ".jpg", ".jpeg", ".bmp", ".tga"};
+    for (size_t i = 0; i < KP_COUNT(endings); i++)
+        if (kp_ends_with_folded(name, endings[i]))
+            return true;
+    return false;
+}

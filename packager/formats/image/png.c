@@ -73,3 +73,18 @@ bool kp_read_png(kp_image_job *job)
     png_destroy_read_struct(&png, &info, NULL);
     return ok;
 }
+
+bool kp_append_png(kp_buffer *out, const kp_image *image, bool is_quick)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION,
+                     .width = image->width,
+                     .height = image->height,
+                     .format = PNG_FORMAT_RGBA,
+                     .flags = is_quick ? PNG_IMAGE_FLAG_FAST : 0};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    size_t start = out->size;
+    bool ok =
+        png_image_write_to_memory(&png, kp_extend(out, size), &size, 0, image->pixels, 0, NULL);
+    kp_truncate(out, ok ? start + size : start);
+    return ok;
+}

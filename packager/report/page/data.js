@@ -13,6 +13,7 @@
  * @property {number} audited 0 if it makes no file used
  * @property {string} pack where its last pack was written
  * @property {{path: string, state: number, size: number, index: number}[]} files
+ * @property {[name: string, width: number, height: number, stored: number][]} pages of atlases
  * @property {Budget[]} budgets the one for the whole pack has no label
  * @property {Step[][]} roots the way from `main` or a Lua line
  * @property {[asset: number, rule: number][]} bars
@@ -21,6 +22,7 @@
  * @property {number[]} size
  * @property {number[]} stored
  * @property {number[]} file into `files`; -1 if a base pack has it
+ * @property {number[]} page into `pages`; `stored` is then its share of that
  * @property {number[]} twin the earlier asset that has the same bytes in that file
  * @property {number[]} retained
  * @property {number[]} root into `roots`

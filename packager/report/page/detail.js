@@ -92,6 +92,17 @@ function whereStored(sku, asset) {
 
 /**
  * @param {Sku} sku
+ * @param {number} page
+ */
+function pageShare(sku, page) {
+  if (page < 0) return null;
+  const [name, width, height, stored] = sku.pages[page];
+  return make("p", "quiet", `That is its share of the atlas page ${name} (${width} × ${height}, `,
+    sizeLabel(stored), ").");
+}
+
+/**
+ * @param {Sku} sku
  * @param {number} asset
  */
 function shippedParts(sku, asset) {
@@ -99,6 +110,7 @@ function shippedParts(sku, asset) {
   return [
     figures([["In the pack", sku.stored[row]], ["Unpacked", sku.size[row]],
       ["Cut frees", sku.retained[row]]]),
+    pageShare(sku, sku.page[row]),
     whereStored(sku, asset),
     part(`Why ${sku.name} ships it`, chain(sku, asset)),
     relatives(sku, "Needs", sku.needs[row]),

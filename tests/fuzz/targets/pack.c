@@ -139,7 +139,11 @@ static void read_info(const playing *game, const kea_asset *asset)
     uint64_t pieces[MOST_LISTED];
     size_t count;
     if (is_ok(game, kea_get_image_info(game->pack, asset, &image)))
-        REQUIRE(asset->size % 4 == 0 && (uint64_t)image.width * image.height == asset->size / 4);
+        REQUIRE(!asset->size || (uint64_t)image.width * image.height * 4 == asset->size);
+    kea_atlas_info place;
+    if (is_ok(game, kea_get_atlas_info(game->pack, asset, &place)))
+        REQUIRE(place.x + place.width <= place.page_width &&
+                place.y + place.height <= place.page_height);
     if (is_ok(game, kea_get_sound_info(game->pack, asset, &sound)))
         REQUIRE(sound.channels > 0 && sound.frame_count * sound.channels * 2 == asset->size);
     if (is_ok(game, kea_asset_pieces(game->pack, asset, pieces, MOST_LISTED, &count)) &&

@@ -1,0 +1,59 @@
+/* Which atlas takes an image: the last one to select it. */
+#include "packager/catalog/select.h"
+#include "packager/atlas/images.h"
+
+/* The last selector to match the asset, or the sheet that it is cut from, decides. */
+static const kp_selector *picked_by(const kp_catalog *catalog, const kp_atlas *atlas,
+                                    uint32_t asset, kp_diag *diag)
+{
+    const kp_piece *piece = catalog->assets.items[asset].piece;
+    for (size_t i = atlas->from.count; i-- > 0;) {
+        const kp_selector *selector = &atlas->from.items[i];
+        kp_selector plain = *selector;
+        plain.takes_back = false;
+        kp_selection alone = {&plain, 1};
+        if (kp_picked_by(catalog, &alone, asset, diag) ||
+            (piece && kp_picked_by(catalog, &alone, piece->sheet, diag)))
+            return selector->takes_back ? NULL : selector;
+    }
+    return NULL;
+}
+
+static void warn_of_file(const kp_atlas *atlas, const kp_selector *selector, const char *name,
+                         kp_diag *diag)
+{
+    kp_warn(diag, selector->place,
+            "atlas '%s' selects '%s', which ships as a file and not as pixels", atlas->name, name);
+    kp_cure(diag, "import such files with type = \"bitmap\", or take them back with '!'");
+}
+
+bool kp_select_images(kp_atlas_images *images, const kp_plan *plan, kp_diag *diag)
+{
+    const kp_catalog *catalog = plan->catalog;
+    size_t errors = diag->errors, count = plan->project->atlases.count;
+    bool *has_warned = kp_alloc(count, sizeof *has_warned);
+    for (uint32_t index = 0; count && index < catalog->assets.count; index++) {
+        const kp_asset *asset = &catalog->assets.items[index];
+        const kp_selector *selector = NULL;
+        size_t number = count;
+        while (kp_ships(plan, index) && !selector && number > 0)
+            selector = picked_by(catalog, &plan->project->atlases.items[--number], index, diag);
+        if (!selector)
+            continue;
+        const kp_atlas *atlas = &plan->project->atlases.items[number];
+        if (kp_type_of(asset->type)->is_image) {
+            KP_PUSH(images, (kp_atlas_image){index, atlas});
+        } else if (asset->cook) {
+            kp_fail(diag, selector->place,
+                    "atlas '%s' selects '%s', which has a `cook` and is no bitmap", atlas->name,
+                    asset->name);
+            kp_cure(diag, "give the atlas that `cook`, or take the asset back with '!'");
+        } else if (!kp_is_cooked_type(asset->type) && kp_has_image_extension(asset->name) &&
+                   !has_warned[number]) {
+            warn_of_file(atlas, selector, asset->name, diag);
+            has_warned[number] = true;
+        }
+    }
+    free(has_warned);
+    return diag->errors == errors;
+}
