@@ -19,11 +19,14 @@ local function needs_image(asset, uri, line)
   common.needs_texture(asset, readings(uri), line)
 end
 
+---@return string tag without the prefix of its namespace
+local function tag_of(element) return element.tag:match "[^:]*$" end
+
 -- An `init_from` elsewhere holds the ID of an image.
 local function scan_image(image, asset)
   needs_image(asset, image.attributes.source, image.line)
   for element in image:each() do
-    if element.tag == "init_from" or element.tag == "ref" then
+    if tag_of(element) == "init_from" or tag_of(element) == "ref" then
       needs_image(asset, element.text, element.line)
     end
   end
@@ -34,7 +37,7 @@ local function scan_link(element, uri, asset)
   local document, mark = common.trim(uri):match "^([^#]*)(#?)"
   local extension = common.extension(document)
   local is_file = extension == ".dae" or mark ~= "" and extension:find "^%.%a%w*$"
-    or element.tag == "include" and document ~= ""
+    or tag_of(element) == "include" and document ~= ""
   if not is_file then return end
   if common.is_url(document) then return asset:url(document, element.line) end
   asset:needs(readings(document), element.line)
@@ -44,11 +47,12 @@ local LINKS = { "url", "source", "target", "proxy" }
 
 function collada.xml(root, asset)
   for element in root:each() do
-    if element.tag == "image" then
+    local tag = tag_of(element)
+    if tag == "image" then
       scan_image(element, asset)
-    elseif element.tag == "skeleton" then
+    elseif tag == "skeleton" then
       scan_link(element, element.text, asset)
-    elseif element.tag ~= "channel" then
+    elseif tag ~= "channel" then
       for _, name in ipairs(LINKS) do
         if element.attributes[name] then scan_link(element, element.attributes[name], asset) end
       end

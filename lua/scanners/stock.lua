@@ -88,6 +88,8 @@ end
 
 local function scan_xml(text, asset, formats, owner)
   local tag = root_tag(text)
+  -- Collada has a namespace, to which a writer may give any prefix.
+  if tag and tag:find ":COLLADA$" then tag = "COLLADA" end
   for _, format in ipairs(formats) do
     local signs = format.roots and format.roots[tag]
     if signs and (is_expected(format, asset) or has_sign(text, signs)) then

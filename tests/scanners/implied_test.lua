@@ -147,6 +147,7 @@ check.test("Collada", function()
       <instance_node url="../b.xml#n"/><instance_geometry url="#no.dae"/><include url="e.inc"/>
       <instance_material target="Material #2"/></COLLADA>]],
       "m/a b.png", "c.png", "m/d.png", "b.xml", "m/e.inc" },
+    ["n.dae"] = { '<c:COLLADA xmlns:c="c"><c:image source="c.png"/></c:COLLADA>', "c.png" },
     ["b.xml"] = { '<COLLADA><skin source="m/a.dae#g"/></COLLADA>', "m/a.dae" },
   }
 end)
