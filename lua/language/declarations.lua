@@ -154,7 +154,8 @@ local function add_cooker(list, name, body, ...)
   local what = ('cooker "%s"'):format(name)
   local half = { word = "cooker", place = place, what = what, needs = "table" }
   return with_body(half, body, function(given)
-    local cooker = check.fill_defaults(fields.cooker, check.record(fields.cooker, given, place, what))
+    local record = check.record(fields.cooker, given, place, what)
+    local cooker = check.fill_defaults(fields.cooker, record)
     cooker.name, cooker.place = check.text(name, place, "a cooker's name"), place
     if cooker.rename and not cooker.ext then
       report.error(place, what .. " has 'rename', but no 'ext' to rename to")

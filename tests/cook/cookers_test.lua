@@ -14,7 +14,7 @@ local function levels(lua)
   }, tools.LUA .. (lua or ALL))
 end
 
-check.test("what the output names ships and is cooked; ingredients and the unreached are not", function()
+check.test("what the output names is cooked and ships; ingredients do not", function()
   local folder = levels()
   check.equal(tools.cooked(folder), { ["a.src"] = NEW, ["c.src"] = NEW, ["x.txt"] = NEW })
   check.equal(game.shipped(folder, "all"), { "a.src", "c.src", "x.txt" })
@@ -28,7 +28,8 @@ check.test("a cooker runs once for all SKUs, and again for a change that it name
   check.equal(tools.cooked(folder, "twin"), { ["x.txt"] = "it is new to this compression" })
   folder:write { ["assets/d.inc"] = "say deep\n" }
   check.equal(tools.cooked(folder), { ["a.src"] = "its ingredient d.inc has changed" })
-  folder:sh "touch -r tools/compile time && sed -i s/U/L/ tools/compile && touch -r time tools/compile"
+  folder:sh "touch -r tools/compile time && sed -i s/U/L/ tools/compile"
+  folder:sh "touch -r time tools/compile"
   check.equal(tools.cooked(folder)["c.src"], "the program of the cooker compile has changed")
   check.equal(folder:ok("cat", tools.pack, "c.src"), "two\n")
   folder:sh "echo >> keapack.lua && touch assets/* tools/*"
@@ -57,21 +58,24 @@ check.test("what `version` prints, `tools`, `env` and `reads` are all in the key
     "cooked a: the program of the cooker c has changed")
 end)
 
-check.test("an ingredient that is missing or excluded fails; an omitted one may be built from", function()
+check.test("a missing or excluded ingredient fails; an omitted one may be built from", function()
   local folder = levels(ALL .. [[
     sku "excluded" { inherits = "all", exclude = "d.inc" }
     sku "omitted" { inherits = "all", omit = "d.inc" }]])
-  check.contains(folder:fails("pack", "excluded"), "'a.src' is cooked from 'd.inc', which is barred")
+  check.contains(folder:fails("pack", "excluded"),
+    "'a.src' is cooked from 'd.inc', which is barred")
   check.equal(game.shipped(folder, "omitted"), { "a.src", "c.src", "x.txt" })
   folder:write { ["assets/b.inc"] = "include e.inc" }
-  check.contains(folder:fails("pack", "all"), "assets/b.inc:1", "needs 'e.inc', which does not exist")
+  check.contains(folder:fails("pack", "all"), "assets/b.inc:1",
+    "needs 'e.inc', which does not exist")
 end)
 
 check.test("with `rename`, either name finds the asset, and bars it", function()
   local folder = tools.project({ ["a.src"] = "use b.src\nuse c.bin\n", ["b.src"] = "say b\n",
     ["c.src"] = "say c\n" }, tools.LUA:gsub('ext = ".bin"', "%0, rename = true") .. [[
     sku "all" { code = false, keep = "a.bin" }
-    sku "old" { inherits = "all", exclude = "c.src" } sku "new" { inherits = "all", exclude = "b.b*" }]])
+    sku "old" { inherits = "all", exclude = "c.src" }
+    sku "new" { inherits = "all", exclude = "b.b*" }]])
   check.equal(game.shipped(folder, "all", "--strict"), { "a.bin", "b.bin", "c.bin" })
   folder:ok("verify", tools.pack)
   check.contains(folder:fails("pack", "old"), "barred by exclude 'c.src'")
@@ -82,10 +86,14 @@ check.test("with `rename`, either name finds the asset, and bars it", function()
   check.contains(folder:fails("pack", "all"), "'b.src' would be renamed 'b.bin', which is taken")
 end)
 
-check.test("cookers run in turn, a SKU may replace one, and `type` applies to the result", function()
-  local folder = tools.project({ ["a.txt"] = "abc", ["i.txt"] = "", ["i.tga"] = media.sheet(3, 2) }, [[
-    local function filter(name, line) cooker(name) { run = { "sh", "-c", line, "-", "{in}", "{out}" } } end
-    filter("up", "tr a-z A-Z < $1 > $2") filter("cut", "head -c 2 $1 > $2") filter("x", "tr b x < $1 > $2")
+check.test("cookers run in turn, a SKU may replace one, and `type` is the result's", function()
+  local folder = tools.project({ ["a.txt"] = "abc", ["i.txt"] = "",
+    ["i.tga"] = media.sheet(3, 2) }, [[
+    local function filter(name, line)
+      cooker(name) { run = { "sh", "-c", line, "-", "{in}", "{out}" } }
+    end
+    filter("up", "tr a-z A-Z < $1 > $2") filter("cut", "head -c 2 $1 > $2")
+    filter("x", "tr b x < $1 > $2")
     cooker "image" { run = { "cp", "i.tga", "{out}" }, ext = ".tga", reads = "i.tga" }
     import "a.txt" { cook = { "first", "cut" } }
     import "i.txt" { cook = "image", type = "bitmap" }
@@ -102,7 +110,8 @@ end)
 
 check.test("`same_references` ships what the source names", function()
   local folder = tools.project({ ["a.src"] = "include b.inc\n", ["b.inc"] = "" },
-    tools.LUA:gsub('"tools/compile",', '"cp",'):gsub('ext = ".bin"', "%0, same_references = true") .. ALL)
+    tools.LUA:gsub('"tools/compile",', '"cp",'):gsub('ext = ".bin"', "%0, same_references = true")
+    .. ALL)
   check.equal(game.shipped(folder, "all"), { "a.src", "b.inc" })
 end)
 
@@ -116,7 +125,8 @@ check.test("names stay words, and a cooker cannot damage a source", function()
     '#!/bin/sh\ncp "$1" "$2" && echo spoilt > "$1"')
   folder:ok("pack", "all")
   for _, name in ipairs(names) do
-    check.equal({ folder:ok("cat", tools.pack, "--", name), folder:read("assets/" .. name) }, { name, name })
+    check.equal({ folder:ok("cat", tools.pack, "--", name), folder:read("assets/" .. name) },
+      { name, name })
   end
 end)
 
@@ -136,9 +146,10 @@ check.test("slips in a declaration are named, and a project may have its own `co
     ['cooker "cat" { run = { "cp" } } import "a" { cook = "cta" }'] = "did you mean 'cat'",
     ['import "a" { cook = "spirv" }'] = "keapack.cookers",
     ['cooker "c" { run = { "cp" } } sku "s" { cookers = { d = "c" } }'] = "there is no cooker 'd'",
-    ['cooker "c" { run = { "cp" } } import "a" { cook = "c", type = "sswm" }'] = "cannot have a cooker",
+    ['cooker "c" { run = { "cp" } } import "a" { cook = "c", type = "sswm" }'] =
+      "cannot have a cooker",
   } do
     check.contains(game.new({ a = "" }, lua):fails "find", expected)
   end
-  game.new({ a = "" }, 'cooker = nil assert(cooker == nil) function cooker() return 1 end'):ok "find"
+  game.new({ a = "" }, 'cooker = nil assert(not cooker) function cooker() return 1 end'):ok "find"
 end)

@@ -7,10 +7,11 @@ local function project(assets, fields)
   assets["main.ref"] = "all s/*"
   return tools.project(assets, ([[
     cooker "sh" { run = { "sh", "{in}", "{out}" }, %s }
-    import "s/*" { cook = "sh" } sku "all" { code = false, keep = "main.ref" }]]):format(fields or ""))
+    import "s/*" { cook = "sh" }
+    sku "all" { code = false, keep = "main.ref" }]]):format(fields or ""))
 end
 
-check.test("every failure is reported with its chain, successes are kept, and the old pack stays", function()
+check.test("every failure is told with its chain; successes and the old pack stay", function()
   local folder = project({ ["s/good"] = "echo 1 > $1" }, "seconds = 1")
   folder:ok("pack", "all")
   local old = folder:read(tools.pack)
@@ -29,7 +30,8 @@ check.test("every failure is reported with its chain, successes are kept, and th
   for name, fault in pairs(faults) do
     check.contains(said, ("cannot cook 's/%s': the cooker 'sh' %s"):format(name, fault[2]))
   end
-  check.contains(said, "the command: sh s/status s/status.out", "| line 3 is bad", "keep 'main.ref'",
+  check.contains(said, "the command: sh s/status s/status.out", "| line 3 is bad",
+    "keep 'main.ref'",
     "> s/status (assets/main.ref)")
   check.equal(folder:read(tools.pack) == old, true)
   local by_hand = said:match "s/status.out\n.-by hand: ([^\n]*)"
@@ -60,10 +62,13 @@ end)
 check.test("no child outlives a cooker, a Ctrl-C or a kill", function()
   for _, signal in ipairs { "0", "INT", "KILL" } do
     local folder = project {  ["s/a"] = "" }
-    folder:write { ["assets/s/a"] = ("sleep 100 & echo $! > %s/child; echo > $1; %s"):format(folder.path,
+    folder:write { ["assets/s/a"] =
+      ("sleep 100 & echo $! > %s/child; echo > $1; %s"):format(folder.path,
       signal == "0" and "" or "wait") }
-    folder:sh(([[env --default-signal=INT "$KEAPACK" pack all & until [ -s child ]; do sleep 0.02; done
+    folder:sh(([[env --default-signal=INT "$KEAPACK" pack all &
+      until [ -s child ]; do sleep 0.02; done
       kill -%s $!; wait; for n in $(seq 200); do
-        grep -qs '(sleep) [RS]' /proc/$(cat child)/stat || exit 0; sleep 0.02; done; exit 1]]):format(signal))
+        grep -qs '(sleep) [RS]' /proc/$(cat child)/stat || exit 0; sleep 0.02
+      done; exit 1]]):format(signal))
   end
 end)

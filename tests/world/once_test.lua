@@ -15,7 +15,7 @@ local function opens(folder)
   return counts
 end
 
-check.test("each map, tileset and template is imported once, and not again while unchanged", function()
+check.test("each map, tileset and template is imported once, and then only if changed", function()
   local assets = {
     ["t.tsx"] = '<tileset name="t" tilewidth="4" tileheight="4"><image source="t.tga"/></tileset>',
     ["t.tga"] = media.sheet(8, 8), ["o.tx"] = '<template><object width="1" height="1"/></template>',
@@ -27,7 +27,8 @@ check.test("each map, tileset and template is imported once, and not again while
   end
   local folder = require "support.game".new(assets,
     'import "*.tmx" { type = "sswm" } sku "all" { code = false, keep = "*.tmx" }')
-  check.equal(opens(folder), { ["1.tmx"] = 2, ["2.tmx"] = 2, ["3.tmx"] = 2, ["t.tsx"] = 1, ["o.tx"] = 1 })
+  check.equal(opens(folder),
+    { ["1.tmx"] = 2, ["2.tmx"] = 2, ["3.tmx"] = 2, ["t.tsx"] = 1, ["o.tx"] = 1 })
   folder:write { ["assets/new"] = "" }
   check.equal(opens(folder), {})
 end)
