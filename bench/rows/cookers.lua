@@ -35,14 +35,14 @@ local ours, ninja = measure.sides(3,
 measure.ratio(RUNS .. " runs of astcenc: Ninja", "s", ours.seconds, ninja.seconds, 1.05)
 measure.ratio("  processor time", "s", ours.processor, ninja.processor, 1.05)
 
--- The cooker lists its runs, so that the count does not rest on keapack's word.
+-- The cooker lists its runs, so that the count does not rest on keapack's word. It only copies,
+-- since these rows are not timed.
 local flare = data.folder("cookers-flare", function(folder)
   shell.must("cp examples/flare/*.lua " .. shell.quote(folder), { dir = shell.root })
   shell.write(folder .. "/keapack.lua", shell.read(folder .. "/keapack.lua") .. [[
 cooker "texture" {
-  run = { "sh", "-c", 'echo "$1" >> "$LOG" && exec astcenc -cs "$1" "$2" 12x12 -fastest -j 1',
-          "-", "{in}", "{out}" },
-  ext = ".astc", env = { LOG = vars.LOG },
+  run = { "sh", "-c", 'echo "$1" >> "$LOG" && cp "$1" "$2"', "-", "{in}", "{out}" },
+  ext = ".texture", env = { LOG = vars.LOG },
 }
 import "**.png" { cook = "texture" }
 ]])
