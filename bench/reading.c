@@ -143,6 +143,33 @@ static uint64_t read_zip(void)
     return sum;
 }
 
+/* The peer's path is the file of the pack's first asset. */
+static uint64_t stream_bytes(void)
+{
+    uint64_t sum = 0;
+    kea_asset asset;
+    kea_stream *stream;
+    unsigned char byte;
+    size_t done;
+    REQUIRE(kea_asset_at(pack, 0, &asset) == KEA_OK);
+    REQUIRE(kea_stream_open(pack, &asset, &stream) == KEA_OK);
+    while (kea_stream_read(stream, &byte, 1, &done) == KEA_OK && done)
+        sum += byte;
+    kea_stream_close(stream);
+    return sum;
+}
+
+static uint64_t fgetc_bytes(void)
+{
+    uint64_t sum = 0;
+    FILE *file = fopen(peer_path, "rb");
+    REQUIRE(file);
+    for (int byte; (byte = fgetc(file)) != EOF;)
+        sum += (uint64_t)byte;
+    fclose(file);
+    return sum;
+}
+
 static void choose_inputs(void)
 {
     uint64_t seed = 1;
@@ -171,16 +198,24 @@ static int compare_times(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* Of the processor, so that other programs on the machine do not count. */
+static double seconds_used(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
 static int race(uint64_t (*ours)(void), uint64_t (*peer)(void), size_t operations)
 {
     double times[2][ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
-        double start = seconds_now();
+        double start = seconds_used();
         uint64_t answer = ours();
-        double middle = seconds_now();
+        double middle = seconds_used();
         REQUIRE(peer() == answer);
         times[0][round] = middle - start;
-        times[1][round] = seconds_now() - middle;
+        times[1][round] = seconds_used() - middle;
     }
     for (size_t side = 0; side < 2; side++) {
         qsort(times[side], ROUNDS, sizeof(double), compare_times);
@@ -195,6 +230,8 @@ int main(int count, char **arguments)
     pack_path = arguments[2];
     peer_path = arguments[3];
     REQUIRE(kea_open(pack_path, NULL, &pack) == KEA_OK);
+    if (strcmp(arguments[1], "stream") == 0)
+        return race(stream_bytes, fgetc_bytes, 1);
     choose_inputs();
     if (strcmp(arguments[1], "open") == 0)
         return race(open_pack, open_peer, OPENINGS);

@@ -73,7 +73,8 @@ typedef enum kea_status {
     KEA_WRONG_BASE = 13,     /* it was not made for the packs that are mounted */
     KEA_NEEDS_BASE = 14,     /* it is not a whole pack: mount it on one */
     KEA_MISSING_VOLUME = 15, /* a volume is absent, unreadable or from another build */
-    KEA_IN_ATLAS = 16        /* the image's pixels are on a page: see kea_get_atlas_info */
+    KEA_IN_ATLAS = 16,       /* the image's pixels are on a page: see kea_get_atlas_info */
+    KEA_NO_NAMES = 17        /* it takes names, and a file was packed with `names = false` */
 } kea_status;
 
 /* A short English phrase for any value. Never NULL. */
@@ -136,7 +137,8 @@ typedef struct kea_io {
  * checked, so the time does not depend on its size. It may be replaced while open where the system
  * allows that, but not rewritten in place. `options` may be NULL, and is copied.
  * On failure `*out` is NULL. A pack that needs a codec left out of this build fails here.
- * The volumes of a pack split by size are mounted too, as by kea_mount. */
+ * A file that cannot be mapped, such as one over 2 GB in a 32-bit game, is kept open and read as
+ * by kea_open_io. The volumes of a pack split by size are mounted too, as by kea_mount. */
 kea_status kea_open(const char *path, const kea_options *options, kea_pack **out);
 
 /* The same for a pack in memory, at any alignment. The bytes must stay until kea_close. */
@@ -159,6 +161,16 @@ kea_status kea_mount(kea_pack *pack, const char *path);
  * is already mounted is closed at once. */
 kea_status kea_mount_memory(kea_pack *pack, const void *bytes, size_t size);
 kea_status kea_mount_io(kea_pack *pack, const kea_io *io);
+
+/* For a pack that starts at `offset` in a larger file. Other bytes may follow it. These and
+ * kea_open_appended find no volumes either. */
+kea_status kea_open_at(const char *path, uint64_t offset, const kea_options *options,
+                       kea_pack **out);
+kea_status kea_mount_at(kea_pack *pack, const char *path, uint64_t offset);
+
+/* For the pack that a file ends with, as after `cat game game.kea`. It reads all that comes before
+ * the pack. KEA_NOT_A_PACK if there is none, or if it was cut off. */
+kea_status kea_open_appended(const char *path, const kea_options *options, kea_pack **out);
 
 /* Closes all that is mounted too. `pack` may be NULL. */
 void kea_close(kea_pack *pack);
@@ -205,6 +217,12 @@ kea_status kea_probe(const kea_pack *pack, const WeakAssetID *id, kea_asset *out
 kea_status kea_find_name(const kea_pack *pack, const char *name, kea_asset *out);
 kea_status kea_find_guid(const kea_pack *pack, uint64_t guid, kea_asset *out);
 
+/* Finds `path` from the folder of `from`, following `./` and `../`; or from the top, if it starts
+ * with a slash. It ships nothing. A path that climbs out of the pack is KEA_NOT_FOUND. Also
+ * KEA_NO_NAMES. `out` may be `from`. Only for a name over 1 kB does it allocate. */
+kea_status kea_find_relative(const kea_pack *pack, const kea_asset *from, const char *path,
+                             kea_asset *out);
+
 /* Every asset, in GUID order, for `index` from 0 to below kea_asset_count. */
 size_t kea_asset_count(const kea_pack *pack);
 kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
@@ -213,8 +231,8 @@ kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
 
 /* Copies `length` bytes of the asset, from `offset`. A range that passes the end is
  * KEA_BAD_ARGUMENT. After a failure the buffer's contents are undefined.
- * Every block that the range touches is checked and decompressed whole, so stream in multiples of
- * the pack's block_size. What it allocates, it releases before it returns, but for one zstd decoder
+ * Every block that the range touches is checked and decompressed whole, so use a kea_stream for
+ * small reads. What it allocates, it releases before it returns, but for one zstd decoder
  * that each file may keep until kea_close. */
 kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
                     size_t length);
@@ -224,6 +242,30 @@ kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offse
  * other gives KEA_NO_VIEW. Each call checks all the bytes, so keep the pointer. They are aligned
  * to 16 if the pack is. Allocates nothing. */
 kea_status kea_view(const kea_pack *pack, const kea_asset *asset, const void **bytes);
+
+/* Reads the whole asset into new memory from the pack's allocator, with a NUL after its `size`
+ * bytes. On failure `*bytes` is NULL. The memory is yours, and may outlive the pack. */
+kea_status kea_load(const kea_pack *pack, const kea_asset *asset, void **bytes);
+
+/* The same as your options' `release`, or without one, as free(). `bytes` may be NULL. */
+void kea_free(const kea_pack *pack, void *bytes);
+
+/* An asset that is read as a file is. It keeps one block, so small reads are cheap. A stream is for
+ * one thread at a time, but each thread may have its own. */
+typedef struct kea_stream kea_stream;
+
+/* On failure `*out` is NULL. Close a stream before its pack; `stream` may be NULL. */
+kea_status kea_stream_open(const kea_pack *pack, const kea_asset *asset, kea_stream **out);
+void kea_stream_close(kea_stream *stream);
+
+/* Sets `*done` to the bytes read, and moves on by as many. They are fewer than `length` only at the
+ * end, which is KEA_OK, or after a failure, which may be tried again. */
+kea_status kea_stream_read(kea_stream *stream, void *buffer, size_t length, size_t *done);
+
+/* `position` counts from the start. It may be past the end, where reads give nothing. */
+void kea_stream_seek(kea_stream *stream, uint64_t position);
+uint64_t kea_stream_tell(const kea_stream *stream);
+uint64_t kea_stream_size(const kea_stream *stream);
 
 /* ---- Images and sounds ----
  *
@@ -327,6 +369,21 @@ kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea
 /* The members of a set, in GUID order. Live code that names `set` ships them all. */
 kea_status kea_assets_of_set(const kea_pack *pack, const AssetSetID *set, kea_asset *out,
                              size_t capacity, size_t *count);
+
+typedef struct kea_list_entry {
+    const char *name;   /* within its folder: it has no slash */
+    kea_asset asset;    /* zero for a subfolder */
+    uint32_t is_folder; /* 0 or 1 */
+    uint64_t reserved[2];
+} kea_list_entry;
+
+/* A folder's assets and subfolders, by name with ASCII case ignored. It ships nothing. The top is
+ * "", and a slash may end `folder`. KEA_NOT_FOUND if no asset is under it; also KEA_NO_NAMES.
+ * `count` may be NULL, and the listing then stops when `out` is full.
+ * The first call sorts each file's names, and keeps two pointers for each until kea_close. Later
+ * calls allocate nothing, and their time follows the folder's size. */
+kea_status kea_list(const kea_pack *pack, const char *folder, kea_list_entry *out, size_t capacity,
+                    size_t *count);
 
 /* The GUIDs of a sheet's pieces, row by row or in the order of its frames. It reads the sheet, so
  * it may allocate as kea_read does. A piece that the SKU omits is listed, but not in the pack. */

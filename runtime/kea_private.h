@@ -2,6 +2,11 @@
 #ifndef KEA_PRIVATE_H
 #define KEA_PRIVATE_H
 
+/* For files over 2 GB in a 32-bit game. It must come before the C library's first header. */
+#ifndef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64 /* NOLINT: the C library's own switch */
+#endif
+
 #include "kea.h"
 #include "kea_format.h"
 
@@ -32,7 +37,8 @@ struct kea_pack {
     /* Without `io.read`, `bytes` is the whole file. With it, an allocated copy of the index. */
     const unsigned char *bytes;
     kea_io io;
-    void *owned; /* `bytes`, where it is ours to unmap or release */
+    void *owned;        /* `bytes`, where it is ours to unmap or release */
+    size_t mapped_size; /* of `owned`, which may hold more than the pack */
     uint64_t size, data_offset;
     uint32_t block_size, bucket_bits;
     kea_section sections[KEA_KNOWN_SECTIONS];
@@ -42,6 +48,7 @@ struct kea_pack {
     const kea_pack *head;           /* the whole pack, add-on or patch that it belongs to, or is */
     uint32_t number;                /* of files before it */
     size_t first_record;            /* and of their records */
+    void *sorted_names;             /* set once, by the first reader that lists a folder */
     void *decoder, **spare_decoder; /* the latter points at the former, which readers may change */
 };
 
@@ -126,6 +133,13 @@ kea_status kea_load_memory(const void *bytes, size_t size, const kea_options *op
                            kea_pack **out);
 kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **out);
 
+/* The pack at `*offset` in a file, or with NULL, the one that the file ends with. */
+kea_status kea_load_inside(const char *path, const uint64_t *offset, const kea_options *options,
+                           kea_pack **out);
+
+/* Makes a file that was just attached stand for only that pack. */
+kea_status kea_narrow(kea_pack *file, const uint64_t *offset);
+
 /* Whether `section` of `file`, which holds fingerprints, has that of `listed`. */
 int kea_lists(const kea_pack *file, kea_section_id section, const kea_pack *listed);
 
@@ -180,6 +194,36 @@ uint64_t kea_value_guid(uint64_t key, const char *value);
 /* Sets `size` and either `bytes` and `owned`, or `io`. kea_unmap_file undoes the former. */
 kea_status kea_attach_file(kea_pack *pack, const char *path);
 void kea_unmap_file(kea_pack *pack);
+
+/* Whether `io` came from kea_attach_file, and not from the caller. */
+int kea_owns_io(const kea_pack *pack);
+
+/* Moves the start of an attached file forward. The caller sets `size`. */
+void kea_skip_bytes(kea_pack *pack, uint64_t count);
+
+KEA_INLINE int kea_is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+/* The order of names: case is ignored, and a slash comes before all but the end. */
+KEA_INLINE int kea_rank(char c)
+{
+    if (c == '\0' || kea_is_slash(c))
+        return c != '\0';
+    return (c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : (unsigned char)c) + 1;
+}
+
+typedef struct kea_name {
+    const char *whole;
+    const char *folders; /* a copy of `whole` up to its last slash, with a NUL for each slash */
+} kea_name;
+
+/* A name for each of the file's records, in order. Only the first call allocates or can fail. */
+kea_status kea_sorted_names(const kea_pack *file, const kea_name **out);
+
+/* Atomically stores `desired` if the slot holds `expected`. Returns what it held before. */
+void *kea_exchange_if(void **slot, void *expected, void *desired);
 
 uint32_t kea_crc32(const unsigned char *bytes, size_t size);
 

@@ -151,9 +151,9 @@ kea_status kea_link_volumes(kea_pack *pack, const kea_pack *owner, const char *p
 }
 
 /* Closes a file that was not taken, and those after it. A caller's stream is still the caller's. */
-static void kea_discard(kea_pack *file, const char *path)
+static void kea_discard(kea_pack *file)
 {
-    if (!path)
+    if (!kea_owns_io(file))
         file->io.close = NULL;
     kea_close(file);
 }
@@ -170,7 +170,7 @@ static kea_status kea_finish_open(kea_pack **pack, const char *path)
     if (status == KEA_OK)
         status = kea_restack(*pack, 1);
     if (status != KEA_OK) {
-        kea_discard(*pack, path);
+        kea_discard(*pack);
         *pack = NULL;
     }
     return status;
@@ -194,7 +194,7 @@ static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *p
         status = kea_restack(pack, 1);
     if (status != KEA_OK) {
         last->next = NULL;
-        kea_discard(file, path);
+        kea_discard(file);
     }
     return status;
 }
@@ -216,6 +216,26 @@ kea_status kea_open_io(const kea_io *io, const kea_options *options, kea_pack **
 {
     kea_status status = kea_load_io(io, options, out);
     return status == KEA_OK ? kea_finish_open(out, NULL) : status;
+}
+
+kea_status kea_open_at(const char *path, uint64_t offset, const kea_options *options,
+                       kea_pack **out)
+{
+    kea_status status = kea_load_inside(path, &offset, options, out);
+    return status == KEA_OK ? kea_finish_open(out, NULL) : status;
+}
+
+kea_status kea_open_appended(const char *path, const kea_options *options, kea_pack **out)
+{
+    kea_status status = kea_load_inside(path, NULL, options, out);
+    return status == KEA_OK ? kea_finish_open(out, NULL) : status;
+}
+
+kea_status kea_mount_at(kea_pack *pack, const char *path, uint64_t offset)
+{
+    kea_pack *file;
+    kea_status status = kea_load_inside(path, &offset, &pack->options, &file);
+    return status == KEA_OK ? kea_finish_mount(pack, file, NULL) : status;
 }
 
 kea_status kea_mount(kea_pack *pack, const char *path)

@@ -139,6 +139,19 @@ kea_status kea_load_path(const char *path, const kea_options *options, kea_pack 
     return kea_close_on_failure(status, out);
 }
 
+kea_status kea_load_inside(const char *path, const uint64_t *offset, const kea_options *options,
+                           kea_pack **out)
+{
+    kea_status status = kea_new_pack(options, out);
+    if (status == KEA_OK)
+        status = path ? kea_attach_file(*out, path) : KEA_BAD_ARGUMENT;
+    if (status == KEA_OK)
+        status = kea_narrow(*out, offset);
+    if (status == KEA_OK)
+        status = (*out)->bytes ? kea_load_in_place(*out) : kea_load_through_io(*out);
+    return kea_close_on_failure(status, out);
+}
+
 kea_status kea_load_memory(const void *bytes, size_t size, const kea_options *options,
                            kea_pack **out)
 {
@@ -167,6 +180,7 @@ static void kea_close_file(kea_pack *file)
 {
     kea_release(file, file->stack);
     kea_release(file, file->decoder);
+    kea_release(file, file->sorted_names);
     if (file->io.read)
         kea_release(file, file->owned);
     else if (file->owned)

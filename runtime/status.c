@@ -38,6 +38,8 @@ const char *kea_status_text(kea_status status)
         return "a volume of the pack is missing or from another build";
     case KEA_IN_ATLAS:
         return "the image's pixels are on a page of an atlas";
+    case KEA_NO_NAMES:
+        return "the pack was built without names";
     }
     return "unknown status";
 }

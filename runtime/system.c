@@ -1,172 +1,268 @@
-/* Getting at a pack by its path: a mapping on Windows and POSIX, and stdio elsewhere. */
+/* Getting at a pack by its path. The file is mapped if it can be, and otherwise kept open, so that
+ * replacing it changes nothing. There is a part for Windows, for POSIX and for plain stdio. */
 #include "kea_private.h"
 
-#if defined(_WIN32) && !defined(KEA_NO_MMAP)
+#include <string.h>
+
+#if !defined(KEA_STDIO) && (!defined(KEA_NO_MMAP) || __STDC_HOSTED__)
+#define KEA_HAS_SYSTEM
+#endif
+
+#if defined(KEA_HAS_SYSTEM) && defined(_WIN32)
 
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
 #endif
 #include <windows.h>
 
-static kea_status kea_map_handle(kea_pack *pack, HANDLE file)
-{
-    LARGE_INTEGER size;
-    HANDLE mapping;
-    if (!GetFileSizeEx(file, &size))
-        return KEA_IO_ERROR;
-    pack->size = (uint64_t)size.QuadPart;
-    if (pack->size == 0)
-        return KEA_NOT_A_PACK;
-    mapping = CreateFileMappingW(file, NULL, PAGE_READONLY, 0, 0, NULL);
-    if (!mapping)
-        return KEA_IO_ERROR;
-    pack->owned = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, 0);
-    pack->bytes = (const unsigned char *)pack->owned;
-    CloseHandle(mapping);
-    return pack->owned ? KEA_OK : KEA_OUT_OF_MEMORY;
-}
+typedef HANDLE kea_handle;
 
-kea_status kea_attach_file(kea_pack *pack, const char *path)
+static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *file)
 {
     int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
+    LARGE_INTEGER size;
     WCHAR *wide;
-    HANDLE file;
-    kea_status status;
     if (length <= 0)
         return KEA_BAD_ARGUMENT;
     wide = (WCHAR *)kea_allocate(pack, (size_t)length * sizeof *wide);
     if (!wide)
         return KEA_OUT_OF_MEMORY;
     MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, length);
-    file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL, OPEN_EXISTING,
-                       FILE_ATTRIBUTE_NORMAL, NULL);
+    *file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+                        OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
     kea_release(pack, wide);
-    if (file == INVALID_HANDLE_VALUE)
+    if (*file == INVALID_HANDLE_VALUE)
         return KEA_IO_ERROR;
-    status = kea_map_handle(pack, file);
-    CloseHandle(file);
-    return status;
+    if (!GetFileSizeEx(*file, &size)) {
+        CloseHandle(*file);
+        return KEA_IO_ERROR;
+    }
+    pack->size = (uint64_t)size.QuadPart;
+    return KEA_OK;
+}
+
+static void kea_close_handle(kea_handle *file)
+{
+    CloseHandle(*file);
+}
+
+static size_t kea_read_handle(kea_handle *file, uint64_t offset, void *buffer, size_t length)
+{
+    OVERLAPPED place;
+    DWORD done = 0;
+    memset(&place, 0, sizeof place);
+    place.Offset = (DWORD)offset;
+    place.OffsetHigh = (DWORD)(offset >> 32);
+    return ReadFile(*file, buffer, (DWORD)length, &done, &place) ? done : 0;
+}
+
+#ifndef KEA_NO_MMAP
+#define KEA_MAPS
+
+static void *kea_map_handle(const kea_handle *file, size_t size)
+{
+    HANDLE mapping = CreateFileMappingW(*file, NULL, PAGE_READONLY, 0, 0, NULL);
+    void *view = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size) : NULL;
+    if (mapping)
+        CloseHandle(mapping);
+    return view;
 }
 
 void kea_unmap_file(kea_pack *pack)
 {
     UnmapViewOfFile(pack->owned);
 }
+#endif
 
-#elif (defined(__unix__) || defined(__APPLE__)) && !defined(KEA_NO_MMAP)
+#elif defined(KEA_HAS_SYSTEM) && (defined(__unix__) || defined(__APPLE__))
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A strict -std hides O_CLOEXEC. The descriptor is closed at once in any case. O_NONBLOCK keeps a
- * FIFO from hanging the game. */
+/* Under a strict -std, glibc hides these. O_NONBLOCK keeps a FIFO from hanging the game. */
+#if defined(__GLIBC__) && !defined(__USE_XOPEN2K8) && !defined(__USE_UNIX98)
+extern ssize_t pread64(int, void *, size_t, int64_t);
+#define KEA_PREAD pread64
+#else
+#define KEA_PREAD pread
+#endif
 #ifdef O_CLOEXEC
 #define KEA_OPEN_FLAGS (O_RDONLY | O_NONBLOCK | O_CLOEXEC)
 #else
 #define KEA_OPEN_FLAGS (O_RDONLY | O_NONBLOCK)
 #endif
 
-static kea_status kea_map_descriptor(kea_pack *pack, int descriptor)
+typedef int kea_handle;
+
+static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *file)
 {
-    struct stat file;
-    void *mapping;
-    if (fstat(descriptor, &file) != 0 || !S_ISREG(file.st_mode))
+    struct stat facts;
+    *file = open(path, KEA_OPEN_FLAGS);
+    if (*file < 0)
         return KEA_IO_ERROR;
-    pack->size = (uint64_t)file.st_size;
-    if (pack->size == 0)
-        return KEA_NOT_A_PACK;
-    if (pack->size != (size_t)pack->size)
-        return KEA_OUT_OF_MEMORY;
-    mapping = mmap(NULL, (size_t)pack->size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (mapping == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr): the system's own constant */
-        return errno == ENOMEM ? KEA_OUT_OF_MEMORY : KEA_IO_ERROR;
-    pack->owned = mapping;
-    pack->bytes = (const unsigned char *)mapping;
+#ifndef O_CLOEXEC
+    fcntl(*file, F_SETFD, FD_CLOEXEC);
+#endif
+    if (fstat(*file, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        close(*file);
+        return KEA_IO_ERROR;
+    }
+    pack->size = (uint64_t)facts.st_size;
     return KEA_OK;
 }
 
-kea_status kea_attach_file(kea_pack *pack, const char *path)
+static void kea_close_handle(const kea_handle *file)
 {
-    int descriptor = open(path, KEA_OPEN_FLAGS);
-    kea_status status;
-    if (descriptor < 0)
-        return KEA_IO_ERROR;
-    status = kea_map_descriptor(pack, descriptor);
-    close(descriptor);
-    return status;
+    close(*file);
+}
+
+static size_t kea_read_handle(const kea_handle *file, uint64_t offset, void *buffer, size_t length)
+{
+    ssize_t done;
+    do
+        done = KEA_PREAD(*file, buffer, length, (off_t)offset);
+    while (done < 0 && errno == EINTR);
+    return done < 0 ? 0 : (size_t)done;
+}
+
+#ifndef KEA_NO_MMAP
+#define KEA_MAPS
+#include <sys/mman.h>
+
+static void *kea_map_handle(const kea_handle *file, size_t size)
+{
+    void *mapping = mmap(NULL, size, PROT_READ, MAP_PRIVATE, *file, 0);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the system's own constant */
+    return mapping == MAP_FAILED ? NULL : mapping;
 }
 
 void kea_unmap_file(kea_pack *pack)
 {
-    munmap(pack->owned, (size_t)pack->size);
+    munmap(pack->owned, pack->mapped_size);
 }
+#endif
 
 #else
 
 #include <stdio.h>
-#include <string.h>
 
-typedef struct kea_stdio {
-    const kea_pack *pack;
-    char *path; /* stored after this struct */
-} kea_stdio;
+typedef struct kea_handle {
+    FILE *file;
+    void *lock; /* NULL while no thread reads */
+} kea_handle;
 
-/* Whether this is still the file whose index the pack holds, if it holds one yet. */
-static int kea_stdio_is_same(const kea_pack *pack, FILE *file)
+static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *handle)
 {
-    unsigned char header[KEA_HEADER_SECTIONS];
-    return !pack->bytes || (fread(header, sizeof header, 1, file) == 1 &&
-                            memcmp(header, pack->bytes, sizeof header) == 0);
-}
-
-/* Each read opens the file anew: threads cannot share a position, and plain C has no lock. */
-static kea_status kea_stdio_read(void *context, uint64_t offset, void *buffer, size_t length)
-{
-    const kea_stdio *source = (const kea_stdio *)context;
-    FILE *file = fopen(source->path, "rb");
-    int ok;
-    if (!file)
-        return KEA_IO_ERROR;
-    ok = kea_stdio_is_same(source->pack, file) && fseek(file, (long)offset, SEEK_SET) == 0 &&
-         fread(buffer, 1, length, file) == length;
-    fclose(file);
-    return ok ? KEA_OK : KEA_IO_ERROR;
-}
-
-static void kea_stdio_close(void *context)
-{
-    kea_release(((const kea_stdio *)context)->pack, context);
-}
-
-kea_status kea_attach_file(kea_pack *pack, const char *path)
-{
-    FILE *file = fopen(path, "rb");
-    kea_stdio *source;
     long size;
-    if (!file)
+    handle->lock = NULL;
+    handle->file = fopen(path, "rb");
+    if (!handle->file)
         return KEA_IO_ERROR;
-    size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    fclose(file);
-    if (size < 0)
+    size = fseek(handle->file, 0, SEEK_END) == 0 ? ftell(handle->file) : -1;
+    if (size < 0) {
+        fclose(handle->file);
         return KEA_IO_ERROR;
-    source = (kea_stdio *)kea_allocate(pack, sizeof *source + strlen(path) + 1);
-    if (!source)
-        return KEA_OUT_OF_MEMORY;
-    source->pack = pack;
-    source->path = (char *)memcpy(source + 1, path, strlen(path) + 1);
+    }
     pack->size = (uint64_t)size;
-    pack->io.context = source;
-    pack->io.read = kea_stdio_read;
-    pack->io.close = kea_stdio_close;
     return KEA_OK;
+}
+
+static void kea_close_handle(kea_handle *handle)
+{
+    fclose(handle->file);
+}
+
+/* Threads share the file's position, and plain C has no lock, so they take turns by spinning. */
+static size_t kea_read_handle(kea_handle *handle, uint64_t offset, void *buffer, size_t length)
+{
+    size_t done;
+    while (kea_exchange_if(&handle->lock, NULL, handle))
+        continue;
+    done = fseek(handle->file, (long)offset, SEEK_SET) ? 0 : fread(buffer, 1, length, handle->file);
+    kea_exchange_if(&handle->lock, handle, NULL);
+    return done;
+}
+
+#endif
+
+#ifndef KEA_MAPS
+static void *kea_map_handle(const kea_handle *file, size_t size)
+{
+    (void)file, (void)size;
+    return NULL;
 }
 
 void kea_unmap_file(kea_pack *pack)
 {
     (void)pack; /* nothing is ever mapped */
 }
-
 #endif
+
+typedef struct kea_open_file {
+    kea_handle handle;
+    uint64_t start; /* of the pack */
+    kea_options options;
+} kea_open_file;
+
+static kea_status kea_read_open_file(void *context, uint64_t offset, void *buffer, size_t length)
+{
+    const size_t most = (size_t)1 << 30;
+    kea_open_file *file = (kea_open_file *)context;
+    size_t done, step;
+    for (done = 0; done < length; done += step) {
+        step = kea_read_handle(&file->handle, file->start + offset + done, (char *)buffer + done,
+                               length - done < most ? length - done : most);
+        if (step == 0)
+            return KEA_IO_ERROR;
+    }
+    return KEA_OK;
+}
+
+static void kea_close_open_file(void *context)
+{
+    kea_open_file *file = (kea_open_file *)context;
+    kea_close_handle(&file->handle);
+    file->options.release(file->options.context, file);
+}
+
+kea_status kea_attach_file(kea_pack *pack, const char *path)
+{
+    kea_open_file *file = NULL;
+    kea_handle handle;
+    kea_status status = kea_open_handle(pack, path, &handle);
+    if (status != KEA_OK)
+        return status;
+    /* A larger mapping would leave a 32-bit game too few addresses. */
+    if (pack->size > 0 && pack->size <= SIZE_MAX / 2)
+        pack->owned = kea_map_handle(&handle, (size_t)pack->size);
+    if (!pack->owned)
+        file = (kea_open_file *)kea_allocate(pack, sizeof *file);
+    if (!file) {
+        kea_close_handle(&handle);
+        pack->bytes = (const unsigned char *)pack->owned;
+        pack->mapped_size = (size_t)pack->size;
+        return pack->owned ? KEA_OK : KEA_OUT_OF_MEMORY;
+    }
+    file->handle = handle;
+    file->start = 0;
+    file->options = pack->options;
+    pack->io.context = file;
+    pack->io.read = kea_read_open_file;
+    pack->io.close = kea_close_open_file;
+    return KEA_OK;
+}
+
+int kea_owns_io(const kea_pack *pack)
+{
+    return pack->io.read == kea_read_open_file;
+}
+
+void kea_skip_bytes(kea_pack *pack, uint64_t count)
+{
+    if (kea_owns_io(pack))
+        ((kea_open_file *)pack->io.context)->start += count;
+    else
+        pack->bytes += (size_t)count;
+}

@@ -32,4 +32,20 @@ for _, case in ipairs { { "zlib", "deflated" }, { "zstd", "deflated" }, { "none"
   compare(("Find and read, %s: PhysicsFS, %s"):format(case[1], case[2]), 0.25, "read",
     ("%s/build/%s/game.kea"):format(small, case[1]), ("%s/%s.zip"):format(small, case[2]))
 end
+
+local level = data.folder("level", function(dir)
+  local tiles = {}
+  math.randomseed(1)
+  for i = 1, 1000000 do
+    tiles[i] = i > 1 and math.random(4) > 1 and tiles[i - 1] or math.random(200)
+  end
+  shell.must { "mkdir", "-p", dir .. "/assets" }
+  shell.write(dir .. "/assets/level.csv", table.concat(tiles, ","))
+  shell.must { "cp", small .. "/keapack.lua", dir }
+end)
+for _, codec in ipairs { "zlib", "zstd", "none" } do
+  shell.must(data.keapack .. " pack " .. codec, { dir = level })
+  compare(("A stream byte by byte, %s: fgetc"):format(codec), 2, "stream",
+    ("%s/build/%s/game.kea"):format(level, codec), level .. "/assets/level.csv")
+end
 shell.must { "rm", "-rf", data.graph(1000000) .. "/build" }

@@ -56,6 +56,20 @@ SIGNATURE(kea_asset_tags, kea_status, const kea_pack *, const kea_asset *, kea_t
 SIGNATURE(kea_assets_of_set, kea_status, const kea_pack *, const AssetSetID *, kea_asset *, size_t,
           size_t *);
 SIGNATURE(kea_tags_within, void, kea_tags *, const AssetSetID *);
+SIGNATURE(kea_open_at, kea_status, const char *, uint64_t, const kea_options *, kea_pack **);
+SIGNATURE(kea_open_appended, kea_status, const char *, const kea_options *, kea_pack **);
+SIGNATURE(kea_mount_at, kea_status, kea_pack *, const char *, uint64_t);
+SIGNATURE(kea_find_relative, kea_status, const kea_pack *, const kea_asset *, const char *,
+          kea_asset *);
+SIGNATURE(kea_list, kea_status, const kea_pack *, const char *, kea_list_entry *, size_t, size_t *);
+SIGNATURE(kea_load, kea_status, const kea_pack *, const kea_asset *, void **);
+SIGNATURE(kea_free, void, const kea_pack *, void *);
+SIGNATURE(kea_stream_open, kea_status, const kea_pack *, const kea_asset *, kea_stream **);
+SIGNATURE(kea_stream_close, void, kea_stream *);
+SIGNATURE(kea_stream_read, kea_status, kea_stream *, void *, size_t, size_t *);
+SIGNATURE(kea_stream_seek, void, kea_stream *, uint64_t);
+SIGNATURE(kea_stream_tell, uint64_t, const kea_stream *);
+SIGNATURE(kea_stream_size, uint64_t, const kea_stream *);
 SIGNATURE(kea_footer_size, size_t, size_t, size_t);
 SIGNATURE(kea_write_footer, kea_status, const uint64_t *, size_t, const uint64_t *, size_t, void *,
           size_t);
@@ -253,6 +267,12 @@ FIELD(kea_tags, type, 0, 4);
 FIELD(kea_tags, count, 4, 4);
 FIELD(kea_tags, pairs, 8, 256);
 FIELD(kea_tags, set, 264, 8);
+
+VALUE(KEA_NO_NAMES, 17);
+SIZE(kea_list_entry, 96);
+FIELD(kea_list_entry, name, 0, 8);
+FIELD(kea_list_entry, asset, 8, 64);
+FIELD(kea_list_entry, is_folder, 72, 4);
 
 SIZE(kea_tag, 48);
 FIELD(kea_tag, key, 0, 8);

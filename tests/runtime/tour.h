@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_ANSWERS = 400, ROOM = 16, MOST_BYTES = 8192 };
+enum { MOST_ANSWERS = 500, ROOM = 16, MOST_BYTES = 8192 };
 
 /* FROM_INDEX marks an answer that only the checksum of the whole index guards. */
 typedef enum guard { FROM_RECORD, FROM_INDEX } guard;
@@ -84,6 +84,41 @@ static inline void tour_bytes(tour *log, const kea_pack *pack, const kea_asset *
     note(log, "kea_view", status, FROM_RECORD, view, size);
 }
 
+static inline void tour_copies(tour *log, const kea_pack *pack, const kea_asset *asset)
+{
+    unsigned char bytes[MOST_BYTES];
+    kea_stream *stream;
+    void *whole;
+    size_t done = 0;
+    ASK(FROM_RECORD, whole, asset->size + 1, kea_load, pack, asset, &whole);
+    kea_free(pack, whole);
+    kea_status status = kea_stream_open(pack, asset, &stream);
+    if (status == KEA_OK) {
+        kea_stream_seek(stream, asset->size / 3);
+        status = kea_stream_read(stream, bytes, sizeof bytes, &done);
+    }
+    note(log, "kea_stream_read", status, FROM_RECORD, bytes, done);
+    kea_stream_close(stream);
+}
+
+static inline void tour_folders(tour *log, const kea_pack *pack)
+{
+    kea_list_entry entries[ROOM];
+    uint64_t facts[ROOM];
+    size_t count;
+    kea_status status = kea_list(pack, "", entries, ROOM, &count);
+    for (size_t i = 0; i < shown(count); i++)
+        facts[i] = hash_text(entries[i].name) + entries[i].asset.guid;
+    note(log, "kea_list", status, FROM_INDEX, facts, shown(count) * sizeof *facts);
+
+    char long_path[2000] = "";
+    kea_asset asset = {.name = "a/b"};
+    strcpy((char *)memset(long_path + 2, '/', 1500) + 1500, "text");
+    memset(long_path, '.', 2);
+    note_found(log, "kea_find_relative", kea_find_relative(pack, &asset, long_path, &asset),
+               &asset);
+}
+
 static inline void tour_facts(tour *log, const kea_pack *pack, const kea_asset *asset)
 {
     kea_image_info image;
@@ -117,6 +152,7 @@ static inline void tour_asset(tour *log, const kea_pack *pack, const char *name)
     note_found(log, "kea_find_guid", kea_find_guid(pack, id[1], &asset), &asset);
     note_found(log, "kea_find_name", kea_find_name(pack, name, &asset), &asset);
     tour_bytes(log, pack, &asset);
+    tour_copies(log, pack, &asset);
     tour_facts(log, pack, &asset);
 }
 
@@ -157,4 +193,5 @@ static inline void tour_pack(tour *log, const kea_pack *pack)
     for (size_t i = 0; i < KP_COUNT(every_name); i++)
         tour_asset(log, pack, every_name[i]);
     tour_searches(log, pack);
+    tour_folders(log, pack);
 }

@@ -108,6 +108,26 @@ static bool is_ok(const playing *game, kea_status status)
 /* An ID's record, of which the runtime reads only the second word. */
 #define ID(type, guid) ((const type *)(const uint64_t[4]){0, (guid)})
 
+/* `start` holds the asset's first `size` bytes. */
+static void read_copies(const kea_pack *pack, const kea_asset *asset, const uint8_t *start,
+                        size_t size)
+{
+    uint8_t bytes[KEA_LEAST_BLOCK_SIZE + 1];
+    kea_stream *stream;
+    void *whole;
+    if (size == asset->size) {
+        REQUIRE(kea_load(pack, asset, &whole) == KEA_OK && memcmp(whole, start, size) == 0);
+        kea_free(pack, whole);
+    }
+    REQUIRE(kea_stream_open(pack, asset, &stream) == KEA_OK);
+    for (size_t at = 0, done = 0; at < size; at += done) {
+        size_t length = size - at < sizeof bytes ? (size - at + 1) / 2 : sizeof bytes;
+        REQUIRE(kea_stream_read(stream, bytes, length, &done) == KEA_OK && done == length);
+        REQUIRE(memcmp(bytes, start + at, done) == 0);
+    }
+    kea_stream_close(stream);
+}
+
 static void read_bytes(const playing *game, const kea_asset *asset)
 {
     size_t size = asset->size < MOST_READ ? asset->size : MOST_READ, third = size / 3;
@@ -116,6 +136,7 @@ static void read_bytes(const playing *game, const kea_asset *asset)
     if (is_ok(game, kea_read(game->pack, asset, 0, whole, size))) {
         REQUIRE(kea_read(game->pack, asset, size - third, part, third) == KEA_OK);
         REQUIRE(memcmp(part, whole + size - third, third) == 0);
+        read_copies(game->pack, asset, whole, size);
         if (is_ok(game, kea_view(game->pack, asset, &view)))
             REQUIRE(memcmp(view, whole, size) == 0);
         if (asset->type == KEA_TYPE_SSWM)
@@ -167,6 +188,26 @@ static void read_tags(const playing *game, const kea_asset *asset)
     REQUIRE(!game->is_verified || query.count == 0 || count > 0);
 }
 
+static void list_folder(const playing *game, const char *folder)
+{
+    kea_list_entry entries[MOST_LISTED];
+    size_t count;
+    is_ok(game, kea_list(game->pack, folder, entries, MOST_LISTED, &count));
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++)
+        REQUIRE(!strchr(entries[i].name, '/'));
+}
+
+static void follow_name(const playing *game, const kea_asset *asset)
+{
+    const char *slash = strrchr(asset->name, '/');
+    char *folder = strndup(asset->name, slash ? (size_t)(slash - asset->name) : 0);
+    kea_asset found;
+    list_folder(game, folder);
+    is_ok(game, kea_find_relative(game->pack, asset, asset->name, &found));
+    is_ok(game, kea_find_relative(game->pack, asset, "../a/./b", &found));
+    free(folder);
+}
+
 static void read_asset(const playing *game, const kea_asset *asset)
 {
     const kea_pack *pack = game->pack;
@@ -185,6 +226,8 @@ static void read_asset(const playing *game, const kea_asset *asset)
     is_ok(game, kea_asset_weak(pack, asset, guids, MOST_LISTED, &count));
     if (is_ok(game, kea_load_order(pack, asset, listed, MOST_LISTED, &count)))
         REQUIRE(count > 0 && count <= kea_asset_count(pack));
+    if (asset->name)
+        follow_name(game, asset);
     read_tags(game, asset);
     read_info(game, asset);
     read_bytes(game, asset);
@@ -260,12 +303,25 @@ static void verify_on_disk(const uint8_t *data, const extent *files, size_t coun
     kea_close(pack);
 }
 
+static void play_inside(const uint8_t *data, size_t size, const extent *files, size_t count)
+{
+    kea_pack *pack;
+    fuzz_write("joined", data, size);
+    if (kea_open_appended("joined", NULL, &pack) == KEA_OK)
+        list_folder(&(playing){pack, false}, "");
+    kea_close(pack);
+    if (kea_open_at("joined", 0, NULL, &pack) == KEA_OK)
+        kea_mount_at(pack, "joined", files[count - 1].start);
+    kea_close(pack);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     extent files[MOST_FILES];
     size_t count = split(data, size, files);
     if (count > 0) {
         play_in_memory(data, files, count);
+        play_inside(data, size, files, count);
         verify_on_disk(data, files, count);
     }
     return 0;
