@@ -100,7 +100,7 @@ check.test("an edit changes one page, a patch holds it, and warm equals cold", f
     check.equal(patch.pack_bytes, diff.patch_bytes)
     folder:ok("verify", "old.kea", "patch.kea")
     check.equal(folder:json("diff", "old.kea", "patch.kea").changed, diff.changed)
-    folder:sh({ shell.keapack, "pack", "all", "-o", "cold.kea" }, { KEAPACK_CACHE = "cold" .. name })
+    folder:sh({ shell.keapack, "pack", "all", "-o", "cold.kea" }, { KEAPACK_CACHE = "c" .. name })
     assert(folder:read "cold.kea" == folder:read(PACK))
     folder:write { ["assets/" .. name] = old }
   end
@@ -129,10 +129,12 @@ check.test("an add-on has pages of its own, which stay right under a patch", fun
     sku "one" { code = false, keep = { "1*", "3*" }, base = "main" }
     sku "two" { code = false, keep = "4*", base = "main" }]]
   for _, sku in ipairs { "main", "one", "two" } do folder:ok("pack", sku) end
-  check.equal(colors_in(folder, "build/one/game.kea"), { 3, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39 })
+  check.equal(colors_in(folder, "build/one/game.kea"),
+    { 3, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39 })
   folder:write { ["assets/100.tga"] = picture(100, 30, 30) }
   folder:ok("pack", "main", "--base", "build/main/game.kea", "-o", "patch.kea")
-  folder:ok("verify", "build/main/game.kea", "build/one/game.kea", "build/two/game.kea", "patch.kea")
+  folder:ok("verify", "build/main/game.kea", "build/one/game.kea", "build/two/game.kea",
+    "patch.kea")
 end)
 
 check.test("images weigh their share of a page", function()
@@ -159,7 +161,8 @@ check.test("a page is cooked from a PNG, by the SKU's cooker, and once", functio
   folder:write { convert = '#!/bin/sh\n$1 "$2" > "$3"\n' }:sh "chmod +x convert"
   local size = folder:json("pack", "all").pages[1]
   local assets = listing(folder)
-  local pixels, place = folder:ok("cat", PACK, "world#0"):match "ENDHDR\n(.*)", assets["b.ppm"].atlas
+  local pixels = folder:ok("cat", PACK, "world#0"):match "ENDHDR\n(.*)"
+  local place = assets["b.ppm"].atlas
   local at = (place.y * size.width + place.x) * 4
   check.equal({ assets["world#0"].type, size.width % 4, size.height % 4 }, { "binary", 0, 0 })
   check.equal(pixels:sub(at + 1, at + 4), "abc\255")
@@ -181,7 +184,7 @@ check.test("slips are named", function()
     ['atlas "w" { from = "*.tga", cook = "bc" }'] = "there is no cooker 'bc'",
     ['atlas "w" { from = "a.tga" } atlas "W" { from = "b.tga" }'] = "declared twice",
     ['atlas "world" { from = "*.tga" }'] = "is the name of an asset",
-    ['atlas "w" { from = "**" } import "b.tga" { premultiply = true }'] = "'b.tga' is premultiplied",
+    ['atlas "w" { from = "**" } import "b.tga" { premultiply = true }'] = "is premultiplied",
     ['atlas "w" { from = "**" } cooker "cp" { run = { "cp", "{in}", "{out}" } } \z
       import "world*" { cook = "cp" }'] = "has a `cook` and is no bitmap",
   } do

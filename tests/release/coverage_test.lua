@@ -71,7 +71,6 @@ local function fields_given()
     end
     globals[word] = rawget(globals, word) or function() return declare end
   end
-  globals.atlas = function() return tostring end
   assert(loadfile(game.here .. "game/keapack.lua", "t", globals))()
   return given
 end
