@@ -71,7 +71,7 @@ static void add_page(kp_pages *pages, const group *g, uint32_t bin, const kp_ind
 {
     kp_rectangle bounds = kp_bounds_of(places);
     kp_page page = {g->atlas, g->images.items[0]->part, bin, bounds.width, bounds.height};
-    for (size_t i = 0; i < members->count; i++) {
+    for (size_t i = 0; i < members->count && i < places->count; i++) {
         kp_atlas_image *image = g->images.items[members->items[i]];
         image->page = (uint32_t)pages->count;
         image->x = places->items[i].x + g->atlas->extrude;

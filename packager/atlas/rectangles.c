@@ -40,7 +40,7 @@ static uint64_t score_of(uint64_t used, uint64_t area)
 {
     enum { WEIGHT_OF_WASTE = 6 };
     uint64_t score = used << 6;
-    for (int i = 0; i < WEIGHT_OF_WASTE; i++)
+    for (int i = 0; area && i < WEIGHT_OF_WASTE; i++)
         score = score * used / area;
     return score + 1;
 }

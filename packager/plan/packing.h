@@ -4,6 +4,9 @@
 
 #include "packager/plan/plan.h"
 
+/* It fills 24 bits, and is above KP_MOST_ASSETS. */
+enum { KP_MOST_PAGES = 0xffffff };
+
 /* The room that an asset takes in a pack. The record stores these bytes as they are. */
 typedef struct kp_asset_size {
     uint64_t size;      /* as the game reads it */

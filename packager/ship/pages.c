@@ -211,7 +211,7 @@ static void weigh_images(const paging *p)
             image->y};
         own->content = kp_hash(place, sizeof place);
         own->stored = sizes[kp_table_get(&by_place, place_key(image))].stored;
-        own->page = image->page + 1;
+        own->page = (image->page + 1) & KP_MOST_PAGES;
     }
     kp_table_free(&by_place);
 }

@@ -37,7 +37,7 @@ static void take_stock(kp_shipment *shipment, const kp_ship_request *request,
             inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
         packing->sizes[entry->asset] =
             (kp_asset_size){prepared.payload.size, prepared.room, prepared.payload.digest.low,
-                            prepared.type, .file = KP_NONE};
+                            (uint8_t)prepared.type, .file = KP_NONE};
     }
 }
 
