@@ -1,7 +1,9 @@
 /* Shows a picture on a map for as long as a sound plays, all from the pack. */
 #include "assets.h"
 #include "kea_sdl.h"
+
 #include "map_sdl.h"
+#include <SDL2/SDL.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +20,7 @@ static void require(int holds, const char *what)
 static SDL_Surface *paint_map(const kea_pack *pack, const AssetID *id)
 {
     size_t size;
-    void *bytes = SDL_LoadFile_RW(open_asset_rw(pack, id), &size, 1);
+    void *bytes = SDL_LoadFile_RW(kea_sdl_get(pack, id), &size, 1);
     kea_world world;
     require(bytes && kea_world_open(bytes, size, &world) == KEA_OK, "load the map");
 
@@ -37,7 +39,7 @@ static SDL_Surface *paint_map(const kea_pack *pack, const AssetID *id)
 
 static void show(const kea_pack *pack, const AssetID *id, SDL_Surface *map, SDL_Window *window)
 {
-    SDL_Surface *picture = SDL_LoadBMP_RW(open_asset_rw(pack, id), 1);
+    SDL_Surface *picture = SDL_LoadBMP_RW(kea_sdl_get(pack, id), 1);
     require(picture != NULL, "load the picture");
     printf("picture: %d x %d\n", picture->w, picture->h);
 
@@ -54,7 +56,7 @@ static void play(const kea_pack *pack, const AssetID *id)
     SDL_AudioSpec format;
     Uint8 *samples;
     Uint32 size;
-    require(SDL_LoadWAV_RW(open_asset_rw(pack, id), 1, &format, &samples, &size) != NULL,
+    require(SDL_LoadWAV_RW(kea_sdl_get(pack, id), 1, &format, &samples, &size) != NULL,
             "load the sound");
     printf("sound: %u bytes at %d Hz\n", (unsigned)size, format.freq);
 
@@ -73,7 +75,7 @@ int main(int argc, char **argv)
         fputs("usage: viewer PACK [MAP.bmp]\n", stderr);
         return 2;
     }
-    kea_pack *pack = open_pack_rw(SDL_RWFromFile(argv[1], "rb"));
+    kea_pack *pack = kea_sdl_open_pack(SDL_RWFromFile(argv[1], "rb"), NULL);
     require(pack != NULL, "open the pack");
 
     require(SDL_Init(SDL_INIT_VIDEO | SDL_INIT_AUDIO) == 0, "start SDL");
