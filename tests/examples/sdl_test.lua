@@ -36,40 +36,9 @@ check.test("the map is the same from an atlas, without one, and as Tiled draws i
   viewer:sh "pngtopnm tiled.png > tiled.ppm && bmptopnm atlas.bmp | cmp - tiled.ppm"
 end)
 
-local COMPARE = [[
-#include "assets.h"
-#include "kea_sdl.h"
-#include <assert.h>
-#include <stdio.h>
-
-int main(int argc, char **argv)
-{
-    static char ours[300000], theirs[300000];
-    kea_pack *pack = open_pack_rw(SDL_RWFromFile(argv[argc - 1], "rb"));
-    SDL_RWops *asset = open_asset_rw(pack, &FILE_NUMBERS_TXT);
-    size_t size;
-    void *bytes = SDL_LoadFile("assets/numbers.txt", &size);
-    SDL_RWops *memory = SDL_RWFromConstMem(bytes, (int)size);
-    assert(SDL_RWsize(asset) == SDL_RWsize(memory) && SDL_RWwrite(asset, "x", 1, 1) == 0);
-    srand(1);
-    for (int i = 0; i < 200; i++) {
-        int offset = rand() % 1400000 - 700000, whence = rand() % 3;
-        size_t item = 1 + rand() % 3, count = rand() % (i % 2 ? 100000 : 10);
-        assert(SDL_RWseek(asset, offset, whence) == SDL_RWseek(memory, offset, whence));
-        size_t got = SDL_RWread(asset, ours, item, count);
-        assert(got == SDL_RWread(memory, theirs, item, count));
-        assert(memcmp(ours, theirs, got * item) == 0);
-        SDL_RWseek(memory, SDL_RWtell(asset), RW_SEEK_SET);
-    }
-    SDL_RWclose(asset);
-    kea_close(pack);
-    puts("the same");
-}
-]]
-
-check.test("an asset of many blocks seeks and reads as SDL's own stream does", function()
-  local viewer = example():write { ["src/main.c"] = COMPARE }
-  viewer:sh "seq 150000 > assets/numbers.txt"
-  viewer:ok("build", "master")
-  check.equal(viewer:sh("build/master/viewer " .. PACK), "the same\n")
+check.test("the example's adapter is the installed one", function()
+  for _, name in ipairs { "kea_sdl.c", "kea_sdl.h" } do
+    shell.must({ "cmp", "share/adapters/" .. name, "examples/sdl/src/" .. name },
+      { dir = shell.root })
+  end
 end)

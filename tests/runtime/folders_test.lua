@@ -5,6 +5,7 @@ local shell = require "support.shell"
 
 local PROGRAM = [[
 #include "kea.h"
+#include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -25,6 +26,22 @@ static void print_tree(const char *folder)
         if (entries[i].is_folder)
             print_tree(path);
     }
+}
+
+/* Prints what a stream gives, which must be what kea_load gives. */
+static void print_asset(const kea_asset *asset)
+{
+    char text[99] = "";
+    kea_stream *stream;
+    void *whole;
+    size_t done;
+    kea_status status = kea_stream_open(pack, asset, &stream);
+    assert(kea_load(pack, asset, &whole) == status);
+    if (status == KEA_OK)
+        assert(!kea_stream_read(stream, text, sizeof text - 1, &done) && !strcmp(text, whole));
+    puts(status == KEA_OK ? text : kea_status_text(status));
+    kea_stream_close(stream);
+    kea_free(pack, whole);
 }
 
 static void *list_top(void *unused)
@@ -48,6 +65,8 @@ int main(int count, char **arguments)
             return 1;
         if (strcmp(arguments[i], "list") == 0)
             print_tree(arguments[++i]);
+        if (strcmp(arguments[i], "read") == 0 && !kea_find_name(pack, arguments[++i], &asset))
+            print_asset(&asset);
         if (strcmp(arguments[i], "from") == 0 && !kea_find_name(pack, arguments[++i], &asset)) {
             kea_status status = kea_find_relative(pack, &asset, arguments[++i], &asset);
             puts(status == KEA_OK && asset.name ? asset.name : kea_status_text(status));
@@ -106,4 +125,15 @@ check.test("a patched pack lists as a whole one does", function()
     check.equal(ask("base.kea", "mount", "patch.kea", "list", "", "list", "a/b/"),
       ask("whole.kea", "list", "", "list", "a/b/"))
   end
+end)
+
+check.test("an image in an atlas is listed, but neither loads nor streams", function()
+  local art = Folder.new {
+    ["keapack.lua"] = [[project { name = "g" } import "art/*" { type = "bitmap" }
+      atlas "page" { from = "art/**" } sku "s" { code = false, keep = "**" }]],
+    ["assets/art/a.tga"] = "\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\32\40bbb\255",
+  }
+  art:ok("pack", "s", "-o", "g.kea")
+  check.equal(ask(art.path .. "/g.kea", "list", "", "read", "art/a.tga"),
+    "art/\nart/a.tga\npage#0\nthe image's pixels are on a page of an atlas\n")
 end)

@@ -1,9 +1,7 @@
 /* Shows a picture on a map for as long as a sound plays, all from the pack. */
 #include "assets.h"
 #include "kea_sdl.h"
-
 #include "map_sdl.h"
-#include <SDL2/SDL.h>
 
 #include <stdio.h>
 #include <stdlib.h>
