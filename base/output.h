@@ -41,6 +41,10 @@ bool kp_output_commit_all(kp_output *outputs, size_t count, kp_diag *diag);
 /* Opens, writes and commits, for a file that can be made again and so need not be durable. */
 bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *diag);
 
+/* Adds to a file that exists. A reader may see any start of the bytes, and a failure may leave one.
+ */
+bool kp_append_to_file(const char *path, const void *bytes, size_t size, kp_diag *diag);
+
 /* Makes a new file under its own name, for contents that show by themselves whether they are
  * whole. Close it with kp_output_close, or abandon it. */
 bool kp_output_create(kp_output *output, const char *path, kp_diag *diag);

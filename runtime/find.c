@@ -11,6 +11,8 @@ static int kea_record_is_whole(const unsigned char *record)
 
 size_t kea_asset_count(const kea_pack *pack)
 {
+    if (pack->overlay)
+        return pack->overlay->asset_count;
     return pack->stack ? pack->stack->asset_count : pack->sections[KEA_ASSETS].count;
 }
 
@@ -41,21 +43,27 @@ static kea_status kea_miss(kea_asset *out, kea_status status)
     return status;
 }
 
-kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
+kea_status kea_describe_lower(const kea_pack *pack, size_t lower, uint32_t index, kea_asset *out)
 {
     const kea_stack *stack = pack->stack;
+    if (!stack)
+        return kea_describe(pack, (uint32_t)lower, index, out);
+    return kea_describe(stack->files[stack->assets[lower].file], stack->assets[lower].record, index,
+                        out);
+}
+
+kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out)
+{
     if (index >= kea_asset_count(pack))
         return kea_miss(out, KEA_NOT_FOUND);
-    if (!stack)
-        return kea_describe(pack, (uint32_t)index, (uint32_t)index, out);
-    return kea_describe(stack->files[stack->assets[index].file], stack->assets[index].record,
-                        (uint32_t)index, out);
+    return pack->overlay ? kea_overlaid_at(pack, index, out)
+                         : kea_describe_lower(pack, index, (uint32_t)index, out);
 }
 
 kea_status kea_record_of(const kea_pack **pack, const kea_asset *asset,
                          const unsigned char **record)
 {
-    if (asset->file >= kea_file_count(*pack))
+    if (!kea_has_file(*pack, asset->file))
         return KEA_BAD_ARGUMENT;
     *pack = kea_file(*pack, asset->file);
     if (asset->record >= (*pack)->sections[KEA_ASSETS].count)
@@ -100,12 +108,17 @@ static kea_status kea_search_stack(const kea_pack *pack, uint64_t guid, kea_asse
     size_t index = kea_seek(stack->assets, bucket[0], bucket[1] - bucket[0], guid);
     if (index == bucket[1] || stack->assets[index].guid != guid)
         return kea_miss(out, KEA_NOT_FOUND);
-    return kea_asset_at(pack, index, out);
+    return kea_describe_lower(pack, index, (uint32_t)index, out);
+}
+
+kea_status kea_search_lower(const kea_pack *pack, uint64_t guid, kea_asset *out)
+{
+    return pack->stack ? kea_search_stack(pack, guid, out) : kea_search_file(pack, guid, out);
 }
 
 kea_status kea_search(const kea_pack *pack, uint64_t guid, kea_asset *out)
 {
-    return pack->stack ? kea_search_stack(pack, guid, out) : kea_search_file(pack, guid, out);
+    return pack->overlay ? kea_search_overlaid(pack, guid, out) : kea_search_lower(pack, guid, out);
 }
 
 kea_status kea_tell(const kea_pack *pack, kea_lookup_kind kind, uint64_t guid, const char *name,

@@ -51,9 +51,9 @@ static kea_name_range kea_names_from(const kea_pack *file, const kea_prefix *pre
 static const char *kea_next_name(const kea_pack *pack, const kea_prefix *prefix, int skips)
 {
     kea_prefix least = {NULL, 0, 0};
-    uint32_t number;
-    for (number = 0; number < kea_file_count(pack); number++) {
-        kea_name_range range = kea_names_from(kea_file(pack, number), prefix, skips);
+    const kea_pack *file;
+    for (file = pack; file; file = kea_file_after(pack, file)) {
+        kea_name_range range = kea_names_from(file, prefix, skips);
         if (range.count && (!least.text || kea_compare_prefix(range.first->whole, &least) < 0)) {
             least.text = range.first->whole;
             least.length = strlen(least.text);
@@ -66,9 +66,9 @@ static const char *kea_next_name(const kea_pack *pack, const kea_prefix *prefix,
 static kea_status kea_find_subfolder(const kea_pack *pack, const kea_prefix *prefix, size_t start,
                                      kea_list_entry *out)
 {
-    uint32_t number;
-    for (number = 0; number < kea_file_count(pack); number++) {
-        kea_name_range range = kea_names_from(kea_file(pack, number), prefix, 0);
+    const kea_pack *file;
+    for (file = pack; file; file = kea_file_after(pack, file)) {
+        kea_name_range range = kea_names_from(file, prefix, 0);
         for (; range.count && kea_compare_prefix(range.first->whole, prefix) == 0;
              range.first++, range.count--) {
             kea_asset asset;
@@ -133,14 +133,14 @@ kea_status kea_list(const kea_pack *pack, const char *folder, kea_list_entry *ou
     kea_status status = KEA_OK;
     const kea_name *names;
     kea_prefix prefix;
-    uint32_t number;
+    const kea_pack *file;
     prefix.length = strlen(folder);
     while (prefix.length > 0 && kea_is_slash(folder[prefix.length - 1]))
         prefix.length--;
     prefix.text = prefix.length ? folder : NULL;
     prefix.is_folder = 1;
-    for (number = 0; status == KEA_OK && number < kea_file_count(pack); number++)
-        status = kea_sorted_names(kea_file(pack, number), &names);
+    for (file = pack; status == KEA_OK && file; file = kea_file_after(pack, file))
+        status = kea_sorted_names(file, &names);
     if (status == KEA_OK)
         status = kea_list_folder(pack, &prefix, most, out, capacity, &listed);
     if (count)

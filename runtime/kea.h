@@ -1,9 +1,9 @@
 /* libkea: finds assets in a KEA pack. C11, callable from C++.
  *
- * There is no global state. Any number of threads may use one open pack at once; only kea_close
- * and mounting must run alone. Strings belong to the pack and live until kea_close. Pointer
- * arguments must not be NULL unless their function says so. Fields called `reserved` are zero and
- * not yours to use. */
+ * There is no global state. Any number of threads may use one open pack at once; only kea_close,
+ * kea_refresh and mounting must run alone. Strings belong to the pack, and live until kea_close or
+ * a refresh that changes something. Pointer arguments must not be NULL unless their function says
+ * so. Fields called `reserved` are zero and not yours to use. */
 #ifndef KEA_H
 #define KEA_H
 
@@ -190,6 +190,21 @@ typedef struct kea_pack_info {
 } kea_pack_info;
 
 void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out);
+
+/* ---- While the game runs ---- */
+
+/* Takes in what `keapack watch` has published, and any file of the pack that was built anew. Call
+ * it once a frame: with nothing new, it costs one stat, and one for each mounted patch or add-on.
+ * It follows the paths given to kea_open and kea_mount, so those must still lead to the files.
+ * `changed`, which may be NULL, gets the length of the list from kea_changes. Unless that is 0,
+ * all that was got from the pack before is void: assets, strings, views and streams.
+ * A failure changes nothing. It is tried again when a file changes, or for KEA_OUT_OF_MEMORY and
+ * KEA_IO_ERROR at the next call. No other function reads what `keapack watch` publishes. */
+kea_status kea_refresh(kea_pack *pack, size_t *changed);
+
+/* The GUIDs of the assets that the last refresh added, changed or removed, ascending. Sets `*count`
+ * to their number, and fills `out` with the first `capacity`. Allocates nothing. */
+kea_status kea_changes(const kea_pack *pack, uint64_t *out, size_t capacity, size_t *count);
 
 /* ---- Finding assets ----
  *

@@ -163,6 +163,19 @@ enum {
 };
 enum { KEA_FOOTER_VERSION = 1, KEA_MOST_FOOTER_GUIDS = 1 << 24 };
 
+/* Updates lie end to end in a file named as the pack with this suffix. Each is a frame, then a
+ * patch. */
+#define KEA_LOG_SUFFIX ".live"
+#define KEA_FRAME_MAGIC "\211KEALIVE"
+enum {
+    KEA_FRAME_SERIES = 8, /* the same throughout one file, and another in the next */
+    KEA_FRAME_BASE = 16,  /* the pack's fingerprint */
+    KEA_FRAME_LENGTH = 32,
+    KEA_FRAME_BODY_CHECK = 40, /* CRC-32 of the patch */
+    KEA_FRAME_CHECK = 44,      /* CRC-32 of the frame up to this field */
+    KEA_FRAME_SIZE = 48
+};
+
 /* The size of one item of a known section. */
 KEA_INLINE size_t kea_item_size(kea_section_id section)
 {

@@ -43,17 +43,15 @@ kea_status kea_asset_weak(const kea_pack *pack, const kea_asset *asset, uint64_t
 
 kea_status kea_holes(const kea_pack *pack, uint64_t *out, size_t capacity, size_t *count)
 {
-    size_t i;
-    if (!pack->stack)
-        return kea_copy_guids(pack, KEA_HOLES, 0, pack->sections[KEA_HOLES].count, out, capacity,
-                              count);
-    *count = pack->stack->hole_count;
-    for (i = 0; i < *count && i < capacity; i++)
-        out[i] = pack->stack->holes[i].guid;
+    kea_hole_cursor cursor = {0, 0};
+    uint64_t guid;
+    for (*count = 0; kea_next_hole(pack, &cursor, &guid); ++*count)
+        if (*count < capacity)
+            out[*count] = guid;
     return KEA_OK;
 }
 
-static kea_status kea_tag_at(const kea_pack *pack, uint32_t index, kea_tag *out)
+kea_status kea_tag_at(const kea_pack *pack, uint32_t index, kea_tag *out)
 {
     const unsigned char *key, *value;
     if (index >= pack->sections[KEA_TAG_VALUES].count)

@@ -153,10 +153,11 @@ static void kea_add_find(kea_finds *finds, uint32_t index)
     kea_asset *out = finds->out;
     size_t at = finds->count++;
     if (at < finds->capacity) {
-        for (; finds->pack->stack && at > 0 && out[(at - 1) / 2].index < index; at = (at - 1) / 2)
+        for (; !kea_is_one_file(finds->pack) && at > 0 && out[(at - 1) / 2].index < index;
+             at = (at - 1) / 2)
             out[at].index = out[(at - 1) / 2].index;
         out[at].index = index;
-    } else if (finds->pack->stack && finds->capacity > 0 && index < out[0].index) {
+    } else if (!kea_is_one_file(finds->pack) && finds->capacity > 0 && index < out[0].index) {
         kea_sink(out, finds->capacity, index);
     }
 }
@@ -167,7 +168,7 @@ static kea_status kea_hand_out(const kea_finds *finds, kea_lookup_kind kind, siz
     const kea_pack *pack = finds->pack;
     kea_asset *out = finds->out;
     size_t kept = finds->count < finds->capacity ? finds->count : finds->capacity, i;
-    for (i = kept; pack->stack && i > 1; i--) {
+    for (i = kept; !kea_is_one_file(pack) && i > 1; i--) {
         uint32_t last = out[i - 1].index;
         out[i - 1].index = out[0].index;
         kea_sink(out, i - 1, last);
@@ -230,10 +231,10 @@ kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset 
     kea_finds finds = kea_no_finds(pack, out, capacity);
     kea_status status = tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : KEA_OK;
     size_t best = 1;
-    uint32_t file;
+    const kea_pack *file;
     *winners = 0;
-    for (file = 0; status == KEA_OK && file < kea_file_count(pack); file++)
-        status = kea_match_file(&finds, kea_file(pack, file), tags, &best);
+    for (file = pack; status == KEA_OK && file; file = kea_file_after(pack, file))
+        status = kea_match_file(&finds, file, tags, &best);
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TAGS, winners) : status;
 }
 
@@ -245,7 +246,7 @@ static kea_status kea_list_type(kea_finds *finds, const kea_pack *file, uint64_t
         kea_open_range(file, kea_item(file, KEA_TYPES, (size_t)type), &list) != KEA_OK)
         return KEA_DAMAGED;
     /* One file hides nothing, so what does not fit need only be counted. */
-    for (i = 0; i < list.left && (finds->pack->stack || i < finds->capacity); i++) {
+    for (i = 0; i < list.left && (!kea_is_one_file(finds->pack) || i < finds->capacity); i++) {
         uint32_t record = kea_peek(&list, i), index;
         if (record >= file->sections[KEA_ASSETS].count ||
             (i < finds->capacity && kea_item(file, KEA_ASSETS, record)[KEA_ASSET_TYPE] != type))
@@ -263,10 +264,10 @@ kea_status kea_assets_of_type(const kea_pack *pack, const AssetTypeID *type, kea
 {
     kea_finds finds = kea_no_finds(pack, out, capacity);
     kea_status status = KEA_OK;
-    uint32_t file;
+    const kea_pack *file;
     *count = 0;
-    for (file = 0; status == KEA_OK && file < kea_file_count(pack); file++)
-        status = kea_list_type(&finds, kea_file(pack, file), kea_id_guid(type));
+    for (file = pack; status == KEA_OK && file; file = kea_file_after(pack, file))
+        status = kea_list_type(&finds, file, kea_id_guid(type));
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TYPE, count) : status;
 }
 

@@ -10,7 +10,7 @@ static int kea_is_file(const kea_pack *file, const unsigned char *fingerprint)
 
 /* In a stack, damage that hides an asset would bare an older one, so each index is checked whole.
  */
-static kea_status kea_check_index(const kea_pack *file)
+kea_status kea_check_index(const kea_pack *file)
 {
     size_t size = (size_t)file->data_offset - KEA_HEADER_SIZE;
     uint32_t check = kea_crc32(file->bytes + KEA_HEADER_SIZE, size);
@@ -158,17 +158,20 @@ static void kea_discard(kea_pack *file)
     kea_close(file);
 }
 
-/* `path` is NULL for a pack that did not come from one. */
+kea_status kea_complete_open(kea_pack *pack, const char *path)
+{
+    kea_status status = kea_kind(pack) == KEA_PACK_WHOLE ? KEA_OK : KEA_NEEDS_BASE;
+    /* Only a lone file that is read in place opens in constant time. */
+    if (status == KEA_OK && (pack->io.read || pack->sections[KEA_VOLUMES].count))
+        status = kea_check_index(pack);
+    if (status == KEA_OK && path)
+        status = kea_link_volumes(pack, pack, path, kea_load_volume, pack);
+    return status == KEA_OK ? kea_restack(pack, 1) : status;
+}
+
 static kea_status kea_finish_open(kea_pack **pack, const char *path)
 {
-    kea_status status = kea_kind(*pack) == KEA_PACK_WHOLE ? KEA_OK : KEA_NEEDS_BASE;
-    /* Only a lone file that is read in place opens in constant time. */
-    if (status == KEA_OK && ((*pack)->io.read || (*pack)->sections[KEA_VOLUMES].count))
-        status = kea_check_index(*pack);
-    if (status == KEA_OK && path)
-        status = kea_link_volumes(*pack, *pack, path, kea_load_volume, *pack);
-    if (status == KEA_OK)
-        status = kea_restack(*pack, 1);
+    kea_status status = kea_complete_open(*pack, path);
     if (status != KEA_OK) {
         kea_discard(*pack);
         *pack = NULL;
@@ -176,7 +179,7 @@ static kea_status kea_finish_open(kea_pack **pack, const char *path)
     return status;
 }
 
-static kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *path)
+kea_status kea_finish_mount(kea_pack *pack, kea_pack *file, const char *path)
 {
     kea_pack *last = kea_last_file(pack);
     kea_status status = kea_check_index(file);

@@ -16,7 +16,15 @@ static void kea_default_release(void *context, void *memory)
     free(memory);
 }
 
-static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
+void kea_start_file(kea_pack *file, const kea_options *options)
+{
+    memset(file, 0, sizeof *file);
+    file->options = *options;
+    file->spare_decoder = &file->decoder;
+    file->head = file;
+}
+
+kea_status kea_new_pack(const kea_options *given, kea_pack **out)
 {
     kea_options options;
     *out = NULL;
@@ -35,10 +43,7 @@ static kea_status kea_new_pack(const kea_options *given, kea_pack **out)
     *out = (kea_pack *)options.allocate(options.context, sizeof **out);
     if (!*out)
         return KEA_OUT_OF_MEMORY;
-    memset(*out, 0, sizeof **out);
-    (*out)->options = options;
-    (*out)->spare_decoder = &(*out)->decoder;
-    (*out)->head = *out;
+    kea_start_file(*out, &options);
     return KEA_OK;
 }
 
@@ -129,13 +134,33 @@ static kea_status kea_close_on_failure(kea_status status, kea_pack **pack)
     return status;
 }
 
+kea_status kea_keep_path(kea_pack *file, const char *path)
+{
+    size_t length = strlen(path);
+    file->path = (char *)kea_allocate(file, 2 * length + 1 + sizeof KEA_LOG_SUFFIX);
+    if (!file->path)
+        return KEA_OUT_OF_MEMORY;
+    memcpy(file->path, path, length + 1);
+    memcpy(file->path + length + 1, path, length + 1);
+    memcpy(file->path + 2 * length + 1, KEA_LOG_SUFFIX, sizeof KEA_LOG_SUFFIX);
+    return KEA_OK;
+}
+
+kea_status kea_load_path_into(kea_pack *file, const char *path)
+{
+    kea_status status = path ? kea_keep_path(file, path) : KEA_BAD_ARGUMENT;
+    if (status == KEA_OK)
+        status = kea_attach_file(file, path);
+    if (status == KEA_OK)
+        status = file->bytes ? kea_load_in_place(file) : kea_load_through_io(file);
+    return status;
+}
+
 kea_status kea_load_path(const char *path, const kea_options *options, kea_pack **out)
 {
     kea_status status = kea_new_pack(options, out);
     if (status == KEA_OK)
-        status = path ? kea_attach_file(*out, path) : KEA_BAD_ARGUMENT;
-    if (status == KEA_OK)
-        status = (*out)->bytes ? kea_load_in_place(*out) : kea_load_through_io(*out);
+        status = kea_load_path_into(*out, path);
     return kea_close_on_failure(status, out);
 }
 
@@ -176,27 +201,57 @@ kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **
     return kea_close_on_failure(status, out);
 }
 
-static void kea_close_file(kea_pack *file)
+static void kea_empty_file(kea_pack *file)
 {
     kea_release(file, file->stack);
     kea_release(file, file->decoder);
     kea_release(file, file->sorted_names);
-    if (file->io.read)
+    kea_release(file, file->path);
+    if (file->is_borrowed)
+        return;
+    if (file->io.read || file->number >= KEA_FIRST_UPDATE)
         kea_release(file, file->owned);
     else if (file->owned)
         kea_unmap_file(file);
     if (file->io.close)
         file->io.close(file->io.context);
-    kea_release(file, file);
+}
+
+static void kea_close_files(kea_pack *file)
+{
+    while (file) {
+        kea_pack *next = file->next;
+        kea_empty_file(file);
+        kea_release(file, file);
+        file = next;
+    }
+}
+
+void kea_free_overlay(const kea_pack *pack, kea_overlay *overlay)
+{
+    size_t i;
+    if (!overlay)
+        return;
+    for (i = overlay->first_owned; i < overlay->file_count; i++)
+        kea_close_files(overlay->files[i]);
+    kea_release(pack, overlay);
+}
+
+void kea_empty(kea_pack *pack)
+{
+    kea_free_overlay(pack, pack->overlay);
+    kea_release(pack, pack->watch.changes);
+    kea_close_files(pack->absent_parts);
+    kea_empty_file(pack);
+    kea_close_files(pack->next);
 }
 
 void kea_close(kea_pack *pack)
 {
-    while (pack) {
-        kea_pack *next = pack->next;
-        kea_close_file(pack);
-        pack = next;
-    }
+    if (!pack)
+        return;
+    kea_empty(pack);
+    kea_release(pack, pack);
 }
 
 void kea_get_pack_info(const kea_pack *pack, kea_pack_info *out)

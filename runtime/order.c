@@ -75,26 +75,6 @@ static kea_status kea_enter(kea_walk *walk, const kea_asset *asset)
     return KEA_OK;
 }
 
-static int kea_is_hole(const kea_pack *pack, uint64_t guid)
-{
-    size_t low = 0, high = pack->sections[KEA_HOLES].count;
-    if (pack->stack) {
-        low = kea_seek(pack->stack->holes, 0, pack->stack->hole_count, guid);
-        return low < pack->stack->hole_count && pack->stack->holes[low].guid == guid;
-    }
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        uint64_t found = kea_load64(kea_item(pack, KEA_HOLES, middle));
-        if (found == guid)
-            return 1;
-        if (found < guid)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return 0;
-}
-
 kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
                           size_t capacity, size_t *count)
 {

@@ -16,6 +16,19 @@ size_t kea_seek(const kea_entry *entries, size_t first, size_t count, uint64_t g
     return first;
 }
 
+int kea_seek_item(const kea_pack *file, kea_section_id section, uint64_t guid, size_t *at)
+{
+    size_t count = file->sections[section].count, end = count;
+    for (*at = 0; *at < end;) {
+        size_t middle = *at + (end - *at) / 2;
+        if (kea_load64(kea_item(file, section, middle)) < guid)
+            *at = middle + 1;
+        else
+            end = middle;
+    }
+    return *at < count && kea_load64(kea_item(file, section, *at)) == guid;
+}
+
 /* Joins the run that ends at `middle` to the one that starts there. */
 static void kea_merge(kea_entry *entries, size_t middle, size_t end, kea_entry *spare)
 {
@@ -29,7 +42,7 @@ static void kea_merge(kea_entry *entries, size_t middle, size_t end, kea_entry *
 }
 
 /* Not qsort, which may go past the caller's allocator, and gains nothing from sorted runs. */
-static void kea_sort(kea_entry *entries, size_t count, kea_entry *spare)
+void kea_sort(kea_entry *entries, size_t count, kea_entry *spare)
 {
     size_t run, at;
     for (run = 1; run < count; run *= 2)
@@ -37,9 +50,7 @@ static void kea_sort(kea_entry *entries, size_t count, kea_entry *spare)
             kea_merge(entries + at, run, count - at < 2 * run ? count - at : 2 * run, spare);
 }
 
-/* Appends the GUIDs that start the items of a section. */
-static void kea_gather(const kea_pack *file, kea_section_id section, kea_entry *entries,
-                       size_t *count)
+void kea_gather(const kea_pack *file, kea_section_id section, kea_entry *entries, size_t *count)
 {
     size_t i;
     for (i = 0; i < file->sections[section].count; i++) {
@@ -133,11 +144,6 @@ static void kea_merge_holes(kea_stack *stack, const kea_pack *pack, kea_entry *s
     }
 }
 
-static void *kea_allocate_large(const kea_pack *pack, uint64_t size)
-{
-    return size == (size_t)size ? kea_allocate(pack, (size_t)size) : NULL;
-}
-
 /* The arrays follow it, the most aligned first. */
 static kea_stack *kea_new_stack(const kea_pack *pack, uint64_t files, uint64_t records,
                                 uint64_t holes)
@@ -196,5 +202,6 @@ kea_status kea_restack(kea_pack *pack, int checks_needs)
     }
     kea_release(pack, pack->stack);
     pack->stack = stack;
+    kea_place_overlay(pack);
     return KEA_OK;
 }

@@ -17,10 +17,10 @@
 
 typedef HANDLE kea_handle;
 
-static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *file)
+/* Writing is shared, because updates are appended to their file while games read it. */
+static kea_status kea_open_for(const kea_pack *pack, const char *path, DWORD access, HANDLE *file)
 {
     int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
-    LARGE_INTEGER size;
     WCHAR *wide;
     if (length <= 0)
         return KEA_BAD_ARGUMENT;
@@ -28,11 +28,35 @@ static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *
     if (!wide)
         return KEA_OUT_OF_MEMORY;
     MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, length);
-    *file = CreateFileW(wide, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+    *file = CreateFileW(wide, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                         OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
     kea_release(pack, wide);
-    if (*file == INVALID_HANDLE_VALUE)
-        return KEA_IO_ERROR;
+    return *file == INVALID_HANDLE_VALUE ? KEA_IO_ERROR : KEA_OK;
+}
+
+uint64_t kea_stamp_file(const kea_pack *pack, const char *path)
+{
+    BY_HANDLE_FILE_INFORMATION facts;
+    HANDLE file;
+    uint64_t stamp = 1;
+    kea_status status = kea_open_for(pack, path, 0, &file);
+    if (status != KEA_OK)
+        return status == KEA_OUT_OF_MEMORY; /* which does not show that it is absent */
+    if (GetFileInformationByHandle(file, &facts)) {
+        stamp = kea_mix(kea_mix(stamp, facts.nFileIndexLow), facts.nFileSizeLow);
+        stamp = kea_mix(stamp, facts.ftLastWriteTime.dwLowDateTime);
+        stamp = kea_mix(stamp, facts.ftLastWriteTime.dwHighDateTime);
+    }
+    CloseHandle(file);
+    return stamp | 1;
+}
+
+static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *file)
+{
+    LARGE_INTEGER size;
+    kea_status status = kea_open_for(pack, path, GENERIC_READ, file);
+    if (status != KEA_OK)
+        return status;
     if (!GetFileSizeEx(*file, &size)) {
         CloseHandle(*file);
         return KEA_IO_ERROR;
@@ -94,6 +118,28 @@ extern ssize_t pread64(int, void *, size_t, int64_t);
 #define KEA_OPEN_FLAGS (O_RDONLY | O_NONBLOCK)
 #endif
 
+/* Where a file's time is a timespec, `st_mtime` is a macro. A strict -std names it otherwise. */
+#if defined(__APPLE__) && defined(st_mtime)
+#define KEA_NANOSECONDS st_mtimespec.tv_nsec
+#elif defined(st_mtime)
+#define KEA_NANOSECONDS st_mtim.tv_nsec
+#elif defined(__APPLE__) || defined(__GLIBC__)
+#define KEA_NANOSECONDS st_mtimensec
+#else
+#define KEA_NANOSECONDS st_mtime
+#endif
+
+uint64_t kea_stamp_file(const kea_pack *pack, const char *path)
+{
+    struct stat facts;
+    uint64_t stamp;
+    (void)pack;
+    if (stat(path, &facts) != 0)
+        return 0;
+    stamp = kea_mix(kea_mix(1, (uint64_t)facts.st_ino), (uint64_t)facts.st_size);
+    return kea_mix(kea_mix(stamp, (uint64_t)facts.st_mtime), (uint64_t)facts.KEA_NANOSECONDS) | 1;
+}
+
 typedef int kea_handle;
 
 static kea_status kea_open_handle(kea_pack *pack, const char *path, kea_handle *file)
@@ -147,6 +193,21 @@ void kea_unmap_file(kea_pack *pack)
 #else
 
 #include <stdio.h>
+
+/* Plain C knows no times. A pack starts with its checksum, and updates start with their series. */
+uint64_t kea_stamp_file(const kea_pack *pack, const char *path)
+{
+    unsigned char start[KEA_FRAME_BODY_CHECK];
+    FILE *file = fopen(path, "rb");
+    uint64_t stamp;
+    (void)pack;
+    if (!file)
+        return 0;
+    stamp = kea_crc32(start, fread(start, 1, sizeof start, file));
+    stamp = kea_mix(stamp, fseek(file, 0, SEEK_END) == 0 ? (uint64_t)ftell(file) : 0);
+    fclose(file);
+    return stamp | 1;
+}
 
 typedef struct kea_handle {
     FILE *file;

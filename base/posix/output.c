@@ -322,3 +322,13 @@ bool kp_write_file(const char *path, const void *bytes, size_t size, kp_diag *di
     kp_output_abandon(&output);
     return false;
 }
+
+bool kp_append_to_file(const char *path, const void *bytes, size_t size, kp_diag *diag)
+{
+    kp_output output = {.path = path, .descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC)};
+    off_t end = output.descriptor < 0 ? -1 : lseek(output.descriptor, 0, SEEK_END);
+    bool ok = end < 0 ? kp_fail_errno(diag, path, "write")
+                      : kp_output_write_at(&output, (uint64_t)end, bytes, size, diag);
+    kp_output_close(&output);
+    return ok;
+}

@@ -19,6 +19,14 @@ static const kp_selector *picked_by(const kp_catalog *catalog, const kp_atlas *a
     return NULL;
 }
 
+bool kp_is_picked_by_atlas(const kp_plan *plan, uint32_t asset, kp_diag *diag)
+{
+    KP_EACH (atlas, &plan->project->atlases)
+        if (picked_by(plan->catalog, atlas, asset, diag))
+            return true;
+    return false;
+}
+
 static void warn_of_file(const kp_atlas *atlas, const kp_selector *selector, const char *name,
                          kp_diag *diag)
 {

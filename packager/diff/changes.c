@@ -8,13 +8,13 @@ const char *const kp_aspect_names[KP_ASPECT_COUNT] = {
     [KP_IN_FOOTER] = "footer", [KP_IN_NAME] = "name", [KP_IN_PART] = "part",
 };
 
-static kp_digest tags_of(const kp_inventory *inventory, const kp_pack_entry *entry)
+kp_digest kp_digest_tags(const kp_pack_contents *contents, const kp_pack_entry *entry)
 {
     kp_digest all = {0};
     KP_EACH (number, &entry->tags) {
         kp_digest one = {0};
-        kp_digest_add_string(&one, inventory->contents.tags.items[*number].key);
-        kp_digest_add_string(&one, inventory->contents.tags.items[*number].value);
+        kp_digest_add_string(&one, contents->tags.items[*number].key);
+        kp_digest_add_string(&one, contents->tags.items[*number].value);
         kp_digest_include(&all, one);
     }
     return all;
@@ -36,7 +36,8 @@ static unsigned compare(const kp_inventory *before, const kp_pack_entry *was,
         [KP_IN_TYPE] = a->prepared.type != b->prepared.type,
         [KP_IN_INFO] = memcmp(a->prepared.info, b->prepared.info, KEA_INFO_SIZE) != 0 ||
                        memcmp(a->prepared.place, b->prepared.place, KEA_INFO_SIZE) != 0,
-        [KP_IN_TAGS] = !kp_same_digest(tags_of(before, was), tags_of(after, is)),
+        [KP_IN_TAGS] = !kp_same_digest(kp_digest_tags(&before->contents, was),
+                                       kp_digest_tags(&after->contents, is)),
         [KP_IN_FOOTER] = !same_footer(was->footer, is->footer),
         [KP_IN_NAME] =
             was->guid == is->guid && a->has_name && b->has_name && !kp_equal(was->name, is->name),

@@ -30,3 +30,6 @@ kp_changes kp_find_changes(const kp_inventory *before, const kp_inventory *after
 /* Joins an added and a removed asset that have the same bytes, unless they have none, into one
  * change whose two GUIDs differ. */
 void kp_pair_moves(kp_changes *changes, const kp_inventory *before, const kp_inventory *after);
+
+/* Of the entry's tags as they are spelt, in any order. */
+kp_digest kp_digest_tags(const kp_pack_contents *contents, const kp_pack_entry *entry);

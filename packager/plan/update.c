@@ -75,16 +75,30 @@ static bool cook_again(const kp_plan *plan, kp_follower *follower, const kp_indi
     return ok;
 }
 
+typedef struct noting {
+    kp_follower *follower;
+    kp_indices *touched;
+} noting;
+
+static bool note_and_follow(void *context, uint32_t asset, kp_edges *edges)
+{
+    const noting *n = context;
+    KP_PUSH(n->touched, asset);
+    return kp_follow_asset(n->follower, asset, edges);
+}
+
 static bool follow_again(kp_plan *plan, kp_plan_updater *updater, const kp_indices *stale)
 {
     kp_diag diag = {0};
     kp_indices lost = {0};
     kp_follower *follower = kp_begin_following(plan, &diag);
     size_t before = size_of(plan);
-    bool ok =
-        forget(plan, updater, stale) && cook_again(plan, follower, stale) &&
-        kp_scan_ahead_of(follower, stale->items, stale->count) &&
-        kp_walk_again(&plan->graph, &updater->rewalk, stale, kp_follow_asset, follower, &lost);
+    bool ok = forget(plan, updater, stale) && cook_again(plan, follower, stale) &&
+              kp_scan_ahead_of(follower, stale->items, stale->count) &&
+              kp_walk_again(&plan->graph, &updater->rewalk, stale, note_and_follow,
+                            &(noting){follower, &updater->touched}, &lost);
+    KP_EACH (asset, &lost)
+        KP_PUSH(&updater->touched, *asset);
     updater->work += size_of(plan) - before + kp_references_followed(follower) + stale->count;
     ok = kp_end_following(follower) && ok && !diag.messages.count && !plan->keeps_state &&
          forget(plan, updater, &lost);
@@ -101,6 +115,9 @@ bool kp_update_plan(kp_plan *plan, kp_plan_updater *updater, const kp_indices *c
     }
     if (plan->keeps_state || updater->work > updater->budget)
         return false;
+    KP_EACH (asset, changed)
+        KP_PUSH(&updater->touched, *asset);
+    updater->work += changed->count;
     kp_indices stale = find_stale(plan, updater, changed);
     bool ok = !stale.count || (follow_again(plan, updater, &stale) && !kp_is_broken(plan));
     free(stale.items);
@@ -112,5 +129,6 @@ void kp_free_plan_updater(kp_plan_updater *updater)
     kp_free_rewalk(&updater->rewalk);
     kp_free_links(&updater->readers);
     free(updater->is_stale);
+    free(updater->touched.items);
     *updater = (kp_plan_updater){0};
 }

@@ -10,6 +10,7 @@ typedef struct kp_plan_updater {
     kp_links readers;    /* by asset: those whose scanners have opened it */
     size_t linked;       /* how many of kp_plan.opened are in there */
     bool *is_stale;      /* by asset; all false between updates */
+    kp_indices touched;  /* by all updates: edited, followed or lost; may repeat */
     size_t work, budget; /* what updates leave behind is only freed with the plan */
 } kp_plan_updater;
 

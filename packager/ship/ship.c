@@ -96,6 +96,8 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
         !kp_add_pages(inventory, &shipment->packing, &shipment->images, request->plan,
                       request->bases.count && !sku->patch ? &base->inventory : NULL, diag))
         return false;
+    if (shipment->is_trial && (request->bases.count || sku->split.size || sku->split.parts.count))
+        return true;
     if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
@@ -144,7 +146,8 @@ static bool write_files(kp_shipment *shipment, const kp_ship_request *request,
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
         if (kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, diag) &&
             arrange(shipment, request, &contents, base, diag) &&
-            fits_budgets(shipment, plan, diag) && replace_files(shipment, request, diag))
+            (shipment->is_trial ||
+             (fits_budgets(shipment, plan, diag) && replace_files(shipment, request, diag))))
             return true;
         if (diag->errors > errors)
             return false;
@@ -164,9 +167,8 @@ void kp_warn_of_replacing(const kp_ship_request *request, kp_diag *diag)
     kp_cure(diag, "where that is meant, remove the pack first");
 }
 
-bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
+static bool ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
 {
-    *shipment = (kp_shipment){0};
     base_stack base = {0};
     bool ok =
         !request->bases.count || (kp_reader_open_stack(&base.reader, &request->bases, true, diag) &&
@@ -178,6 +180,18 @@ bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *dia
     kp_free_inventory(&base.inventory);
     kp_reader_close(&base.reader);
     return ok;
+}
+
+bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
+{
+    *shipment = (kp_shipment){0};
+    return ship(shipment, request, diag);
+}
+
+bool kp_try_shipping(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag)
+{
+    *shipment = (kp_shipment){.is_trial = true};
+    return ship(shipment, request, diag);
 }
 
 void kp_free_shipment(kp_shipment *shipment)

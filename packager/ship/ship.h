@@ -20,6 +20,7 @@ typedef struct kp_shipment {
     kp_layout layout;    /* what each of those holds */
     kp_inventory inventory;
     kp_atlas_images images;
+    bool is_trial;
     kp_arena arena;
 } kp_shipment;
 
@@ -29,4 +30,8 @@ void kp_warn_of_replacing(const kp_ship_request *request, kp_diag *diag);
 /* On failure the old files are as they were, and the packing is whole only if it is over its
  * budget. The shipment must be freed whether or not this succeeds. */
 bool kp_ship(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag);
+
+/* The same, but it writes nothing and leaves budgets to the caller. The inventory then has all that
+ * the SKU ships, with what its bases hold. Only a whole pack that is not split gets a draft. */
+bool kp_try_shipping(kp_shipment *shipment, const kp_ship_request *request, kp_diag *diag);
 void kp_free_shipment(kp_shipment *shipment);

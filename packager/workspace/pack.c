@@ -1,5 +1,6 @@
 #include "packager/workspace/pack.h"
 
+#include "base/output.h"
 #include "packager/explain/check.h"
 #include "packager/plan/record.h"
 #include "packager/ship/depfile.h"
@@ -19,14 +20,26 @@ typedef struct packing {
 } packing;
 
 /* A patch from --base stays clear of the SKU's whole pack. */
+const char *kp_pack_path(const kp_project *project, const kp_sku *sku,
+                         const kp_pack_request *request, kp_arena *arena)
+{
+    if (request->path)
+        return request->path;
+    bool is_extra = request->bases.count && !sku->base.count;
+    return kp_arena_format(arena, "%s/%s/%s%s.kea", project->location.state, sku->name,
+                           project->name, is_extra ? "-patch" : "");
+}
+
 static const char *output_path(packing *p)
 {
-    if (p->request->path)
-        return p->request->path;
-    const kp_project *project = p->workspace->project;
-    bool is_extra = p->request->bases.count && !p->sku->base.count;
-    return kp_arena_format(&p->arena, "%s/%s/%s%s.kea", project->location.state, p->sku->name,
-                           project->name, is_extra ? "-patch" : "");
+    return kp_pack_path(p->workspace->project, p->sku, p->request, &p->arena);
+}
+
+/* Edits that were undone give the old pack again, which its old updates would still fit. */
+static bool remove_updates(packing *p, kp_diag *diag)
+{
+    const char *path = kp_arena_format(&p->arena, "%s" KEA_LOG_SUFFIX, output_path(p));
+    return p->request->is_published || kp_look(path, NULL) != KP_FILE || kp_remove_file(path, diag);
 }
 
 /* A plan that fails on its gaps is recorded too, so that `audit` can list them. */
@@ -101,11 +114,16 @@ json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_
         p.sku = kp_find_sku(workspace->project, request->sku, diag);
     if (!p.sku)
         return NULL;
-    kp_memo memo;
-    kp_begin_memo(&memo, workspace, request, diag);
+    kp_memo memo = {0};
+    if (!request->is_published)
+        kp_begin_memo(&memo, workspace, request, diag);
     json_t *result = kp_recall_memo(&memo, diag);
     if (!result)
         result = pack(&p, &memo, diag);
+    if (result && !remove_updates(&p, diag)) {
+        json_decref(result);
+        result = NULL;
+    }
     kp_free_memo(&memo);
     kp_free_shipment(&p.shipment);
     kp_free_record(&p.record);

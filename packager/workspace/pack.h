@@ -13,7 +13,12 @@ typedef struct kp_pack_request {
     kp_strings bases;    /* in place of the SKU's `base` */
     const char *depfile; /* may be NULL */
     bool is_strict;      /* a warning, also one that is in `diag` already, stops it */
+    bool is_published;   /* for kp_publish, which sees to the pack's updates and needs a plan */
 } kp_pack_request;
 
-/* Returns what `pack --json` prints, or NULL on failure. The workspace must keep its work. */
+const char *kp_pack_path(const kp_project *project, const kp_sku *sku,
+                         const kp_pack_request *request, kp_arena *arena);
+
+/* Returns what `pack --json` prints, or NULL on failure. The workspace must keep its work.
+ * Updates that were published for the old pack are removed. */
 json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_diag *diag);

@@ -12,6 +12,7 @@
 
 typedef struct kp_kept_plan {
     bool is_made;
+    uint64_t number; /* among all that the workspace has made */
     kp_plan plan;
     kp_plan_updater updater;
     kp_indices changed;
@@ -32,6 +33,7 @@ static void free_plan(kp_kept_plan *kept)
     kept->changed = (kp_indices){0};
     kp_diag_free(&kept->warnings);
     kept->is_made = false;
+    kept->number = 0;
 }
 
 void kp_free_plans(kp_workspace *workspace)
@@ -176,5 +178,29 @@ const kp_plan *kp_workspace_plan_over(kp_workspace *workspace, const char *name,
         (sku->code ? read_link(kept, given, &request, diag) : check_no_link(sku, &given, diag)) &&
         bring_up_to_date(kept, &request, diag);
     free(request.live.items);
+    if (ok && !kept->number)
+        kept->number = ++workspace->plans_made;
     return ok ? &kept->plan : NULL;
+}
+
+static const kp_kept_plan *kept_of(const kp_workspace *workspace, const kp_plan *plan)
+{
+    return &workspace->plans[plan->sku - workspace->project->skus.items];
+}
+
+kp_plan_mark kp_mark_plan(const kp_workspace *workspace, const kp_plan *plan)
+{
+    const kp_kept_plan *kept = kept_of(workspace, plan);
+    return (kp_plan_mark){kept->number, kept->updater.touched.count};
+}
+
+bool kp_touched_since(const kp_workspace *workspace, const kp_plan *plan, kp_plan_mark mark,
+                      kp_indices *assets)
+{
+    const kp_kept_plan *kept = kept_of(workspace, plan);
+    if (kept->number != mark.plan)
+        return false;
+    for (size_t i = mark.touched; i < kept->updater.touched.count; i++)
+        KP_PUSH(assets, kept->updater.touched.items[i]);
+    return true;
 }

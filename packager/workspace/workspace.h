@@ -51,6 +51,7 @@ typedef struct kp_workspace {
 
     kp_stage_state stages[KP_STAGE_COUNT];
     struct kp_kept_plan *plans; /* by SKU, once one is asked for */
+    uint64_t plans_made;
     kp_arena arena;
 } kp_workspace;
 

@@ -50,6 +50,8 @@ SIGNATURE(kea_asset_needs, kea_status, const kea_pack *, const kea_asset *, uint
           size_t *);
 SIGNATURE(kea_asset_weak, kea_status, const kea_pack *, const kea_asset *, uint64_t *, size_t,
           size_t *);
+SIGNATURE(kea_refresh, kea_status, kea_pack *, size_t *);
+SIGNATURE(kea_changes, kea_status, const kea_pack *, uint64_t *, size_t, size_t *);
 SIGNATURE(kea_holes, kea_status, const kea_pack *, uint64_t *, size_t, size_t *);
 SIGNATURE(kea_asset_tags, kea_status, const kea_pack *, const kea_asset *, kea_tag *, size_t,
           size_t *);

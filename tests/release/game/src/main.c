@@ -101,6 +101,10 @@ int main(int count, char **arguments)
             return 1;
         }
     }
+    size_t changed = 1, listed = 1;
+    OK(kea_refresh(pack, &changed));
+    OK(kea_changes(pack, NULL, 0, &listed));
+    MUST(changed == 0 && listed == 0);
     print_pack(pack);
     kea_close(pack);
     MUST(seen.held == 0 && seen.kinds == 0x7e && seen.misses == 1);
