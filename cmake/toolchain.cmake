@@ -15,6 +15,23 @@ function(_keapack_split_sections target)
   endif()
 endfunction()
 
+# Whether the compilers understand assets.rsp, which `keapack ids --incremental` writes.
+function(_keapack_takes_change_flags result)
+  if(NOT MSVC AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
+    set(${result} TRUE PARENT_SCOPE)
+  else()
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Declares the IDs that are newer than the target's precompiled header.
+function(_keapack_read_id_changes target folder)
+  _keapack_takes_change_flags(incremental)
+  if(incremental)
+    _keapack_compile_options(${target} "@${folder}/assets.rsp")
+  endif()
+endfunction()
+
 function(_keapack_strip_unused target)
   if(MSVC OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
     target_link_options(${target} PRIVATE LINKER:/OPT:REF LINKER:/INCREMENTAL:NO)

@@ -2,6 +2,8 @@
 SKU = master
 CFLAGS = -O2
 OBJECTS = $(patsubst src/%.c,out/%.o,$(wildcard src/*.c))
+COMPILE = $(CC) $(CFLAGS) $(shell cat out/cflags) $(shell pkg-config --cflags kea) -Iout/ids \
+    @out/ids/assets.rsp -MMD -MP
 
 .PHONY: pack ids always
 .DELETE_ON_ERROR:
@@ -10,8 +12,9 @@ OBJECTS = $(patsubst src/%.c,out/%.o,$(wildcard src/*.c))
 pack: out/hello
 	keapack pack $(SKU) --exe $< -o out/hello.kea
 
+# With --incremental, an asset that comes or goes leaves assets.h alone.
 ids:
-	keapack ids -o out/ids
+	keapack ids -o out/ids --incremental
 
 # The empty recipe has Make look at these files again once `ids` has run.
 out/ids/assets.h out/ids/assets_0.c: ids ;
@@ -29,7 +32,14 @@ out/ids/assets_0.o: out/ids/assets_0.c out/cflags
 	$(CC) $(CFLAGS) $(shell cat out/cflags) -fno-lto -g0 -c -o $@ $<
 
 out/%.o: src/%.c out/ids/assets.h out/cflags
-	$(CC) $(CFLAGS) $(shell cat out/cflags) $(shell pkg-config --cflags kea) -Iout/ids -MMD -MP \
-	    -c -o $@ $<
+	$(COMPILE) $(if $(PCH),-include out/pch.h) -c -o $@ $<
 
--include $(OBJECTS:.o=.d)
+# Set PCH to the path of a header to precompile it for every source.
+ifdef PCH
+$(OBJECTS): out/pch.h.gch
+out/pch.h.gch: $(PCH) out/ids/assets.h out/cflags
+	echo '#include "$(abspath $(PCH))"' > out/pch.h
+	$(COMPILE) -x c-header -o $@ out/pch.h
+endif
+
+-include $(OBJECTS:.o=.d) out/pch.h.d

@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The types are incomplete so that an ID cannot be copied: the optimiser could then fold the copy
- * and remove the variable. They are hidden so that a shared library does not keep them all. */
+ * and remove the variable. */
 static const char opening[] = "#pragma once\n"
                               "\n"
                               "#ifndef KEA_ID_TYPES\n"
@@ -24,8 +24,10 @@ static const char opening[] = "#pragma once\n"
                               "#pragma warning(error : 4133)\n"
                               "#endif\n"
                               "#endif\n"
-                              "\n"
-                              "#ifdef __cplusplus\n"
+                              "\n";
+
+/* IDs are hidden so that a shared library does not keep them all. */
+static const char linkage[] = "#ifdef __cplusplus\n"
                               "extern \"C\" {\n"
                               "#endif\n"
                               "#if defined __GNUC__ && !defined _WIN32\n"
@@ -89,9 +91,10 @@ static void append_plain_name(kp_buffer *out, const kp_symbol *symbol)
     kp_append_string(out, "#endif\n");
 }
 
-void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members)
+void kp_append_more_declarations(kp_buffer *out, const kp_symbols *symbols,
+                                 const kp_indices *members)
 {
-    kp_append_string(out, opening);
+    kp_append_string(out, linkage);
     if (kp_holds_set(symbols, members))
         kp_append_string(out, set_type);
     KP_EACH (index, members) {
@@ -107,4 +110,10 @@ void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_
             append_plain_name(out, symbol);
     }
     kp_append_string(out, closing);
+}
+
+void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members)
+{
+    kp_append_string(out, opening);
+    kp_append_more_declarations(out, symbols, members);
 }

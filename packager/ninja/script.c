@@ -17,7 +17,8 @@ static const char rules[] =
     "build " ALWAYS ": phony\n"
     "\n"
     "rule ids\n"
-    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o $folder --shards $shards > /dev/null\n"
+    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o $folder --shards $shards --incremental $\n"
+    "      > /dev/null\n"
     "  description = list asset IDs\n"
     "  restat = 1\n"
     "\n"
@@ -126,14 +127,20 @@ static const char *line_flags(const kp_sku_plan *sku)
     return sku->adds_lines ? " -g1 -fdebug-prefix-map=\"$$PWD\"=." : "";
 }
 
+/* `ids` writes assets.rsp, which declares the IDs that are newer than a precompiled header. */
+static void put_source_command(script *s, const kp_sku_plan *sku, const char *before,
+                               const kp_strings *command)
+{
+    put_words(s, before, command);
+    put(s, line_flags(sku));
+    put_word(s, "", kp_arena_format(&s->arena, "@%s", state_path(s, KP_IDS_FOLDER "/assets.rsp")));
+}
+
 static void put_sources(script *s, const kp_sku_plan *sku)
 {
-    put_words(s, "\ncompile_c =", &sku->c_command);
-    put(s, line_flags(sku));
-    if (sku->language == KP_CXX) {
-        put_words(s, "\ncompile_cxx =", &sku->cxx_command);
-        put(s, line_flags(sku));
-    }
+    put_source_command(s, sku, "\ncompile_c =", &sku->c_command);
+    if (sku->language == KP_CXX)
+        put_source_command(s, sku, "\ncompile_cxx =", &sku->cxx_command);
     KP_EACH (source, &sku->sources) {
         kp_source_kind kind = kp_source_kind_of(*source);
         if (kind != KP_LINKER_INPUT) {

@@ -2,6 +2,7 @@
 local check = require "support.check"
 local Folder = require "support.folder"
 local game = require "support.small_game"
+local new_assets = require "support.new_assets"
 local shell = require "support.shell"
 
 local home
@@ -119,6 +120,28 @@ local function cmake_project(languages, body)
   return ("cmake_minimum_required(VERSION 3.20)\nproject(g %s)\nfind_package(keapack REQUIRED)\n%s")
     :format(languages, body)
 end
+
+for generator, compiler in pairs { Ninja = "clang-19", ["Unix Makefiles"] = "gcc" } do
+  check.test(("a new asset recompiles nothing with CMake, %s and %s's precompiled header")
+    :format(generator, compiler), function()
+    local folder = with_spaces(new_assets.game(compiler))
+    folder:write { ["CMakeLists.txt"] = cmake_project("C", [[
+add_executable(hello src/main.c src/other.c)
+target_precompile_headers(hello PRIVATE src/common.h)
+target_compile_options(hello PRIVATE -Werror)
+keapack_add_pack(hello SKU master COMPRESSION none)]]) }
+    folder:sh({ "cmake", "-B", "out", "-G", generator,
+      "-DCMAKE_C_COMPILER=" .. folder.path .. "/cc" }, environment())
+    new_assets.check(folder, "cmake --build out", "out/hello", environment())
+  end)
+end
+
+check.test("a new asset recompiles nothing with Make and a precompiled header", function()
+  local folder = new_assets.game "gcc"
+  folder:write { Makefile = shell.read(shell.root .. "/examples/make/Makefile") }
+  new_assets.check(folder, "make CC=./cc CFLAGS='-Werror -Winvalid-pch' PCH=src/common.h",
+    "out/hello", environment())
+end)
 
 check.test("with STATE, CMake leaves the sources untouched", function()
   local folder, outside = game.new 'sku "s" {}', Folder.new()

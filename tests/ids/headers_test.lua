@@ -1,7 +1,6 @@
 local check = require "support.check"
 local game = require "support.game"
 local shell = require "support.shell"
-local small_game = require "support.small_game"
 
 local strict = " -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wundef -Werror -Iids -I"
   .. shell.quote(shell.root .. "/runtime")
@@ -75,17 +74,4 @@ check.test("each top folder has a header, which goes when the folder does", func
   folder:sh "rm -r assets/tags assets/c"
   folder:ok("ids", "-o", "ids")
   assert(not folder:has "ids/assets_tags.h" and not folder:has "ids/assets-top.h")
-end)
-
-check.test("a new asset recompiles only the files that include its folder's header", function()
-  local folder = small_game.new('game { sources = "src/*.c" }\nsku "s" {}', {
-    ["assets/ui/one"] = "", ["assets/sfx/one"] = "",
-    ["src/ui.c"] = '#include "assets_ui.h"\nconst AssetID *ui = &FILE_UI_ONE;\n',
-    ["src/sfx.c"] = '#include "assets_sfx.h"\nconst AssetID *sfx = &FILE_SFX_ONE;\n',
-  })
-  folder:ok "build"
-  local _, log = folder:write { ["assets/sfx/two"] = "" }:ok "build"
-  check.contains(log, "compile src/sfx.c")
-  check.lacks(log, "compile src/ui.c")
-  check.lacks(select(2, folder:ok "build"), "compile ")
 end)

@@ -29,7 +29,9 @@ static int run(kp_cli *cli)
     if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
     const kp_symbols *symbols = kp_workspace_symbols(&workspace, &cli->diag);
-    bool ok = symbols && kp_all_clear(cli) && kp_generate_ids(symbols, folder, shards, &cli->diag);
+    bool ok =
+        symbols && kp_all_clear(cli) &&
+        kp_generate_ids(symbols, folder, shards, kp_has_option(cli, "--incremental"), &cli->diag);
     if (ok && cli->json)
         print_files(cli, symbols, folder, shards);
     kp_close_workspace(&workspace);
@@ -42,12 +44,15 @@ const kp_command kp_command_ids = {
     .operands = "-o DIR",
     .summary = "write the C files that declare and define the assets' IDs",
     .details = "Include assets.h in the game, or assets_FOLDER.h for one top folder. Compile\n"
-               "assets_0.c and its fellows with -fno-lto -g0, and link them in.",
+               "assets_0.c and its fellows with -fno-lto -g0, and link them in. With\n"
+               "--incremental a new asset recompiles none of the game; give its sources\n"
+               "the flag @DIR/assets.rsp.",
     .example = "keapack ids -o generated --shards 4",
     .options =
         (const kp_option[]){
             {"-o", "DIR", "the folder to write to"},
             {"--shards", "N", "spread the definitions over N files (default: 1)"},
+            {"--incremental", NULL, "keep the headers, and write changes beside them"},
             {0},
         },
     .reports = true,
