@@ -277,6 +277,24 @@ void kea_stream_close(kea_stream *stream);
  * end, which is KEA_OK, or after a failure, which may be tried again. */
 kea_status kea_stream_read(kea_stream *stream, void *buffer, size_t length, size_t *done);
 
+/* The fields are libkea's own. They are here so that a buffered byte costs no call. */
+struct kea_stream {
+    unsigned char *next, *end;
+    kea_status (*read)(kea_stream *stream, void *buffer, size_t length, size_t *done);
+};
+
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+extern __inline __attribute__((__gnu_inline__)) kea_status
+kea_stream_read(kea_stream *stream, void *buffer, size_t length, size_t *done)
+{
+    if (length != 1 || stream->next == stream->end)
+        return stream->read(stream, buffer, length, done);
+    __builtin_memcpy(buffer, stream->next++, 1);
+    *done = 1;
+    return KEA_OK;
+}
+#endif
+
 /* `position` counts from the start. It may be past the end, where reads give nothing. */
 void kea_stream_seek(kea_stream *stream, uint64_t position);
 uint64_t kea_stream_tell(const kea_stream *stream);

@@ -36,9 +36,7 @@ end
 local level = data.folder("level", function(dir)
   local tiles = {}
   math.randomseed(1)
-  for i = 1, 1000000 do
-    tiles[i] = i > 1 and math.random(4) > 1 and tiles[i - 1] or math.random(200)
-  end
+  for i = 1, 1000000 do tiles[i] = math.random(1000) end
   shell.must { "mkdir", "-p", dir .. "/assets" }
   shell.write(dir .. "/assets/level.csv", table.concat(tiles, ","))
   shell.must { "cp", small .. "/keapack.lua", dir }

@@ -270,6 +270,10 @@ FIELD(kea_tags, count, 4, 4);
 FIELD(kea_tags, pairs, 8, 256);
 FIELD(kea_tags, set, 264, 8);
 
+FIELD(kea_stream, next, 0, 8);
+FIELD(kea_stream, end, 8, 8);
+FIELD(kea_stream, read, 16, 8);
+
 VALUE(KEA_NO_NAMES, 17);
 SIZE(kea_list_entry, 96);
 FIELD(kea_list_entry, name, 0, 8);
