@@ -283,7 +283,8 @@ struct kea_stream {
     kea_status (*read)(kea_stream *stream, void *buffer, size_t length, size_t *done);
 };
 
-#if defined(__GNUC__) && defined(__OPTIMIZE__)
+/* In C++, clang would not let kea.c define the function again. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !(defined(__clang__) && defined(__cplusplus))
 extern __inline __attribute__((__gnu_inline__)) kea_status
 kea_stream_read(kea_stream *stream, void *buffer, size_t length, size_t *done)
 {

@@ -40,6 +40,20 @@ static inline void add_atlas_pixels(kp_digest *digest, const kea_pack *pack, kea
     kea_free(pack, pixels);
 }
 
+/* `status` and `bytes` are what kea_read gave. */
+static inline void assert_stream(const kea_pack *pack, const kea_asset *asset, uint64_t status,
+                                 const char *bytes)
+{
+    static char streamed[MOST_READ];
+    kea_stream *stream;
+    size_t done = 0;
+    assert_int_equal(kea_stream_open(pack, asset, &stream), status);
+    if (stream)
+        assert_int_equal(kea_stream_read(stream, streamed, sizeof streamed, &done), KEA_OK);
+    assert_true(done == asset->size && memcmp(streamed, bytes, done) == 0);
+    kea_stream_close(stream);
+}
+
 /* What kea_changes goes by. */
 static inline kp_digest digest_asset(const kea_pack *pack, const kea_asset *asset)
 {
@@ -53,6 +67,7 @@ static inline kp_digest digest_asset(const kea_pack *pack, const kea_asset *asse
     assert_true(asset->size <= sizeof bytes);
     kp_digest digest = {asset->type, kea_read(pack, asset, 0, bytes, asset->size)};
     assert_int_not_equal(digest.high, KEA_DAMAGED);
+    assert_stream(pack, asset, digest.high, bytes);
     kp_digest_add(&digest, bytes, asset->size);
     kp_digest_add_string(&digest, asset->name);
     kea_get_image_info(pack, asset, &image);
