@@ -6,9 +6,10 @@
 #include "base/progress.h"
 
 typedef struct kp_child {
-    const char *program;    /* an absolute path */
-    kp_strings words;       /* the first is the name that it is given for itself */
-    kp_strings environment; /* all of it, as NAME=VALUE */
+    const char *program;      /* an absolute path */
+    kp_strings words;         /* the first is the name that it is given for itself */
+    kp_strings environment;   /* all of it, as NAME=VALUE */
+    bool has_our_environment; /* in place of that */
     const char *folder;
     double seconds;
     uint64_t most_printed;

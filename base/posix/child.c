@@ -19,6 +19,7 @@ typedef struct start {
     kp_strings words, environment;
     int input, output; /* -1 for none */
     pid_t group;       /* 0 for a new one */
+    bool has_our_environment;
 } start;
 
 static char **list_of(const kp_strings *strings, kp_arena *arena)
@@ -58,7 +59,7 @@ static bool spawn(const start *s, pid_t *pid)
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
     int failure = posix_spawn(pid, s->program, &actions, &attributes, list_of(&s->words, &arena),
-                              list_of(&s->environment, &arena));
+                              s->has_our_environment ? environ : list_of(&s->environment, &arena));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     kp_arena_free(&arena);
@@ -148,11 +149,11 @@ bool kp_run_child(const kp_child *child, kp_child_result *result, kp_diag *diag)
     int lifeline, ends[2] = {-1, -1};
     if (!start_guard(&guard, &lifeline))
         return kp_fail_errno(diag, "/bin/sh", "run");
-    bool ok =
-        (pipe2(ends, O_CLOEXEC) == 0 && spawn(&(start){child->program, child->folder, child->words,
-                                                       child->environment, -1, ends[1], guard},
-                                              &pid)) ||
-        kp_fail_errno(diag, child->program, "run");
+    bool ok = (pipe2(ends, O_CLOEXEC) == 0 &&
+               spawn(&(start){child->program, child->folder, child->words, child->environment, -1,
+                              ends[1], guard, child->has_our_environment},
+                     &pid)) ||
+              kp_fail_errno(diag, child->program, "run");
     close(ends[1]);
     if (ok)
         follow(child, pid, ends[0], result);

@@ -36,6 +36,22 @@ static const char *from_root(const kp_project *project, const char *path, kp_are
     return kp_absolute_path(arena, kp_path_join(arena, project->location.root, path));
 }
 
+kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
+{
+    kp_strings files = {0};
+    KP_EACH (cooker, &project->cookers) {
+        const char *name = cooker->run.items[0];
+        const char *program =
+            strchr(name, '/') ? from_root(project, name, arena) : kp_find_program(arena, name);
+        if (program)
+            KP_PUSH(&files, program);
+        KP_EACH (tool, &cooker->tools)
+            KP_PUSH(&files, from_root(project, *tool, arena));
+    }
+    KP_SETTLE(arena, &files);
+    return files;
+}
+
 static const char *find_program(const kp_project *project, kp_tool *tool, const char *name)
 {
     bool is_path = strchr(name, '/') != NULL;

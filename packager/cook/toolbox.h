@@ -44,5 +44,9 @@ bool kp_seal_tools(kp_toolbox *toolbox, const kp_sku *sku, kp_digest *seal);
 bool kp_choose_cooker(const kp_project *project, const kp_sku *sku, const char *name,
                       const kp_cooker **cooker);
 
+/* The files that the project's cookers name, whether or not they exist, and the programs that PATH
+ * gives them now. It runs none. The list is in the arena. */
+kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena);
+
 /* The word itself, or the absolute path of the file of `tools` that it names. */
 const char *kp_tool_word(const kp_tool *tool, const char *word);

@@ -136,6 +136,14 @@ bool kp_record_objects(kp_compile_inputs *inputs, kp_diag *diag)
     return ok;
 }
 
+bool kp_find_compile_inputs(kp_compile_inputs *inputs, kp_diag *diag)
+{
+    objects all = {0};
+    bool ok = list_objects(inputs, &all, diag);
+    free(all.items);
+    return ok;
+}
+
 void kp_free_compile_inputs(kp_compile_inputs *inputs)
 {
     kp_pool_free(&inputs->paths);

@@ -22,4 +22,7 @@ bool kp_remove_stale_objects(kp_compile_inputs *inputs, kp_diag *diag);
 /* Call this after Ninja has run, also if it failed. */
 bool kp_record_objects(kp_compile_inputs *inputs, kp_diag *diag);
 
+/* Only fills `paths`, with the sources and headers of the last build. */
+bool kp_find_compile_inputs(kp_compile_inputs *inputs, kp_diag *diag);
+
 void kp_free_compile_inputs(kp_compile_inputs *inputs);

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "base/programs.h"
 #include "base/text.h"
 #include "packager/ninja/debug_copy.h"
 #include "packager/ninja/escape.h"
@@ -17,6 +18,18 @@ enum { IDS_PER_SHARD = 1024, IDS_PER_ASSET = 2, MOST_SHARDS = 4096 };
 bool kp_check_state_folder(const char *state, kp_diag *diag)
 {
     return kp_check_ninja_path(state, KP_NOWHERE, diag);
+}
+
+const char *kp_find_ninja(kp_arena *arena, kp_diag *diag)
+{
+    const char *ninja = kp_find_program(arena, "ninja");
+    if (!ninja)
+        ninja = kp_find_program(arena, "ninja-build");
+    if (!ninja) {
+        kp_fail(diag, KP_NOWHERE, "cannot find 'ninja', which runs the build");
+        kp_cure(diag, "install it (Debian's package is ninja-build), or add it to PATH");
+    }
+    return ninja;
 }
 
 unsigned kp_shard_count(size_t assets)

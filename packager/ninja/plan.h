@@ -42,6 +42,9 @@ typedef struct kp_build_plan {
     KP_ARRAY(kp_sku_plan) skus;
 } kp_build_plan;
 
+/* NULL, with an error, if it is not installed. */
+const char *kp_find_ninja(kp_arena *arena, kp_diag *diag);
+
 /* Fails if Ninja cannot build in this state folder. */
 bool kp_check_state_folder(const char *state, kp_diag *diag);
 

@@ -117,6 +117,12 @@ void kp_note_changes(kp_workspace *workspace, const kp_strings *paths)
     kp_arena_free(&scratch);
 }
 
+void kp_note_new_listing(kp_workspace *workspace)
+{
+    kp_note_changes(workspace, &(kp_strings){0});
+    workspace->stages[KP_STAGE_SOURCES].is_made = false;
+}
+
 /* Makes the catalog and the plans follow the sources. */
 static void take_in_edits(kp_workspace *workspace)
 {

@@ -63,6 +63,9 @@ void kp_close_workspace(kp_workspace *workspace);
  * project reaches them through. NULL means that anything may have. Call it between requests. */
 void kp_note_changes(kp_workspace *workspace, const kp_strings *paths);
 
+/* The same as naming the asset folders: files may have come, gone or changed anywhere in them. */
+void kp_note_new_listing(kp_workspace *workspace);
+
 /* Brings the stages up to `last` up to date. */
 bool kp_refresh(kp_workspace *workspace, kp_stage last, kp_diag *diag);
 

@@ -3,7 +3,6 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "base/programs.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
@@ -96,16 +95,12 @@ static bool plan_ids(kp_cli *cli, kp_workspace *workspace, kp_build_plan *plan)
     return true;
 }
 
-static const char *find_ninja(kp_cli *cli)
+static void add_targets(const kp_cli *cli, const kp_sku_plan *sku, kp_strings *words)
 {
-    const char *ninja = kp_find_program(&cli->arena, "ninja");
-    if (!ninja)
-        ninja = kp_find_program(&cli->arena, "ninja-build");
-    if (!ninja) {
-        kp_fail(&cli->diag, KP_NOWHERE, "cannot find 'ninja', which runs the build");
-        kp_cure(&cli->diag, "install it (Debian's package is ninja-build), or add it to PATH");
-    }
-    return ninja;
+    if (!kp_has_option(cli, "--no-pack"))
+        KP_PUSH(words, sku->pack);
+    else if (sku->executable)
+        KP_PUSH(words, sku->executable);
 }
 
 static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
@@ -114,13 +109,15 @@ static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
     KP_PUSH(&words, ninja);
     KP_PUSH(&words, kp_arena_format(&cli->arena, "-f%s/" KP_NINJA_FILE, plan->state));
     KP_PUSH(&words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
+    size_t options = words.count;
     KP_EACH (sku, &plan->skus)
         if (is_wanted(cli, sku->sku))
-            KP_PUSH(&words, sku->pack);
+            add_targets(cli, sku, &words);
+    bool has_targets = words.count > options;
     KP_PUSH(&words, NULL);
     kp_print_diag(&cli->diag);
-    int status;
-    bool ran = kp_run_program(words.items, &status, &cli->diag);
+    int status = 0;
+    bool ran = !has_targets || kp_run_program(words.items, &status, &cli->diag);
     free(words.items);
     if (!ran || status == 0)
         return ran;
@@ -202,7 +199,7 @@ static bool build(kp_cli *cli, const char *ninja)
               plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
               kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
               remove_old_products(cli, &plan) && run_steps(cli, ninja, &plan);
-    if (ok)
+    if (ok && !kp_has_option(cli, "--no-pack"))
         print_results(cli, &plan);
     free(plan.keapack.items);
     free(plan.skus.items);
@@ -217,7 +214,7 @@ static void say_waiting(void)
 
 static int run(kp_cli *cli)
 {
-    const char *ninja = find_ninja(cli);
+    const char *ninja = kp_find_ninja(&cli->arena, &cli->diag);
     const char *state = cli->location.state;
     if (!ninja || !kp_check_state_folder(state, &cli->diag))
         return KP_EXIT_FAILED;
@@ -248,6 +245,7 @@ const kp_command kp_command_build = {
     .example = "keapack build demo master",
     .options =
         (const kp_option[]){
+            {"--no-pack", NULL, "only compile and link"},
             {"--explain", NULL, "say why each asset is scanned or cooked"},
             {"--cook-twice", NULL, "fail on a cooker that gives two different results"},
             {0},

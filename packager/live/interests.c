@@ -1,0 +1,145 @@
+#include "packager/live/interests.h"
+
+#include "base/events.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "packager/ninja/sources.h"
+
+enum { MOST_LINKS_IN_A_ROW = 40 };
+
+/* False if it had those kinds already. */
+static bool mark(kp_interests *interests, const char *path, unsigned kinds)
+{
+    uint32_t number = kp_pool_add(&interests->paths, path, strlen(path));
+    if (number == interests->kinds.count)
+        KP_PUSH(&interests->kinds, 0);
+    bool is_new = kinds & ~interests->kinds.items[number];
+    interests->kinds.items[number] |= kinds;
+    return is_new;
+}
+
+/* A file that does not exist yet is awaited in the nearest folder that does. */
+static void add_plain_file(kp_interests *interests, const char *path, unsigned kind)
+{
+    while (mark(interests, path, kind) && path[1]) {
+        path = kp_path_folder(&interests->arena, path);
+        if (kp_look(path, NULL) == KP_FOLDER) {
+            mark(interests, path, kind);
+            KP_PUSH(&interests->folders, path);
+            return;
+        }
+    }
+    KP_PUSH(&interests->folders, kp_path_folder(&interests->arena, path));
+}
+
+static void add_file(kp_interests *interests, const char *path, unsigned kind)
+{
+    for (unsigned hops = 0; path && hops < MOST_LINKS_IN_A_ROW; hops++) {
+        path = kp_absolute_path(&interests->arena, path);
+        add_plain_file(interests, path, kind);
+        path = kp_link_target(&interests->arena, path);
+    }
+}
+
+static void add_folder(kp_interests *interests, const char *path, unsigned kind)
+{
+    path = kp_absolute_path(&interests->arena, path);
+    mark(interests, kp_arena_format(&interests->arena, "%s/", path[1] ? path : ""), kind);
+    KP_PUSH(&interests->folders, path);
+}
+
+typedef void file_visitor(void *context, const char *path, unsigned kind);
+
+static void visit_all(const kp_strings *paths, unsigned kind, file_visitor *visit, void *context)
+{
+    KP_EACH (path, paths)
+        visit(context, *path, kind);
+}
+
+static void visit_files(const kp_workspace *workspace, const kp_other_files *others,
+                        file_visitor *visit, void *context)
+{
+    static const char *const own[] = {KP_PROJECT_FILE, KP_KESA_FILE, KP_KET_FILE};
+    kp_arena scratch = {0};
+    for (size_t i = 0; i < KP_COUNT(own); i++)
+        visit(context, kp_path_join(&scratch, workspace->options.location.root, own[i]),
+              KP_OF_PROJECT);
+    visit_all(&others->link, KP_OF_LINK, visit, context);
+    visit_all(&others->bases, KP_OF_PROJECT, visit, context);
+    visit_all(&others->code, KP_OF_CODE, visit, context);
+    const kp_project *project = workspace->loaded;
+    if (project) {
+        /* Lua says how the code is compiled, too. */
+        visit_all(&project->lua_files, KP_OF_PROJECT | KP_OF_CODE, visit, context);
+        visit_all(&project->lua_sought, KP_OF_PROJECT | KP_OF_CODE, visit, context);
+        KP_EACH (folder, &project->folders)
+            visit(context, folder->dir, KP_OF_ASSETS);
+        kp_strings tools = kp_list_tool_files(project, &scratch);
+        visit_all(&tools, KP_OF_PROJECT, visit, context);
+    }
+    kp_arena_free(&scratch);
+}
+
+static void add_visited(void *interests, const char *path, unsigned kind)
+{
+    add_file(interests, path, kind);
+}
+
+kp_interests kp_find_interests(const kp_workspace *workspace, const kp_strings *links,
+                               const kp_other_files *others)
+{
+    kp_interests interests = {0};
+    visit_files(workspace, others, add_visited, &interests);
+    KP_EACH (folder, &workspace->sources.folders) {
+        add_folder(&interests, *folder, KP_OF_ASSETS);
+        if (kp_is_link(*folder))
+            add_file(&interests, *folder, KP_OF_ASSETS);
+    }
+    KP_EACH (link, links)
+        add_file(&interests, kp_link_target(&interests.arena, *link), KP_OF_ASSETS);
+    KP_EACH (folder, &others->code_folders)
+        add_folder(&interests, *folder, KP_OF_CODE);
+    KP_SORT_UNIQUE(&interests.folders, kp_compare_strings);
+    return interests;
+}
+
+static void digest_visited(void *digest, const char *path, unsigned kind)
+{
+    (void)kind;
+    kp_digest_add_string(digest, path);
+}
+
+kp_digest kp_digest_interests(const kp_workspace *workspace, const kp_other_files *others)
+{
+    kp_digest digest = {0};
+    visit_files(workspace, others, digest_visited, &digest);
+    visit_all(&others->code_folders, 0, digest_visited, &digest);
+    return digest;
+}
+
+static unsigned kinds_of(const kp_interests *interests, const char *path, size_t length)
+{
+    uint32_t number = kp_pool_find(&interests->paths, path, length);
+    return number == KP_NONE ? 0 : interests->kinds.items[number];
+}
+
+unsigned kp_interest_in(const kp_interests *interests, const char *path, bool is_folder,
+                        bool *is_inside)
+{
+    const char *leaf = kp_path_leaf(path);
+    unsigned around = leaf[0] == '.' ? 0 : kinds_of(interests, path, (size_t)(leaf - path));
+    if (!is_folder && kp_source_kind_of(path) == KP_NOT_CODE)
+        around &= ~(unsigned)KP_OF_CODE;
+    unsigned own = kinds_of(interests, path, strlen(path));
+    *is_inside = around & ~own & KP_OF_ASSETS;
+    return around | own;
+}
+
+void kp_free_interests(kp_interests *interests)
+{
+    kp_pool_free(&interests->paths);
+    free(interests->kinds.items);
+    free(interests->folders.items);
+    kp_arena_free(&interests->arena);
+    *interests = (kp_interests){0};
+}
