@@ -1,91 +1,101 @@
-/* Shows a picture on a map for as long as a sound plays, all from the pack. */
+/* Shows a sprite on a map while a sound plays, and loads each again when it changes in the pack. */
 #include "assets.h"
-#include "kea_sdl.h"
-#include "map_sdl.h"
+#include "reload.h"
+#include "scene.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static void require(int holds, const char *what)
+enum { WIDTH = 480, HEIGHT = 320, FRAME_MILLISECONDS = 16 };
+
+/* The same function loads a part at the start and after each edit. */
+static const struct Part {
+    const char *task;
+    const AssetID *id;
+    int (*load)(Scene *scene, const kea_pack *pack, const AssetID *id);
+} parts[] = {
+    {"load the map", &FILE_MEADOW_TMX, load_map},
+    {"load the sprite", &FILE_GLOW_BMP, load_sprite},
+    {"load the sound", &FILE_TUNE_WAV, load_sound},
+};
+
+static int report(int holds, const char *task)
 {
-    if (!holds) {
-        fprintf(stderr, "viewer: cannot %s: %s\n", what, SDL_GetError());
+    if (!holds)
+        fprintf(stderr, "viewer: cannot %s: %s\n", task, SDL_GetError());
+    return holds;
+}
+
+static void require(int holds, const char *task)
+{
+    if (!report(holds, task))
         exit(EXIT_FAILURE);
-    }
 }
 
-/* Returns a new surface with the map on it. */
-static SDL_Surface *paint_map(const kea_pack *pack, const AssetID *id)
+/* A bad edit must not end the game: it keeps what it has until the next save. */
+static void reload(Scene *scene, kea_pack *pack, Changes *changes)
 {
-    size_t size;
-    void *bytes = SDL_LoadFile_RW(kea_sdl_get(pack, id), &size, 1);
-    kea_world world;
-    require(bytes && kea_world_open(bytes, size, &world) == KEA_OK, "load the map");
-
-    SDL_Surface *canvas = SDL_CreateRGBSurfaceWithFormat(0, (int)(world.width * world.tile_width),
-                                                         (int)(world.height * world.tile_height),
-                                                         32, SDL_PIXELFORMAT_RGB888);
-    SDL_Renderer *renderer = canvas ? SDL_CreateSoftwareRenderer(canvas) : NULL;
-    int textures = renderer ? draw_map(renderer, pack, &world) : -1;
-    require(textures >= 0, "draw the map");
-    printf("map: %u tiles, textures: %d\n", (unsigned)world.tile_count, textures);
-    SDL_RenderPresent(renderer);
-    SDL_DestroyRenderer(renderer);
-    SDL_free(bytes);
-    return canvas;
+    static kea_status last_status; /* a failure may repeat on every frame */
+    kea_status status = refresh_pack(pack, changes);
+    if (status != KEA_OK && status != last_status)
+        fprintf(stderr, "viewer: cannot refresh the pack: %s\n", kea_status_text(status));
+    last_status = status;
+    for (size_t i = 0; i < SDL_arraysize(parts); i++)
+        if (needs_reload(pack, changes, parts[i].id))
+            report(parts[i].load(scene, pack, parts[i].id), parts[i].task);
 }
 
-static void show(const kea_pack *pack, const AssetID *id, SDL_Surface *map, SDL_Window *window)
+static int wants_to_quit(void)
 {
-    SDL_Surface *picture = SDL_LoadBMP_RW(kea_sdl_get(pack, id), 1);
-    require(picture != NULL, "load the picture");
-    printf("picture: %d x %d\n", picture->w, picture->h);
-
-    SDL_Surface *screen = SDL_GetWindowSurface(window);
-    require(screen && SDL_BlitScaled(map, NULL, screen, NULL) == 0 &&
-                SDL_BlitSurface(picture, NULL, screen, NULL) == 0 &&
-                SDL_UpdateWindowSurface(window) == 0,
-            "show the picture");
-    SDL_FreeSurface(picture);
+    for (SDL_Event event; SDL_PollEvent(&event);)
+        if (event.type == SDL_QUIT)
+            return 1;
+    return 0;
 }
 
-static void play(const kea_pack *pack, const AssetID *id)
+static void run(Scene *scene, kea_pack *pack, SDL_Window *window, int loops)
 {
-    SDL_AudioSpec format;
-    Uint8 *samples;
-    Uint32 size;
-    require(SDL_LoadWAV_RW(kea_sdl_get(pack, id), 1, &format, &samples, &size) != NULL,
-            "load the sound");
-    printf("sound: %u bytes at %d Hz\n", (unsigned)size, format.freq);
-
-    SDL_AudioDeviceID speaker = SDL_OpenAudioDevice(NULL, 0, &format, NULL, 0);
-    require(speaker && SDL_QueueAudio(speaker, samples, size) == 0, "play the sound");
-    SDL_PauseAudioDevice(speaker, 0);
-    while (SDL_GetQueuedAudioSize(speaker) > 0 && !SDL_QuitRequested())
-        SDL_Delay(10);
-    SDL_CloseAudioDevice(speaker);
-    SDL_FreeWAV(samples);
+    Changes changes = {0};
+    do {
+        reload(scene, pack, &changes);
+        if (loops && SDL_GetQueuedAudioSize(scene->speaker) < scene->sample_bytes)
+            require(SDL_QueueAudio(scene->speaker, scene->samples, scene->sample_bytes) == 0,
+                    "play the sound");
+        require(show_scene(scene, window), "show the scene");
+        SDL_Delay(FRAME_MILLISECONDS);
+    } while (!wants_to_quit() && (loops || SDL_GetQueuedAudioSize(scene->speaker) > 0));
+    free(changes.guids);
 }
 
 int main(int argc, char **argv)
 {
+    int loops = argc > 1 && strcmp(argv[1], "--loop") == 0;
+    argc -= loops;
+    argv += loops;
     if (argc != 2 && argc != 3) {
-        fputs("usage: viewer PACK [MAP.bmp]\n", stderr);
+        fputs("usage: viewer [--loop] PACK [MAP.bmp]\n", stderr);
         return 2;
     }
-    kea_pack *pack = kea_sdl_open_pack(SDL_RWFromFile(argv[1], "rb"), NULL);
-    require(pack != NULL, "open the pack");
-
+    /* Only a pack that was opened by its path can be refreshed. */
+    kea_pack *pack;
+    kea_status status = kea_open(argv[1], NULL, &pack);
+    if (status != KEA_OK) {
+        fprintf(stderr, "viewer: cannot open the pack %s: %s\n", argv[1], kea_status_text(status));
+        return EXIT_FAILURE;
+    }
     require(SDL_Init(SDL_INIT_VIDEO | SDL_INIT_AUDIO) == 0, "start SDL");
     SDL_Window *window = SDL_CreateWindow("viewer", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                          480, 320, SDL_WINDOW_SHOWN);
+                                          WIDTH, HEIGHT, SDL_WINDOW_SHOWN);
     require(window != NULL, "open a window");
-    SDL_Surface *map = paint_map(pack, &FILE_MEADOW_TMX);
-    require(argc == 2 || SDL_SaveBMP(map, argv[2]) == 0, "save the map");
-    show(pack, &FILE_GLOW_BMP, map, window);
-    SDL_FreeSurface(map);
-    play(pack, &FILE_TUNE_WAV);
 
+    Scene scene = {0};
+    for (size_t i = 0; i < SDL_arraysize(parts); i++)
+        require(parts[i].load(&scene, pack, parts[i].id), parts[i].task);
+    require(argc == 2 || SDL_SaveBMP(scene.map, argv[2]) == 0, "save the map");
+    run(&scene, pack, window, loops);
+
+    free_scene(&scene);
     SDL_DestroyWindow(window);
     SDL_Quit();
     kea_close(pack);
