@@ -20,3 +20,6 @@ bool kp_walk_tree(const char *root, kp_tree_visitor *visit, void *context, kp_di
 /* The same, with `jobs` threads to ask the system. The visitor still runs on the caller's. */
 bool kp_walk_tree_on(unsigned jobs, const char *root, kp_tree_visitor *visit, void *context,
                      kp_diag *diag);
+
+/* Does nothing unless it is a folder with nothing in it. */
+void kp_remove_empty_folder(const char *path);

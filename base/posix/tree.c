@@ -243,3 +243,8 @@ bool kp_walk_tree(const char *root, kp_tree_visitor *visit, void *context, kp_di
 {
     return kp_walk_tree_on(1, root, visit, context, diag);
 }
+
+void kp_remove_empty_folder(const char *path)
+{
+    rmdir(path);
+}

@@ -6,7 +6,7 @@
 
 typedef struct search {
     const kp_catalog *catalog;
-    uint32_t asset;
+    const bool *is_sought;
     kp_indices found;
     kp_arena arena;
 } search;
@@ -25,8 +25,11 @@ static void look_through(search *s, uint32_t owner, const kp_guids *guids)
 {
     KP_EACH (guid, guids) {
         uint32_t asset = kp_table_get(&s->catalog->asset_by_guid, *guid);
-        const kp_piece *piece = asset == KP_NONE ? NULL : s->catalog->assets.items[asset].piece;
-        if ((piece ? piece->sheet : asset) == s->asset && !is_named_by_rule(s, owner, asset))
+        if (asset == KP_NONE)
+            continue;
+        const kp_piece *piece = s->catalog->assets.items[asset].piece;
+        uint32_t file = piece ? piece->sheet : asset;
+        if (s->is_sought[file] && file != owner && !is_named_by_rule(s, owner, asset))
             KP_PUSH(&s->found, owner);
     }
 }
@@ -40,8 +43,7 @@ static void search_pack(search *s, const char *path)
     for (uint32_t owner = 0; ok && owner < s->catalog->assets.count; owner++) {
         const kp_asset *asset = &s->catalog->assets.items[owner];
         kea_asset packed;
-        if (!asset->cook || owner == s->asset ||
-            kea_find_guid(reader.pack, asset->guid, &packed) != KEA_OK ||
+        if (!asset->cook || kea_find_guid(reader.pack, asset->guid, &packed) != KEA_OK ||
             !kp_read_lists(&reader, &packed, &lists, &ignored))
             continue;
         look_through(s, owner, &lists.needs);
@@ -52,9 +54,9 @@ static void search_pack(search *s, const char *path)
     kp_diag_free(&ignored);
 }
 
-kp_indices kp_find_outputs_naming(const kp_catalog *catalog, uint32_t asset)
+kp_indices kp_find_outputs_naming(const kp_catalog *catalog, const bool *is_sought)
 {
-    search s = {catalog, asset};
+    search s = {catalog, is_sought};
     KP_EACH (sku, &catalog->project->skus) {
         const char *path =
             catalog->project->cookers.count ? kp_last_pack_of(catalog, sku, &s.arena) : NULL;

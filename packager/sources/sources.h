@@ -64,6 +64,11 @@ bool kp_update_source(kp_sources *sources, const kp_listing_options *listing, co
 /* Call it after the last such update, and before reading the files. */
 void kp_settle_edits(kp_sources *sources);
 
+/* Gives a source the name that it would have at `path`, or drops it if it would be no asset there.
+ * It is still read from its old path, so these sources must not be updated afterwards. */
+void kp_preview_rename(kp_sources *sources, const kp_project *project, kp_source *source,
+                       const char *name, const char *path);
+
 void kp_free_sources(kp_sources *sources);
 
 /* A digest that changes with any file. False if one is too recent for that. */

@@ -34,14 +34,10 @@ static void add_lines(kp_pool *lines, const kp_records *records)
     kp_buffer_free(&line);
 }
 
-bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
-                   kp_diag *diag)
+static bool read_project(kp_edit *edit, kp_diag *diag)
 {
-    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1};
-    const char *lock_path = kp_path_join(&edit->arena, loaded->location.state, LOCK_FILE);
-    if (!kp_make_folders(loaded->location.state, diag) ||
-        !kp_take_lock(&edit->lock, lock_path, before_waiting, diag) ||
-        !kp_read_store(loaded->location.root, &edit->store, diag))
+    const kp_project *loaded = edit->loaded;
+    if (!kp_read_store(loaded->location.root, &edit->store, diag))
         return false;
     add_lines(&edit->old_lines, &edit->store.assets);
     add_lines(&edit->old_lines, &edit->store.tags);
@@ -53,6 +49,21 @@ bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waitin
         return true;
     kp_free_catalog(&edit->before);
     return kp_open_file_catalog(&edit->before, project, diag);
+}
+
+bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
+                   kp_diag *diag)
+{
+    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1};
+    const char *lock_path = kp_path_join(&edit->arena, loaded->location.state, LOCK_FILE);
+    return kp_make_folders(loaded->location.state, diag) &&
+           kp_take_lock(&edit->lock, lock_path, before_waiting, diag) && read_project(edit, diag);
+}
+
+bool kp_begin_dry_run(kp_edit *edit, const kp_project *loaded, kp_diag *diag)
+{
+    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1, .is_dry_run = true};
+    return read_project(edit, diag);
 }
 
 void kp_end_edit(kp_edit *edit)
@@ -179,7 +190,7 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag)
     size_t ready = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < KP_COUNT(old); i++) {
-        if (kp_same_digest(old[i], digest_of(files[i])))
+        if (edit->is_dry_run || kp_same_digest(old[i], digest_of(files[i])))
             continue;
         ok = prepare_records(edit, files[i], &outputs[ready], diag);
         ready += ok;

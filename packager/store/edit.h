@@ -18,6 +18,7 @@ typedef struct kp_edit {
     kp_pool old_lines;
     kp_digest old_assets, old_tags; /* of the files as they would have been written */
     bool is_strict;                 /* set it to have a warning refuse a move */
+    bool is_dry_run;                /* kp_write_edit only lists the changes */
     bool is_written;                /* a file was replaced, even if kp_write_edit then failed */
     kp_lock lock;
     kp_arena arena;
@@ -27,6 +28,9 @@ typedef struct kp_edit {
  * comes from kp_load_project. Call kp_end_edit whether or not this succeeds. */
 bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
                    kp_diag *diag);
+
+/* The same for an edit that writes nothing, not even a lock. It waits for no other. */
+bool kp_begin_dry_run(kp_edit *edit, const kp_project *loaded, kp_diag *diag);
 void kp_end_edit(kp_edit *edit);
 
 /* Builds `after` from the records as they now are. */

@@ -109,6 +109,12 @@ bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_pla
     return kind != KP_FIELD_NEEDS_ALL || kp_compile_glob(arena, field->value, place, diag);
 }
 
+bool kp_field_names_asset(const kp_field *field)
+{
+    return field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_WEAK ||
+           field->kind == KP_FIELD_NEXT || field->kind == KP_FIELD_FRAMES;
+}
+
 static int compare_fields(const void *left, const void *right)
 {
     const kp_field *a = left, *b = right;

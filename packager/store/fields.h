@@ -46,6 +46,8 @@ const char *kp_field_name(kp_field_kind kind);
 bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_place place,
                     kp_arena *arena, kp_diag *diag);
 
+bool kp_field_names_asset(const kp_field *field);
+
 /* Sorts them and drops repeats. Fails if two contradict each other. */
 bool kp_settle_fields(kp_fields *fields, kp_place place, kp_diag *diag);
 

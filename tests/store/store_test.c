@@ -113,10 +113,10 @@ static void edits_and_moves_write_at_the_root(void **state)
 
     kp_move move;
     assert_true(kp_begin_edit(&edit, f.loaded, NULL, &f.diag));
-    assert_true(kp_move_asset(&edit, "a.txt", "b.txt", &move, &f.diag));
+    assert_true(kp_move_assets(&edit, &(kp_strings){&name, 1}, "b.txt", &move, &f.diag));
     assert_int_equal(edit.added.count, 1);
     assert_string_equal(edit.added.items[0], "asset b.txt tag:lang=en");
-    free(move.breaks.items);
+    kp_free_move(&move);
     kp_end_edit(&edit);
 
     read_again(&f, 1, 0);

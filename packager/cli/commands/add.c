@@ -43,6 +43,7 @@ static const kp_option options[] = {
     {"--weak", "ASSET", "a weak reference", true},
     {"--set", "FIELD=VALUE", "any field, such as margin=1 or loop=true", true},
     {"--unset", "FIELD", "drop a field, or with FIELD=VALUE one value", true},
+    KP_DRY_RUN_OPTION,
     {0},
 };
 

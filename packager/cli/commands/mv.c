@@ -1,82 +1,89 @@
-#include "packager/audit/outputs.h"
+#include "base/text.h"
 #include "packager/cli/console.h"
 #include "packager/cli/editing.h"
-#include "packager/store/move.h"
+
+enum { MOST_LISTED = 5 };
 
 static void print_as_json(const kp_edit *edit, const kp_move *move)
 {
-    json_t *report = kp_edit_as_json(edit), *breaks = json_array();
-    KP_EACH (broken, &move->breaks) {
-        json_t *line = kp_json_line(broken->place);
-        json_array_append_new(breaks, json_pack("{ss so so so so}", "kind", broken->kind, "text",
-                                                kp_json_text(broken->text), "now",
-                                                kp_json_text(broken->now), "file",
-                                                kp_json_text(broken->place.file), "line", line));
-    }
-    json_object_set_new(report, "from", kp_json_text(move->from));
-    json_object_set_new(report, "to", kp_json_text(move->to));
-    json_object_set_new(report, "breaks", breaks);
+    json_t *report = kp_edit_as_json(edit, move), *moves = json_array();
+    KP_EACH (file, &move->files)
+        json_array_append_new(moves, json_pack("{so so}", "from", kp_json_text(file->from), "to",
+                                               kp_json_text(file->to)));
+    json_object_set_new(report, "moves", moves);
     kp_print_json(report);
 }
 
-static void print_as_text(const kp_edit *edit, const kp_move *move)
+static void print_in_full(const kp_edit *edit, const kp_move *move)
 {
-    if (move->from_path)
-        kp_print_line("moved %s to %s", move->from_path, move->to_path);
+    KP_EACH (file, &move->files)
+        if (file->from_path)
+            kp_print_line("%s %s to %s", edit->is_dry_run ? "would move" : "moved", file->from_path,
+                          file->to_path);
     kp_print_edit(edit);
-    if (move->breaks.count)
-        kp_print_line("this breaks:");
-    KP_EACH (broken, &move->breaks) {
-        kp_place place = broken->place;
-        if (place.file && place.line)
-            kp_print_line("  %s %s (%s:%u)", broken->kind, broken->text, place.file, place.line);
-        else if (place.file)
-            kp_print_line("  %s %s (%s)", broken->kind, broken->text, place.file);
-        else if (broken->now)
-            kp_print_line("  %s %s, now %s", broken->kind, broken->text, broken->now);
-        else
-            kp_print_line("  %s %s", broken->kind, broken->text);
-    }
+    kp_print_breaks(edit, move, SIZE_MAX);
 }
 
-static void add_outputs(const kp_catalog *catalog, kp_move *move)
+static void print_summary(const kp_edit *edit, const kp_move *move)
 {
-    uint32_t moved = kp_find_asset(catalog, move->from);
-    kp_indices owners = moved == KP_NONE ? (kp_indices){0} : kp_find_outputs_naming(catalog, moved);
-    KP_EACH (owner, &owners)
-        KP_PUSH(&move->breaks, (kp_break){"output", catalog->assets.items[*owner].name, NULL,
-                                          KP_IN(catalog->assets.items[*owner].path)});
-    free(owners.items);
+    size_t files = 0, listed = 0;
+    KP_EACH (file, &move->files)
+        files += file->from_path != NULL;
+    kp_print_line(edit->is_dry_run ? "would move %zu file%s and change %zu record%s"
+                                   : "moved %zu file%s and changed %zu record%s",
+                  files, kp_plural(files), edit->added.count, kp_plural(edit->added.count));
+    KP_EACH (file, &move->files)
+        if (file->from_path && listed++ < MOST_LISTED)
+            kp_print_line("  %s to %s", file->from, file->to);
+    if (files > MOST_LISTED)
+        kp_print_line("  and %zu more, which --all lists", files - MOST_LISTED);
+    kp_print_breaks(edit, move, MOST_LISTED);
+}
+
+static void print_as_text(const kp_cli *cli, const kp_edit *edit, const kp_move *move)
+{
+    if (move->is_of_one_name || kp_has_option(cli, "--all"))
+        print_in_full(edit, move);
+    else
+        print_summary(edit, move);
+    KP_EACH (folder, &move->kept)
+        kp_print_remark("%s stays, since it is not empty", *folder);
+    kp_end_dry_run(edit);
 }
 
 static int run(kp_cli *cli)
 {
     kp_editing editing;
     kp_move move = {0};
-    bool ok =
-        kp_open_edit(cli, &editing) && kp_move_asset(&editing.edit, cli->operands.items[0],
-                                                     cli->operands.items[1], &move, &cli->diag);
-    if (ok)
-        add_outputs(&editing.edit.before, &move);
+    kp_strings from = {cli->operands.items, cli->operands.count - 1};
+    bool ok = kp_open_edit(cli, &editing) &&
+              kp_move_assets(&editing.edit, &from, from.items[from.count], &move, &cli->diag);
     if (ok && cli->json)
         print_as_json(&editing.edit, &move);
     else if (ok)
-        print_as_text(&editing.edit, &move);
-    free(move.breaks.items);
+        print_as_text(cli, &editing.edit, &move);
+    kp_free_move(&move);
     kp_close_edit(&editing);
     return kp_exit_status(kp_all_clear(cli) && ok);
 }
 
+static const kp_option options[] = {
+    {"--all", NULL, "list every file, record and break, not a summary", false},
+    KP_DRY_RUN_OPTION,
+    {0},
+};
+
 const kp_command kp_command_mv = {
     .name = "mv",
     .group = KP_EDITING,
-    .operands = "ASSET NAME",
+    .operands = "ASSET... NAME",
     .fewest = 2,
-    .most = 2,
-    .summary = "move an asset's file and record, and list what breaks",
-    .details = "A NAME that ends in a slash is a folder. If the file has been moved already,\n"
-               "the record follows it.",
+    .most = SIZE_MAX,
+    .summary = "move assets' files and records, and list what breaks",
+    .details = "An ASSET is a name, a folder or a glob. A NAME that ends in a slash is the folder\n"
+               "to put them in. If a file has been moved already, its record follows it.",
     .example = "keapack mv hero.png sprites/hero.png",
+    .options = options,
     .reports = true,
     .run = run,
 };

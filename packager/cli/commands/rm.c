@@ -9,6 +9,8 @@ static int run(kp_cli *cli)
     return kp_finish_edit(cli, &editing, ok);
 }
 
+static const kp_option options[] = {KP_DRY_RUN_OPTION, {0}};
+
 const kp_command kp_command_rm = {
     .name = "rm",
     .group = KP_EDITING,
@@ -18,6 +20,7 @@ const kp_command kp_command_rm = {
     .summary = "forget the records of assets",
     .details = "Never deletes a file, which stays an asset as the rules make it.",
     .example = "keapack rm 'old/**'",
+    .options = options,
     .reports = true,
     .run = run,
 };

@@ -119,6 +119,8 @@ static int run(kp_cli *cli)
     return status;
 }
 
+static const kp_option options[] = {KP_DRY_RUN_OPTION, {0}};
+
 const kp_command kp_command_tag = {
     .name = "tag",
     .group = KP_EDITING,
@@ -132,6 +134,7 @@ const kp_command kp_command_tag = {
                "  set KEY=VALUE... ASSET...   give assets these values in place of theirs\n"
                "  unset KEY[=VALUE] ASSET...  take it from assets, even if a rule gives it",
     .example = "keapack tag set lang=de 'voice/de/**'",
+    .options = options,
     .reports = true,
     .run = run,
 };
