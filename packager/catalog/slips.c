@@ -62,7 +62,8 @@ static const char *guess_pattern(const kp_catalog *catalog, const char *pattern,
     const char *found = NULL;
     kp_diag ignored = {0};
     for (size_t i = 0; !found && i < KP_COUNT(guesses); i++) {
-        kp_selector trial = {.glob = kp_compile_glob(scratch, guesses[i], KP_NOWHERE, &ignored)};
+        kp_selector trial = {.text = guesses[i],
+                             .glob = kp_compile_glob(scratch, guesses[i], KP_NOWHERE, &ignored)};
         if (trial.glob && !kp_equal(guesses[i], "**") && kp_matches_any(catalog, &trial, &ignored))
             found = guesses[i];
     }
