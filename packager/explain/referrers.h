@@ -13,6 +13,8 @@ typedef struct kp_referrer {
     kp_referrer_kind kind;
     const char *from; /* an asset's name or an ID's symbol */
     kp_place place;
+    uint32_t asset; /* the one that it refers to */
+    bool is_weak;
 } kp_referrer;
 
 typedef struct kp_referrers {
@@ -24,4 +26,8 @@ typedef struct kp_referrers {
 
 /* Scans every asset that does not ship. The strings are in the arena. */
 kp_referrers kp_find_referrers(const kp_plan *plan, uint32_t asset, kp_arena *arena);
+
+/* The `references` and `unscanned` of all assets at once, with one scan of each. This includes weak
+ * and dead references to assets that ship. */
+kp_referrers kp_find_all_referrers(const kp_plan *plan, kp_arena *arena);
 void kp_free_referrers(kp_referrers *referrers);

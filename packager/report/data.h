@@ -1,4 +1,4 @@
-/* The JSON that the page's script reads, written as it is found. page/data.js describes it. */
+/* The JSON that the page's script reads, written as it is found. The scripts describe it. */
 #pragma once
 
 #include "base/buffer.h"

@@ -33,8 +33,14 @@ static bool add_sku(report_state *report, const kp_replayer *replayer, const kp_
     bool ok = kp_replay_sku(&replay, replayer, sku, sku->audit ? diag : &ignored);
     if (ok && sku->audit)
         kp_add_to_findings(&report->findings, &replay);
-    if (ok)
+    if (ok) {
+        kp_data_open(&report->data, NULL, '{');
+        kp_data_key(&report->data, "sku");
         kp_describe_sku(&report->data, &replay, diag);
+        kp_data_key(&report->data, "reasons");
+        kp_describe_reasons(&report->data, &replay, diag);
+        kp_data_close(&report->data, '}');
+    }
     kp_free_replay(&replay);
     kp_diag_free(&ignored);
     return ok || !sku->audit;
@@ -70,6 +76,10 @@ static bool write_catalog(kp_data *data, const kp_catalog *catalog, kp_diag *dia
     kp_data_open(data, "newNames", '[');
     KP_EACH (asset, &catalog->assets)
         kp_data_word(data, asset->new_name);
+    kp_data_close(data, ']');
+    kp_data_open(data, "sheets", '[');
+    KP_EACH (asset, &catalog->assets)
+        kp_data_word(data, asset->piece ? catalog->assets.items[asset->piece->sheet].name : NULL);
     kp_data_close(data, ']');
     kp_data_open(data, "sources", '[');
     KP_EACH (asset, &catalog->assets)

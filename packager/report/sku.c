@@ -1,7 +1,5 @@
 #include "base/path.h"
-#include "packager/explain/chain.h"
 #include "packager/explain/retained.h"
-#include "packager/plan/bars.h"
 #include "packager/report/sections.h"
 #include "packager/ship/budget.h"
 
@@ -12,25 +10,10 @@ typedef struct row {
 } row;
 typedef KP_ARRAY(row) rows;
 
-typedef enum column {
-    SHIPS,
-    SIZE,
-    STORED,
-    IN_FILE,
-    PAGE,
-    TWIN,
-    RETAINED,
-    ROOT,
-    PARENT,
-    PLACE,
-    NEEDS,
-    WEAK,
-    COLUMNS
-} column;
+typedef enum column { SHIPS, SIZE, STORED, IN_FILE, PAGE, TWIN, RETAINED, ROOT, COLUMNS } column;
 
-static const char *const column_keys[COLUMNS] = {"ships",  "size",  "stored",   "file",
-                                                 "page",   "twin",  "retained", "root",
-                                                 "parent", "place", "needs",    "weak"};
+static const char *const column_keys[COLUMNS] = {"ships", "size", "stored",   "file",
+                                                 "page",  "twin", "retained", "root"};
 
 static rows gather_rows(const kp_plan *plan, const kp_packing *packing)
 {
@@ -53,22 +36,25 @@ static rows gather_rows(const kp_plan *plan, const kp_packing *packing)
     return all;
 }
 
-static void write_chain(kp_data *data, kp_tracer *tracer, const kp_root *root)
+const char *kp_describe_root(kp_data *data, const char *key, kp_tracer *tracer, const kp_root *root)
 {
+    static const char *const kinds[] = {[KP_STEP_CODE] = "code",
+                                        [KP_STEP_ID] = "id",
+                                        [KP_STEP_KEEP] = "keep",
+                                        [KP_STEP_SUPPORTS] = "supports"};
     kp_chain chain = {0};
     kp_chain_of_root(tracer, root, &chain);
-    kp_data_open(data, NULL, '[');
+    kp_data_open(data, key, '[');
     KP_EACH (step, &chain.steps) {
         kp_data_open(data, NULL, '[');
-        kp_data_word(data, step->kind == KP_STEP_KEEP       ? "keep"
-                           : step->kind == KP_STEP_SUPPORTS ? "supports"
-                                                            : "code");
+        kp_data_word(data, kinds[step->kind]);
         kp_data_word(data, step->name);
         kp_data_place(data, step->place);
         kp_data_close(data, ']');
     }
     kp_data_close(data, ']');
     free(chain.steps.items);
+    return chain.advice;
 }
 
 /* Writes the chain of each ID or selector once, and tells the rows which is theirs. */
@@ -86,51 +72,24 @@ static void write_roots(kp_data *data, const kp_plan *plan, rows *all)
                                         : (uintptr_t)root->supported;
         item->root = kp_table_add(&numbers, holder, next);
         if (item->root == next)
-            write_chain(data, &tracer, root);
+            kp_describe_root(data, NULL, &tracer, root);
     }
     kp_data_close(data, ']');
     kp_table_free(&numbers);
     kp_free_tracer(&tracer);
 }
 
-static void write_assets(kp_data *data, const kp_catalog *catalog, kp_guids guids)
-{
-    kp_indices assets = {0};
-    KP_EACH (guid, &guids) {
-        uint32_t asset = kp_table_get(&catalog->asset_by_guid, *guid);
-        if (asset != KP_NONE)
-            KP_PUSH(&assets, asset);
-    }
-    KP_SORT(&assets, kp_compare_indices);
-    kp_data_open(data, NULL, '[');
-    KP_EACH (asset, &assets)
-        kp_data_index(data, *asset);
-    kp_data_close(data, ']');
-    free(assets.items);
-}
-
-static void write_cell(kp_data *data, const kp_plan *plan, const kp_packing *packing,
-                       const row *item, column which)
+static void write_cell(kp_data *data, const kp_packing *packing, const row *item, column which)
 {
     const kp_asset_size *sizes = &packing->sizes[item->asset];
-    const kp_node *node = &plan->graph.nodes[item->asset];
-    kp_footer footer = plan->footers[item->asset];
-    const uint32_t indices[COLUMNS] = {[SHIPS] = item->asset,
-                                       [IN_FILE] = sizes->file,
-                                       [TWIN] = item->twin,
-                                       [ROOT] = item->root,
-                                       [PARENT] = node->parent};
+    const uint32_t indices[COLUMNS] = {
+        [SHIPS] = item->asset, [IN_FILE] = sizes->file, [TWIN] = item->twin, [ROOT] = item->root};
     if (which == SIZE || which == STORED)
         kp_data_number(data, which == SIZE ? sizes->size : sizes->stored);
     else if (which == PAGE)
         kp_data_index(data, sizes->page ? sizes->page - 1U : KP_NONE);
     else if (which == RETAINED)
         kp_data_number(data, item->retained);
-    else if (which == PLACE)
-        kp_data_place(data, node->depth ? plan->places.items[node->label] : KP_NOWHERE);
-    else if (which == NEEDS || which == WEAK)
-        write_assets(data, plan->catalog,
-                     which == NEEDS ? kp_footer_needs(footer) : kp_footer_weak(footer));
     else
         kp_data_index(data, indices[which]);
 }
@@ -192,36 +151,6 @@ static void write_budgets(kp_data *data, const kp_plan *plan, const kp_packing *
     kp_data_close(data, ']');
 }
 
-static void write_bars(kp_data *data, const kp_plan *plan, kp_diag *diag)
-{
-    kp_arena arena = {0};
-    kp_data_open(data, "bars", '[');
-    for (uint32_t asset = 0; asset < plan->catalog->assets.count; asset++) {
-        if (!plan->bars[asset])
-            continue;
-        kp_data_open(data, NULL, '[');
-        kp_data_index(data, asset);
-        kp_data_word(data, kp_describe_bar(plan, asset, &arena, diag));
-        kp_data_close(data, ']');
-    }
-    kp_arena_free(&arena);
-    kp_data_close(data, ']');
-}
-
-static void write_ingredients(kp_data *data, const kp_plan *plan)
-{
-    kp_data_open(data, "ingredients", '[');
-    KP_EACH (opening, &plan->opened) {
-        if (!opening->is_ingredient)
-            continue;
-        kp_data_open(data, NULL, '[');
-        kp_data_index(data, opening->reader);
-        kp_data_index(data, opening->asset);
-        kp_data_close(data, ']');
-    }
-    kp_data_close(data, ']');
-}
-
 void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
 {
     const kp_plan *plan = &replay->plan;
@@ -236,13 +165,11 @@ void kp_describe_sku(kp_data *data, const kp_replay *replay, kp_diag *diag)
     write_files(data, packing);
     write_pages(data, packing);
     write_budgets(data, plan, packing, diag);
-    write_bars(data, plan, diag);
-    write_ingredients(data, plan);
     write_roots(data, plan, &all);
     for (column which = SHIPS; which < COLUMNS; which++) {
         kp_data_open(data, column_keys[which], '[');
         KP_EACH (item, &all)
-            write_cell(data, plan, packing, item, which);
+            write_cell(data, packing, item, which);
         kp_data_close(data, ']');
     }
     kp_data_close(data, '}');

@@ -1,11 +1,14 @@
-/* Small PNGs of the pictures, those from the largest files first, until their room is used up. */
+/* Small PNGs of the pictures, those from the largest files first, until their room is used up.
+ * A whole file also gets a larger copy to zoom into, while the room for those lasts. */
 #include "base/threads.h"
 #include "packager/catalog/build_input.h"
 #include "packager/report/base64.h"
 #include "packager/report/pictures.h"
 #include "packager/report/sections.h"
 
-enum { ROOM = 8000000, MOST_THUMBNAILS = 20000 };
+#include <stdatomic.h>
+
+enum { ROOM = 8000000, LARGE_ROOM = 8000000, MOST_THUMBNAILS = 20000 };
 
 typedef struct picture {
     uint64_t source_size;
@@ -14,13 +17,15 @@ typedef struct picture {
 
 typedef struct thumbnail {
     uint32_t width, height; /* of the picture itself */
-    kp_buffer png;          /* as base64; empty if there is none */
+    kp_buffer png, large;   /* as base64; empty if there is none */
 } thumbnail;
 
 typedef struct studio {
     const kp_catalog *catalog;
     KP_ARRAY(picture) pictures;
-    uint32_t side;
+    uint32_t side, large_side;
+    size_t bytes, large_bytes;
+    atomic_bool is_large_full;
     kp_build_scratch *scratches; /* by worker */
     thumbnail *slots;
     kp_progress progress;
@@ -64,23 +69,33 @@ static void load(const kp_catalog *catalog, kp_build_scratch *scratch, uint32_t 
     kp_diag_free(&ignored);
 }
 
+static void append_shrunk(kp_buffer *out, const kp_image *image, uint32_t side)
+{
+    kp_image small = kp_shrink_image(image, side);
+    kp_buffer png = {0};
+    kp_append_png(&png, &small, false);
+    kp_append_base64(out, png.data, png.size);
+    kp_buffer_free(&png);
+    free(small.pixels);
+}
+
 static void produce(void *context, size_t item, size_t slot, unsigned worker)
 {
     studio *work = context;
     thumbnail *out = &work->slots[slot];
     kp_image image = {0};
-    load(work->catalog, &work->scratches[worker], work->pictures.items[item].asset, &image);
+    const picture *wanted = &work->pictures.items[item];
+    load(work->catalog, &work->scratches[worker], wanted->asset, &image);
+    kp_buffer_free(&out->large);
     kp_buffer_free(&out->png);
     if (!image.pixels)
         return;
     out->width = image.width;
     out->height = image.height;
-    kp_image small = kp_shrink_image(&image, work->side);
-    kp_buffer png = {0};
-    kp_append_png(&png, &small, false);
-    kp_append_base64(&out->png, png.data, png.size);
-    kp_buffer_free(&png);
-    free(small.pixels);
+    append_shrunk(&out->png, &image, work->side);
+    if (wanted->source == wanted->asset && !work->is_large_full &&
+        (image.width > work->side || image.height > work->side))
+        append_shrunk(&out->large, &image, work->large_side);
     free(image.pixels);
 }
 
@@ -88,12 +103,19 @@ static bool consume(void *context, size_t item, size_t slot)
 {
     studio *work = context;
     const thumbnail *made = &work->slots[slot];
-    if (item == MOST_THUMBNAILS || work->pngs->size + made->png.size >= ROOM)
+    if (item == MOST_THUMBNAILS || work->bytes + made->png.size >= ROOM)
         return false;
     kp_report_progress(work->progress, "thumbnails", ++work->done, work->pictures.count);
     if (!made->png.size)
         return true;
-    kp_append_format(work->pngs, "%s\n", made->png.data);
+    work->bytes += made->png.size;
+    kp_append_string(work->pngs, made->png.data);
+    work->large_bytes += made->large.size;
+    if (work->large_bytes >= LARGE_ROOM)
+        work->is_large_full = true;
+    else if (made->large.size)
+        kp_append_format(work->pngs, " %s", made->large.data);
+    kp_append_char(work->pngs, '\n');
     kp_data_open(work->data, NULL, '[');
     kp_data_index(work->data, work->pictures.items[item].asset);
     kp_data_number(work->data, made->width);
@@ -125,7 +147,11 @@ void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
                    .pngs = pngs};
     find_pictures(&work);
     size_t count = work.pictures.count;
-    work.side = count <= 400 ? 96 : count <= 1500 ? 64 : 32;
+    work.side = count <= 400 ? 128 : count <= 1500 ? 64 : 32;
+    size_t files = 0;
+    KP_EACH (each, &work.pictures)
+        files += each->source == each->asset;
+    work.large_side = files <= 50 ? 2048 : files <= 200 ? 1024 : 512;
 
     kp_data_open(data, "pictures", '[');
     kp_run_pipeline(&(kp_pipeline){count, jobs, &work, produce, consume});
@@ -135,8 +161,10 @@ void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
 
     for (size_t worker = 0; worker < jobs; worker++)
         kp_free_build_scratch(&work.scratches[worker]);
-    for (size_t slot = 0; slot < slots; slot++)
+    for (size_t slot = 0; slot < slots; slot++) {
         kp_buffer_free(&work.slots[slot].png);
+        kp_buffer_free(&work.slots[slot].large);
+    }
     free(work.scratches);
     free(work.slots);
     free(work.pictures.items);

@@ -6,7 +6,14 @@ local shell = require "support.shell"
 local Browser = {}
 Browser.__index = Browser
 
-Browser.keys = { enter = "\u{E007}", escape = "\u{E00C}", down = "\u{E015}", last = "\u{E010}" }
+Browser.keys = {
+  backspace = "\u{E003}", tab = "\u{E004}", enter = "\u{E007}", shift = "\u{E008}",
+  control = "\u{E009}", escape = "\u{E00C}", page_down = "\u{E00F}", last = "\u{E010}",
+  home = "\u{E011}", left = "\u{E012}", up = "\u{E013}", right = "\u{E014}", down = "\u{E015}",
+  delete = "\u{E017}", f2 = "\u{E032}", f6 = "\u{E036}", f10 = "\u{E03A}",
+}
+
+local ELEMENT = "element-6066-11e4-a52e-4f735466cecf" -- WebDriver's key for one
 
 local function object(fields)
   return setmetatable(fields or {}, { __jsontype = "object" })
@@ -39,7 +46,8 @@ function Browser.start()
   -- Chromium has no sandbox for root, as which containers run. No name resolves.
   -- The pipe spares the driver from looking up "localhost", which a bare system cannot.
   local arguments = { "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
-                      "--window-size=1280,900", "--host-resolver-rules=MAP * ~NOTFOUND",
+                      "--window-size=1280,900",
+                      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                       "--remote-debugging-pipe" }
   local started, session = pcall(self.request, self, "POST", "/session", { capabilities = {
     alwaysMatch = { ["goog:chromeOptions"] = { args = arguments },
@@ -59,15 +67,25 @@ function Browser:__close()
   self.driver:close()
 end
 
+function Browser:visit(url)
+  self:request("POST", "/url", { url = url })
+  self:find "main"
+end
+
 function Browser:open(path)
-  self:request("POST", "/url", { url = "file://" .. path })
-  self:find "main .card"
+  self:visit("file://" .. path)
+end
+
+-- Goes to another place in the page, such as "#view=audit".
+function Browser:go(hash)
+  self:evaluate("location.hash = arguments[0]", hash)
 end
 
 -- "back" or "refresh".
 function Browser:navigate(how)
+  self:wait "!addressTimer"
   self:request("POST", "/" .. how, {})
-  self:find "main .card"
+  self:find "main"
 end
 
 function Browser:find(selector, using)
@@ -96,6 +114,54 @@ function Browser:press(text)
     { actions = { { type = "key", id = "keys", actions = actions } } })
 end
 
+-- Holds all but the last key while it presses that.
+function Browser:chord(...)
+  local actions, held = {}, { ... }
+  for i, key in ipairs(held) do
+    actions[i] = { type = "keyDown", value = key }
+    actions[2 * #held + 1 - i] = { type = "keyUp", value = key }
+  end
+  self:request("POST", "/actions",
+    { actions = { { type = "key", id = "keys", actions = actions } } })
+end
+
+-- Each step is the selector of an element to move to, or "+0" or "-0" to press or release a button.
+function Browser:mouse(...)
+  local actions = {}
+  for i, step in ipairs { ... } do
+    local sign, button = step:match "^([+-])(%d)$"
+    actions[i] = sign
+      and { type = sign == "+" and "pointerDown" or "pointerUp", button = tonumber(button) }
+      or { type = "pointerMove", x = 0, y = 0,
+           origin = { [ELEMENT] = self:find(step):match "[^/]+$" } }
+  end
+  self:request("POST", "/actions",
+    { actions = { { type = "pointer", id = "mouse", actions = actions } } })
+end
+
+function Browser:double_click(selector) self:mouse(selector, "+0", "-0", "+0", "-0") end
+function Browser:right_click(selector) self:mouse(selector, "+2", "-2") end
+function Browser:drag(from, to) self:mouse(from, "+0", to, to, "-0") end
+
+function Browser:click_with(key, selector)
+  self:request("POST", "/actions",
+    { actions = { { type = "key", id = "keys", actions = { { type = "keyDown", value = key } } } } })
+  self:mouse(selector, "+0", "-0")
+  self:request("DELETE", "/actions")
+end
+
+function Browser:resize(width, height)
+  self:request("POST", "/goog/cdp/execute", { cmd = "Emulation.setDeviceMetricsOverride",
+    params = { width = width, height = height, deviceScaleFactor = 1, mobile = false } })
+end
+
+function Browser:screenshot(path)
+  self:evaluate "null"
+  local encoder = assert(io.popen("base64 -d > " .. shell.quote(path), "w"))
+  encoder:write(self:request("GET", "/screenshot"))
+  encoder:close()
+end
+
 -- The value of a JavaScript expression, once the page has drawn what is pending.
 function Browser:evaluate(expression, ...)
   local script = [[const done = arguments[arguments.length - 1];
@@ -105,9 +171,29 @@ function Browser:evaluate(expression, ...)
     { script = script:format(expression), args = { ... } })
 end
 
+-- Whether the expression came to hold within 20 seconds.
+local function holds_soon(self, expression, ...)
+  local script = [[const done = arguments[arguments.length - 1], end = Date.now() + 20000;
+    const look = () => (%s) ? done(true) : Date.now() > end ? done(false) : setTimeout(look, 20);
+    look();]]
+  return self:request("POST", "/execute/async",
+    { script = script:format(expression), args = { ... } })
+end
+
+function Browser:wait(expression, ...)
+  if not holds_soon(self, expression, ...) then error("this never held: " .. expression, 2) end
+end
+
+local TEXTS = "[...document.querySelectorAll(arguments[0])].map((e) => e.textContent)"
+
 function Browser:texts(selector)
-  return self:evaluate("[...document.querySelectorAll(arguments[0])].map((e) => e.textContent)",
-    selector)
+  return self:evaluate(TEXTS, selector)
+end
+
+-- Waits until the elements have these texts.
+function Browser:expect(selector, texts)
+  local same = ("JSON.stringify(%s) === JSON.stringify(arguments[1])"):format(TEXTS)
+  if not holds_soon(self, same, selector, texts) then check.equal(self:texts(selector), texts) end
 end
 
 -- Errors in the console, of which a breach of the Content-Security-Policy is one.

@@ -54,17 +54,18 @@ local function totals_add_up(browser, folder)
   check.contains(browser:texts(".budget")[1], "of 1.0 MB",
     ("%.1f kB free"):format((1e6 - size_on_disk(folder, "demo")) / 1000))
   browser:click ".tile[title^='many/'] .label"
-  check.equal(browser:texts ".crumbs a", { "full", "many" })
-  check.equal(browser:texts ".sum span", { "150 assets" })
+  check.equal(browser:texts "#view .crumbs a", { "full", "many" })
+  check.equal(browser:texts ".sum .quiet", { "150 assets" })
 end
 
 local function chains_are_followed(browser)
+  browser:go "#view=assets&layout=list"
   browser:press "/BAT"
-  check.equal(browser:texts "main .row .name", { "art/bat.txt" })
-  browser:press(keys.down .. keys.enter)
-  check.equal(browser:texts ".chain li:not(.code) .step",
+  check.equal(browser:texts "#assets .row .name", { "art/bat.txt" })
+  browser:press(keys.down)
+  check.equal(browser:texts ".way li:not(.code) .step",
     { "start.ref", "levels/cave.ref", "art/bat.txt" })
-  check.contains(table.concat(browser:texts ".chain .code .step, .chain small", " "), "main",
+  check.contains(table.concat(browser:texts ".way .code .step, .way small", " "), "main",
     "FILE_START_REF main.c:3", "start.ref:1 cave.ref:1")
   browser:follow "levels/cave.ref"
   check.equal(browser:texts "aside [aria-label=Needs] .name", { "art/bat.txt", "art/copy.txt" })
@@ -80,7 +81,7 @@ local function chains_are_followed(browser)
 end
 
 local function markup_stays_text(browser)
-  browser:press("/tag:<img" .. keys.enter .. keys.enter)
+  browser:press("/tag:<img" .. keys.enter)
   browser:navigate "refresh"
   check.equal(browser:texts "aside h2, main .row .name", { MARKUP, MARKUP })
   check.equal(browser:texts "main .chip", { "note=" .. TAG })
@@ -98,30 +99,28 @@ end
 
 local function long_lists_are_virtual(browser)
   browser:press "/many/"
-  browser:follow "Name"
   check.equal(browser:texts "#found", { "150 assets" })
   assert(#browser:texts "main .row" < 40)
-  browser:press("/" .. keys.down .. keys.last .. keys.enter)
+  browser:press("/" .. keys.down .. keys.last)
   check.equal(browser:texts "aside h2", { "many/150.txt" })
   browser:click "aside .chip.out"
-  check.contains(browser:texts("aside section")[1], "demo leaves it out", "exclude 'many/**'")
+  check.contains(browser:texts("[data-title=Shipping]")[1], "demo leaves it out", "exclude 'many/**'")
 end
 
 local function ingredients_are_shown(browser)
-  browser:evaluate "location.hash = '#sku=full&view=assets&q=.dish&asset=many/077.dish'"
-  browser:follow "All"
-  check.equal(browser:texts "main .row .name", { "many/077.txt" })
+  browser:evaluate "location.hash = '#sku=full&view=assets&layout=list&q=.dish&asset=many/077.dish'"
+  check.equal(browser:texts "#assets .row .name", { "many/077.txt" })
   check.equal(browser:texts "aside [aria-label='Cooked from'] .name", { "spice.txt" })
   browser:click "aside [aria-label='Cooked from'] .row"
-  check.contains(browser:texts("aside section")[1], "It is an ingredient")
+  check.contains(browser:texts("[data-title=Shipping]")[1], "It is an ingredient")
   check.equal(browser:texts "aside [aria-label='Cooked into'] .name", { "many/077.txt" })
 end
 
 local function audit_is_listed(browser)
-  browser:follow "Audit"
-  check.equal(browser:texts "main .row .name", { "old.txt" })
+  browser:go "#view=audit"
+  check.equal(browser:texts "#view .row .name", { "old.txt" })
   browser:click("Only weakly named", "partial link text")
-  check.equal(browser:texts "main .row .name, main .note", { "extra.txt", "named by start.ref" })
+  check.equal(browser:texts "#view .row .name, #view .note", { "extra.txt", "named by start.ref" })
 end
 
 local function theme_turns(browser)

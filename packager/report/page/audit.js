@@ -21,34 +21,65 @@ const AUDIT_LISTS = {
 };
 
 /** @param {Finding} finding */
-function findingCells([asset, name, bytes, note]) {
+function findingName([asset, name]) {
+  return asset < 0 ? word(name) : nameAt(asset);
+}
+
+/** @param {Finding} finding */
+function findingCells(finding) {
+  const [, , bytes, note] = finding;
   return [
-    thumbnail(asset),
-    nameLabel(asset < 0 ? word(name) : report.names[asset]),
+    thumbnail(findingName(finding)),
+    nameLabel(findingName(finding)),
     having(make("span", "note quiet", word(note)), { title: word(note) }),
     bytes < 0 ? null : sizeLabel(bytes),
   ];
 }
 
+/** The lists, with only the rows that match the search. */
+function searchedFindings() {
+  if (!field("q")) return shipping.audit;
+  const matches = queryMatcher(field("q"));
+  return shipping.audit.map(({ kind, rows }) => {
+    const found = rows.filter(([asset, name]) =>
+      matches(asset < 0 ? { name: word(name), type: "", tags: [] } : shipping.assets[asset]));
+    return { kind, count: found.length, rows: found };
+  });
+}
+
+/** @param {Findings} findings */
+function findingsCard({ kind, rows }) {
+  const [title, meaning] = AUDIT_LISTS[kind];
+  const bytes = sum(rows, (finding) => Math.max(0, finding[2]));
+  const list = simpleList(title, rows, findingCells,
+    ([asset]) => asset < 0 ? {} : { asset: nameAt(asset) }, {
+      headings: ["Name", "Bytes", "Note"],
+      rowOf: (row) => [findingName(row), row[2] < 0 ? "" : row[2], word(row[3])],
+    });
+  return make("section", "card grows",
+    make("div", "toolbar", make("h2", "", title), make("span", "quiet spread", meaning),
+      bytes ? sizeLabel(bytes) : null, exportButtons(list)),
+    searchNotice(), rows.length ? list.element : make("p", "empty", "None found."));
+}
+
 function auditView() {
-  const asked = field("list");
-  const shown = report.audit.find(({ kind }) => kind === asked) ||
-    report.audit.find(({ rows }) => rows.length) || report.audit[0];
-  const menu = report.audit.map(({ kind, count }) => having(
+  source.wantShipping();
+  const audited = shipping.skus.filter((sku) => sku.audited);
+  if (!shipping.audit.length) return [skuAbsence(currentSkuName())];
+  const lists = searchedFindings();
+  const shown = lists.find(({ kind }) => kind === field("list")) ||
+    lists.find(({ rows }) => rows.length) || lists[0];
+  const menu = lists.map(({ kind, count }) => having(
     link({ list: kind }, count ? "" : "quiet", AUDIT_LISTS[kind][0],
       make("span", "count", wholeNumbers.format(count))),
     { "aria-current": kind === shown.kind }));
-  const [title, meaning] = AUDIT_LISTS[shown.kind];
-  const bytes = sum(shown.rows, (finding) => Math.max(0, finding[2]));
-  const audited = report.skus.filter((sku) => sku.audited);
-  const judged = `Judged from ${audited.map((sku) => sku.name).join(", ")}.`;
-  return [make("div", "audit grows",
-    having(make("nav", "menu", ...menu, make("p", "quiet", judged)), { "aria-label": "Findings" }),
-    make("section", "card grows",
-      make("div", "toolbar", make("h2", "", title), make("span", "quiet", meaning),
-        bytes ? sizeLabel(bytes) : null),
-      shown.rows.length
-        ? virtualList(title, shown.rows, findingCells,
-          ([asset]) => asset < 0 ? {} : selecting(asset))
-        : make("p", "empty", "None found.")))];
+  const judged = `Judged from ${audited.map((sku) => sku.name).join(", ") || "no SKU"}.`;
+  const unknown = project.skus.filter((name) => !skuCalled(name));
+  return [
+    unknown.length ? make("p", "notice warning",
+      `What ${unknown.join(", ")} would ship is not known, so some of these may be needed.`) : null,
+    make("div", "audit grows",
+      having(make("nav", "menu", ...menu, make("p", "quiet", judged)),
+        { "aria-label": "Findings" }),
+      findingsCard(shown))];
 }

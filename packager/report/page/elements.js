@@ -31,6 +31,15 @@ function having(element, attributes) {
   return element;
 }
 
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => number} measure
+ */
+function sum(items, measure) {
+  return items.reduce((total, item) => total + measure(item), 0);
+}
+
 const wholeNumbers = new Intl.NumberFormat("en-US");
 
 /**
@@ -73,38 +82,89 @@ function meter(fraction, className) {
 }
 
 /**
- * Links of which one is the current choice.
- * @param {string} current
- * @param {Record<string, string>} labels by choice
- * @param {(choice: string) => Changes} changesFor
- */
-function choices(current, labels, changesFor) {
-  return Object.entries(labels).map(([choice, label]) => having(
-    link(changesFor(choice), "", label), { "aria-current": choice === current }));
-}
-
-/**
- * The asset's picture, or else its extension.
- * @param {number} asset
- */
-function thumbnail(asset) {
-  const picture = thumbnails.get(asset);
-  if (!picture) {
-    const extension = /\.(\w{1,5})$/.exec(report.names[asset] || "");
-    return having(make("span", "thumbnail", extension && extension[1]), { "aria-hidden": true });
-  }
-  const isPixelArt = Math.max(picture.width, picture.height) <= 32;
-  return having(make("img", isPixelArt ? "thumbnail pixels" : "thumbnail"),
-    { src: `data:image/png;base64,${picture.png}`, alt: "" });
-}
-
-/**
  * A name with its folder in the background.
  * @param {string} name
  */
 function nameLabel(name) {
-  const cut = name.lastIndexOf("/", name.length - 2) + 1;
-  const label = make("span", "name", make("span", "folder", name.slice(0, cut)),
-    make("span", "file", name.slice(cut)));
+  const leaf = leafOf(name);
+  const label = make("span", "name", make("span", "folder", name.slice(0, -leaf.length)),
+    make("span", "file", leaf));
   return having(label, { title: name });
+}
+
+/**
+ * A name that wraps after its slashes, underscores and the like.
+ * @param {string} name
+ */
+function wrapping(name) {
+  const pieces = name.split(/(?<=[/_])|(?=[.#])/);
+  return make("span", "", ...pieces.flatMap((piece) => [piece, make("wbr", "")]));
+}
+
+/** @param {string} name */
+function assetLink(name) {
+  return link({ asset: name }, "link", wrapping(name));
+}
+
+/** @typedef {{file: string | null, line: number | null}} Place */
+
+/** @param {Place} place */
+function placeText({ file, line }) {
+  return file && line ? `${file}:${line}` : file || "";
+}
+
+/**
+ * The file's own name and the line. Its whole path shows on hovering.
+ * @param {Place} place
+ */
+function placeLabel(place) {
+  const text = placeText(place);
+  return text ? having(make("small", "place quiet", leafOf(text)), { title: text }) : null;
+}
+
+/**
+ * Replaces an element's content. The focus goes back to the control with the same `data-key` or
+ * text, along with what was being typed there.
+ * @param {HTMLElement} parent
+ * @param {Content[]} content
+ */
+function refill(parent, content) {
+  const old = document.activeElement;
+  const hadFocus = old instanceof HTMLElement && old !== parent && parent.contains(old);
+  parent.replaceChildren(...make("div", "", ...content).childNodes);
+  if (!hadFocus) return;
+  /** @param {HTMLElement} control */
+  const keyOf = (control) =>
+    control.dataset.key || control.getAttribute("aria-label") || control.textContent;
+  const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(old.tagName)]);
+  const same = controls.find((control) => keyOf(control) === keyOf(old));
+  (same || /** @type {HTMLElement} */ (parent.closest("[tabindex]")))?.focus(
+    { preventScroll: true });
+  if (same instanceof HTMLInputElement && old instanceof HTMLInputElement &&
+      typedInto.has(old)) {
+    same.value = old.value;
+    typedInto.add(same);
+    if (old.selectionStart !== null) same.setSelectionRange(old.selectionStart, old.selectionEnd);
+  }
+}
+
+/** @type {WeakSet<EventTarget>} the fields that hold text which has not been entered yet */
+const typedInto = new WeakSet();
+document.addEventListener("input", ({ target }) => target && typedInto.add(target), true);
+document.addEventListener("change", ({ target }) => target && typedInto.delete(target), true);
+
+/** @type {WeakMap<HTMLElement, string>} */
+const drawnFor = new WeakMap();
+
+/**
+ * Leaves the element alone, with its scrolling, while `key` stays the same.
+ * @param {HTMLElement} element
+ * @param {unknown[]} key
+ * @param {() => Content[]} build
+ */
+function redraw(element, key, build) {
+  const text = JSON.stringify(key);
+  if (drawnFor.get(element) === text) return;
+  drawnFor.set(element, text);
+  refill(element, build());
 }

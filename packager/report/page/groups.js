@@ -18,13 +18,9 @@
  * @param {number} asset
  */
 function rootLabel(sku, asset) {
-  const steps = sku.roots[sku.root[sku.rowOf[asset]]];
-  return stepText(steps[steps.length - 1]);
-}
-
-/** @param {Step} step */
-function stepText([kind, name]) {
-  return ["keep", "supports"].includes(word(kind)) ? `${word(kind)} ${word(name)}` : word(name);
+  const steps = sku.roots[shippedValue(sku, "root", nameAt(asset))];
+  const [kind, name] = steps[steps.length - 1];
+  return stepText({ kind: word(kind), name: word(name) });
 }
 
 /**
@@ -48,10 +44,10 @@ function divide(sku, by, parent) {
   /** @type {Map<string, Group>} */
   const groups = new Map();
   for (const asset of parent.members) {
-    const name = report.names[asset];
+    const name = nameAt(asset);
     const inside = byName ? name.indexOf("/", parent.inside) + 1 : 0;
     const label = byName ? name.slice(parent.inside, inside || name.length)
-      : by === "type" ? word(report.types[asset]) : rootLabel(sku, asset);
+      : by === "type" ? shipping.assets[asset].type : rootLabel(sku, asset);
     let group = groups.get(label);
     if (!group) {
       const kind = byName && !inside ? "asset" : "group";
@@ -59,7 +55,7 @@ function divide(sku, by, parent) {
       groups.set(label, group);
     }
     group.members.push(asset);
-    group.bytes += packedBytes(sku, asset);
+    group.bytes += packedBytes(sku, name);
   }
   const parts = [...groups.values()];
   if (isTop) parts.push(otherBytes("Pack index", sum(sku.files, (file) => file.index)));
@@ -90,5 +86,5 @@ function descend(sku, by, path) {
  */
 function opening(group) {
   if (group.kind === "other") return {};
-  return group.kind === "asset" ? selecting(group.members[0]) : { in: group.path };
+  return group.kind === "asset" ? { asset: nameAt(group.members[0]) } : { in: group.path };
 }

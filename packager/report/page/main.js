@@ -1,115 +1,176 @@
-// Shows what the address says, and looks after the header and the keyboard.
+// Shows what the address says, and looks after the page's frame and the keyboard.
 "use strict";
 
-/** @type {Record<string, () => HTMLElement[]>} */
-const VIEWS = { sizes: sizesView, assets: assetsView, audit: auditView };
+addView("assets", "Assets", () => []);
+addView("sizes", "Sizes", sizesView);
+addView("compare", "Compare", compareView);
+addView("audit", "Audit", auditView);
 
-const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-const skuMenu = /** @type {HTMLSelectElement} */ (byId("sku"));
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
-
-/** @type {Map<HTMLElement, string>} */
-const drawnFor = new Map();
-
-/** @param {HTMLElement} pane */
-function listIn(pane) {
-  return /** @type {HTMLElement | null} */ (pane.querySelector(".list"));
-}
+const searchBox = having(make("input", ""), {
+  id: "search", type: "search", placeholder: "Search: name, *.png, type:sound, key=value",
+  "aria-label": "Search assets", "aria-keyshortcuts": "/", autocomplete: "off", spellcheck: false,
+});
 
 /**
- * Leaves the pane alone, with its scrolling, while `key` stays the same. Otherwise the focus goes
- * back to the link of the same text, or else to what `fallback` finds.
- * @param {HTMLElement} pane
- * @param {string} key
- * @param {() => HTMLElement[]} build
- * @param {(pane: HTMLElement) => HTMLElement | null} fallback
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} id
+ * @param {Content[]} content
  */
-function redraw(pane, key, build, fallback) {
-  if (drawnFor.get(pane) === key) return;
-  drawnFor.set(pane, key);
-  const focused = document.activeElement;
-  const hadFocus = pane.contains(focused);
-  pane.replaceChildren(...build());
-  pane.scrollTop = 0;
-  if (!focused || !hadFocus) return;
-  const same = [...pane.querySelectorAll("a")].find((a) => a.textContent === focused.textContent);
-  const target = same || fallback(pane);
-  if (target) target.focus({ preventScroll: true });
+function region(tag, id, ...content) {
+  return having(make(tag, "", ...content), { id });
+}
+
+function makeFrame() {
+  const filter = iconButton("filter", "Types and tags",
+    (event) => showMenuUnder(searchSuggestions(), event.currentTarget));
+  return [
+    make("header", "", region("h1", "project"),
+      having(make("nav", "tabs"), { id: "views", "aria-label": "Views" }),
+      make("div", "searcher", icon("search"), searchBox, filter),
+      region("div", "tools", ...hooks.toolbar), region("div", "settings")),
+    having(region("div", "banner"), { role: "alert" }),
+    region("div", "wrong-sku"),
+    make("div", "panes",
+      make("main", "",
+        region("div", "content",
+          region("div", "browser", tree.element,
+            make("section", "listing", browser.toolbar, browser.notes, browser.list.element)),
+          having(region("div", "view"), { tabindex: -1 })),
+        having(region("div", "viewer"), { tabindex: -1, hidden: "", "aria-label": "Preview" })),
+      makeInspector()),
+    make("footer", "", region("div", "summary"), region("div", "status")),
+    having(region("div", "toasts"), { role: "status" }),
+  ];
+}
+
+function currentView() {
+  return hooks.views.has(field("view")) ? field("view") : source.home;
+}
+
+/** The part of the address that a view depends on. */
+function viewKey() {
+  return addressKey(["asset", "open", "theme"]);
 }
 
 function isDark() {
   return field("theme") ? field("theme") === "dark" : darkSystem.matches;
 }
 
-function render() {
-  const view = Object.keys(VIEWS).find((name) => name === field("view")) || "sizes";
-  const asset = field("asset");
-  const sku = currentSku().name;
+function focusView() {
+  const pane = byId(currentView() === "assets" ? "browser" : "view");
+  /** @type {HTMLElement | null} */ (pane.querySelector("[role=listbox]"))?.focus();
+}
+
+function renderHeader() {
+  const sku = currentSkuName();
   document.documentElement.className = isDark() ? "dark" : "";
-  document.title = `${asset || sku} · ${report.project}`;
-  byId("theme").textContent = isDark() ? "Light" : "Dark";
-  skuMenu.value = sku;
+  document.title = [selection.lead, project.name].filter(Boolean).join(" · ");
+  byId("project").textContent = project.name;
   if (searchBox.value !== field("q")) searchBox.value = field("q");
-
-  const tabs = { sizes: "Sizes", assets: "Assets", audit: "Audit" };
-  redraw(byId("views"), view, () => choices(view, tabs, (name) => ({ view: name })), listIn);
-  redraw(byId("view"), addressKey(["asset", "theme"]), VIEWS[view], listIn);
-  redraw(byId("detail"), `${sku}/${asset}`, () => asset ? [detailPanel(asset)] : [],
-    (pane) => asset ? pane : listIn(byId("view")));
-  byId("detail").hidden = !asset;
-  refreshLinks();
+  redraw(byId("views"), [currentView()], () => choices(currentView(),
+    Object.fromEntries([...hooks.views].map(([name, { label }]) => [name, label])),
+    (view) => ({ view, open: null })));
+  redraw(byId("settings"), [sku, project.skus, isDark()], () => [
+    project.skus.length ? labelled("SKU", having(skuPicker("sku", sku, "SKU"), { id: "sku" }))
+      : null,
+    having(iconButton(isDark() ? "sun" : "moon", "Light or dark",
+      () => stay({ theme: isDark() ? "light" : "dark" })), { id: "theme" })]);
+  const wrong = [field("sku"), field("with")].find((name) => name && !project.skus.includes(name));
+  redraw(byId("wrong-sku"), [wrong, project.skus], () => wrong ? [make("p", "notice warning",
+    `There is no SKU called “${wrong}”. Choose one of: `, ...project.skus.map((name) =>
+      link(wrong === sku ? { sku: name } : { with: name }, "chip", name)))] : []);
 }
 
-/**
- * The address, whatever the order of its fields, without some of them.
- * @param {string[]} ignored
- */
-function addressKey(ignored) {
-  const fields = address();
-  for (const name of ignored) fields.delete(name);
-  fields.sort();
-  return String(fields);
+function renderView() {
+  const view = currentView();
+  const isBrowsing = view === "assets";
+  const data = [catalog.revision, project.plans, shippingsLoaded];
+  byId("browser").hidden = !isBrowsing;
+  byId("view").hidden = isBrowsing;
+  redraw(byId("view"), [view, viewKey(), data], () => hooks.views.get(view)?.build() || []);
+  if (document.activeElement === byId("view")) focusView();
+  if (isBrowsing) renderBrowser();
+  redraw(byId("summary"), [view, browser.place, browser.data, selection.names.size], () => [
+    ...isBrowsing ? browserSummary() : [],
+    selection.names.size < 2 ? null
+      : make("b", "", `${wholeNumbers.format(selection.names.size)} selected`),
+    project.note ? make("span", "", project.note) : null]);
 }
 
-// One search is one step of history, however many keys it took.
-function onSearch() {
-  const next = addressWith({ view: "assets", q: searchBox.value });
-  if (field("view") === "assets" && field("q")) location.replace(next);
-  else location.hash = next;
-  render();
+function render() {
+  followAddress();
+  renderHeader();
+  renderInspector();
+  renderView();
+  renderViewer();
+}
+
+/** @param {KeyboardEvent} event */
+function isTyping({ target }) {
+  return target instanceof Element &&
+    target.matches("textarea, select, input:not([type=checkbox], [type=range])");
+}
+
+/** F6 goes round the page's panes. */
+function focusNextPane() {
+  const view = viewerName() ? [byId("viewer")] : [...byId("content").querySelectorAll(".list")];
+  const panes = /** @type {HTMLElement[]} */ ([searchBox, ...view, byId("inspector")])
+    .filter((pane) => pane.offsetParent);
+  const at = panes.findIndex((pane) => pane.contains(document.activeElement));
+  panes[(at + 1) % panes.length].focus();
+}
+
+function enterResults() {
+  focusView();
+  const item = browser.list.items[browser.list.active];
+  if (currentView() === "assets" && item && !isFolder(item)) choose([item.name]);
+}
+
+function stepOut() {
+  if (viewerName()) return closeViewer();
+  if (byId("inspector").contains(document.activeElement)) focusView();
+  return choose([]);
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const isTyping = event.target === searchBox;
-  const list = listIn(byId("view"));
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.key === "/" && !isTyping) {
+  if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
+  if (event.key === "F6") {
+    focusNextPane();
+  } else if (event.target === searchBox && ["ArrowDown", "Enter"].includes(event.key)) {
+    enterResults();
+  } else if (isTyping(event)) {
+    if (event.key !== "Escape" || (event.target === searchBox && searchBox.value)) return;
+    if (viewerName()) byId("viewer").focus();
+    else focusView();
+  } else if (event.key === "/" && !event.ctrlKey && !event.metaKey) {
     searchBox.focus();
     searchBox.select();
-  } else if (isTyping && list && (event.key === "ArrowDown" || event.key === "Enter")) {
-    list.focus();
-  } else if (event.key === "Escape" && field("asset")) {
-    go({ asset: null });
-  } else {
+  } else if (event.key === "Escape") {
+    stepOut();
+  } else if (!runShortcut(event, currentTarget())) {
     return;
   }
   event.preventDefault();
 }
 
-function start() {
-  byId("project").textContent = report.project;
-  for (const { name } of report.skus) skuMenu.append(new Option(name, name));
-  skuMenu.addEventListener("change", () => go({ sku: skuMenu.value }));
-  byId("theme").addEventListener("click", () => go({ theme: isDark() ? "light" : "dark" }));
-  searchBox.addEventListener("input", onSearch);
+async function start() {
+  try {
+    await source.load();
+  } catch (error) {
+    byId("loading").textContent = errorText(error);
+    return;
+  }
+  document.body.replaceChildren(...makeFrame());
+  searchBox.addEventListener("input", () => searchFor(searchBox.value));
+  byId("viewer").addEventListener("keydown", onViewerKey);
   document.addEventListener("keydown", onKey);
   darkSystem.addEventListener("change", render);
-  window.addEventListener("hashchange", render);
-  render();
+  window.addEventListener("hashchange", readAddress);
+  announceChange();
+  if (!viewerName()) focusView();
 }
 
-loadReport().then(start).catch((error) => {
-  byId("view").replaceChildren(make("p", "empty",
-    `This report cannot be shown. It may be cut off, or the browser too old. (${error})`));
-});
+document.addEventListener("DOMContentLoaded", start);

@@ -1,95 +1,136 @@
-// The list of assets, narrowed by name, type and tag.
+// What a search finds: names, globs, types and tags.
 "use strict";
 
-/** @type {string[]} */
-let foldedNames = [];
+/** @typedef {Pick<Asset, "name" | "type" | "tags"> & Partial<Asset>} Searchable */
 
 /** @param {string} text */
 function fold(text) {
   return text.normalize().toLowerCase();
 }
 
-/**
- * `type:sound` and `tag:lang` ask for just that. Any other term may be part of the name, the type
- * or a tag, or else all of a `key=value`.
- * @param {string} term
- * @returns {(asset: number) => boolean}
- */
-function matcher(term) {
-  const [, scope, text] = /** @type {string[]} */ (/^(type:|tag:|)([^]*)$/.exec(term));
-  const isPair = /=./.test(text);
-  /** @type {Map<number, boolean>} */
-  const known = new Map();
-  /** @param {number} index */
-  function matchesWord(index) {
-    if (!known.has(index)) {
-      const folded = fold(word(index));
-      known.set(index, isPair || scope === "type:" ? folded === text : folded.includes(text));
-    }
-    return Boolean(known.get(index));
+/** @type {WeakMap<Searchable, string[]>} */
+const foldedNames = new WeakMap();
+
+/** @param {Searchable} asset */
+function namesOf(asset) {
+  let names = foldedNames.get(asset);
+  if (!names) {
+    names = asset.newName ? [fold(asset.name), fold(asset.newName)] : [fold(asset.name)];
+    foldedNames.set(asset, names);
   }
-  if (scope === "type:") return (asset) => matchesWord(report.types[asset]);
-  if (scope === "tag:") return (asset) => report.tags[asset].some(matchesWord);
-  const name = text.replace(/\\/g, "/");
-  return (asset) => foldedNames[asset].includes(name) || matchesWord(report.types[asset]) ||
-    report.tags[asset].some(matchesWord);
+  return names;
 }
 
 /**
- * The assets that match every term. Quotes keep spaces in a term.
+ * One star stays within a folder, and two cross them. A glob without a slash is tried in every
+ * folder.
+ * @param {string} glob
+ */
+function globPattern(glob) {
+  /** @param {string} text */
+  const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const body = glob.replace(/\*{2,}\/?|[*?]|\{[^{}]*\}|[^]/gu, (piece) => {
+    if (piece.startsWith("**")) return piece.endsWith("/") ? "(?:.*/)?" : ".*";
+    if (piece === "*" || piece === "?") return piece === "*" ? "[^/]*" : "[^/]";
+    const isChoice = piece.length > 1 && piece.startsWith("{");
+    return isChoice ? `(?:${piece.slice(1, -1).split(",").map(literal).join("|")})`
+      : literal(piece);
+  });
+  return new RegExp(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}$`, "su");
+}
+
+/**
+ * `type:sound` and `tag:lang` ask for just that. Any other term is a glob, or may be part of the
+ * name, the type or a tag, or else all of a `key=value`.
+ * @param {string} term
+ * @returns {(asset: Searchable) => boolean}
+ */
+function termMatcher(term) {
+  const [, scope, text] = /** @type {string[]} */ (/^(type:|tag:|)([^]*)$/.exec(term));
+  const isWhole = /=./.test(text) || scope === "type:";
+  const path = text.replace(/\\/g, "/");
+  const glob = /[*?]|\{.*,.*\}/.test(text) ? globPattern(path) : null;
+  /** @type {Map<string, boolean>} */
+  const known = new Map();
+  /** @param {string} label a type or a tag */
+  function matches(label) {
+    let answer = known.get(label);
+    if (answer === undefined) {
+      const folded = fold(label);
+      answer = glob && isWhole ? glob.test(folded) : isWhole ? folded === text
+        : folded.includes(text);
+      known.set(label, answer);
+    }
+    return answer;
+  }
+  if (scope === "tag:") return (asset) => asset.tags.some(matches);
+  if (scope === "type:") {
+    return (asset) => matches(asset.type) || (text in MEDIA && mediumOf(asset) === text);
+  }
+  return (asset) => namesOf(asset).some((name) => name.includes(path) || glob?.test(name)) ||
+    matches(asset.type) || asset.tags.some(matches);
+}
+
+/**
+ * Every term must match. Quotes keep spaces in a term.
+ * @param {string} query
+ * @returns {(asset: Searchable) => boolean}
+ */
+function queryMatcher(query) {
+  const matchers = (fold(query).match(/"[^"]+"|\S+/g) || [])
+    .map((term) => termMatcher(term.replace(/^"([^]+)"$/, "$1")));
+  return (asset) => matchers.every((matches) => matches(asset));
+}
+
+/** @param {string} term */
+function quotedTerm(term) {
+  return /\s/.test(term) ? `"${term}"` : term;
+}
+
+/** @param {string} term */
+function searchLink(term) {
+  return link({ view: "assets", q: quotedTerm(term), show: null, open: null }, "chip",
+    term.replace(/^type:/, ""));
+}
+
+/** For views that a search narrows. */
+function searchNotice() {
+  return field("q") ? make("p", "notice", `Only what matches “${field("q")}” is listed. `,
+    link({ q: null }, "link", "Show everything")) : null;
+}
+
+const MOST_SUGGESTED_TAGS = 40;
+
+/**
+ * The types and the commonest tags, each of which narrows the search.
+ * @returns {MenuItem[]}
+ */
+function searchSuggestions() {
+  /** @type {Map<string, number>[]} */
+  const [types, tags] = [new Map(), new Map()];
+  for (const asset of catalog.assets) {
+    for (const type of new Set([asset.type, mediumOf(asset)])) {
+      if (type) types.set(`type:${type}`, (types.get(`type:${type}`) || 0) + 1);
+    }
+    for (const tag of asset.tags) tags.set(tag, (tags.get(tag) || 0) + 1);
+  }
+  const common = [...tags].sort((a, b) => b[1] - a[1]).slice(0, MOST_SUGGESTED_TAGS);
+  return [...[...types].sort(), ...common.sort()].map(([term, count]) => ({
+    label: term,
+    key: wholeNumbers.format(count),
+    run: () => searchFor(`${field("q")} ${quotedTerm(term)}`.trim()),
+  }));
+}
+
+/**
+ * One search is one step of history, however many keys it took. A new one drops the filter.
  * @param {string} query
  */
-function search(query) {
-  if (query && !foldedNames.length) {
-    foldedNames = report.names.map(
-      (name, asset) => fold(`${name}\n${word(report.newNames[asset])}`));
-  }
-  const matchers = (fold(query).match(/"[^"]+"|\S+/g) || [])
-    .map((term) => matcher(term.replace(/^"([^]+)"$/, "$1")));
-  return [...report.names.keys()].filter((asset) => matchers.every((matches) => matches(asset)));
-}
-
-/**
- * @param {Sku} sku
- * @param {number} asset
- */
-function assetCells(sku, asset) {
-  const row = sku.rowOf[asset];
-  return [
-    thumbnail(asset),
-    nameLabel(report.names[asset]),
-    make("span", "tags", ...tagsOf(asset).slice(0, 3).map((tag) => make("span", "chip", tag))),
-    make("span", "type quiet", word(report.types[asset])),
-    row < 0 ? make("span", "size quiet", "left out") : sizeLabel(sku.stored[row]),
-    row < 0 ? make("span", "size") : sizeLabel(sku.retained[row]),
-  ];
-}
-
-function assetsView() {
-  const sku = currentSku();
-  const show = field("show") || "all";
-  const order = field("sort") || "size";
-  const found = search(field("q")).filter(
-    (asset) => show === "all" || (sku.rowOf[asset] >= 0) === (show === "shipped"));
-  if (order !== "name") {
-    const column = order === "frees" ? sku.retained : sku.stored;
-    const weights = Float64Array.from(sku.rowOf, (row) => row < 0 ? -1 : column[row]);
-    found.sort((a, b) => weights[b] - weights[a] || a - b);
-  }
-  const bytes = sum(found, (asset) => packedBytes(sku, asset));
-  const filters = choices(show, { all: "All", shipped: "Shipped", out: "Left out" },
-    (choice) => ({ show: choice }));
-  const headings = choices(order, { name: "Name", size: "In the pack", frees: "Cut frees" },
-    (choice) => ({ sort: choice }));
-  return [make("section", "card grows",
-    make("div", "toolbar",
-      having(make("h2", "", counted(found.length, "asset")), { id: "found" }),
-      make("span", "quiet", `${sizeText(bytes)} of ${sku.name}`),
-      having(make("nav", "switch", ...filters), { "aria-label": "Show" })),
-    having(make("nav", "headings", ...headings), { "aria-label": "Sort by" }),
-    found.length ? virtualList("Assets", found, (asset) => assetCells(sku, asset), selecting)
-      : make("p", "empty", "Nothing matches. Try part of a name, type:sound or key=value."),
-    report.withoutThumbnail ? make("p", "sum quiet",
-      `No thumbnail for ${counted(report.withoutThumbnail, "picture")}, to keep this page small.`)
-      : null)];
+function searchFor(query) {
+  const old = field("q");
+  const isSame = old && (query.startsWith(old) || old.startsWith(query));
+  const view = ["audit", "compare"].includes(currentView()) ? currentView() : "assets";
+  const changes = { view, q: query, open: null, ...isSame ? {} : { show: null } };
+  if (old && view === currentView()) stay(changes);
+  else go(changes);
 }

@@ -15,15 +15,15 @@ function budgetLine({ label, size, limit }) {
  * @param {number} largest
  */
 function skuRow(sku, largest) {
-  const isCurrent = sku === currentSku();
+  const isCurrent = sku.name === currentSkuName();
   const budgets = sku.budgets.map(budgetLine);
   const row = make("tr", isCurrent ? "current" : "",
     having(make("th", "", having(link({ sku: sku.name }, "", sku.name),
       { "aria-current": isCurrent })), { scope: "row" }),
-    make("td", "number total", sizeLabel(packSize(sku))),
+    make("td", "number total", isPacked(sku) ? sizeLabel(packSize(sku)) : "Not packed"),
     make("td", "bar", meter(packSize(sku) / largest, "")),
     make("td", "number", wholeNumbers.format(sku.ships.length)),
-    make("td", "number", wholeNumbers.format(report.names.length - sku.ships.length)),
+    make("td", "number", wholeNumbers.format(shipping.assets.length - sku.ships.length)),
     make("td", "number", sizeLabel(sum(sku.size, (size) => size))),
     budgets.length ? make("td", "", ...budgets) : make("td", "quiet", "None set"));
   row.addEventListener("click", (event) => {
@@ -43,13 +43,13 @@ function packLine(sku) {
 }
 
 function skuTable() {
-  const largest = Math.max(...report.skus.map(packSize));
+  const largest = Math.max(...shipping.skus.map(packSize));
   const headings = [["SKU", ""], ["Pack", "number"], ["", "bar"], ["Assets", "number"],
     ["Left out", "number"], ["Unpacked", "number"], ["Budget", ""]]
     .map(([text, className]) => having(make("th", className, text), { scope: "col" }));
   return make("section", "card skus", make("table", "",
     make("thead", "", make("tr", "", ...headings)),
-    make("tbody", "", ...report.skus.map((sku) => skuRow(sku, largest)))));
+    make("tbody", "", ...shipping.skus.map((sku) => skuRow(sku, largest)))));
 }
 
 /**
@@ -57,24 +57,29 @@ function skuTable() {
  * @param {Group[]} groups
  */
 function groupList(whole, groups) {
-  const list = virtualList("Sizes", groups.map((group, rank) => ({ group, rank })),
+  const list = simpleList("Sizes", groups.map((group, rank) => ({ group, rank })),
     ({ group, rank }) => [
       make("span", `swatch ${hueOf(group, rank)}`),
       nameLabel(group.label),
       make("span", "share quiet", percentText(group.bytes / whole.bytes)),
       sizeLabel(group.bytes),
-    ], ({ group }) => opening(group));
+    ], ({ group }) => opening(group),
+    { headings: ["Name", "Bytes"], rowOf: ({ group }) => [group.label, group.bytes] });
   const total = counted(sum(groups, (group) => group.bytes), "byte");
-  return make("div", "groups", list, make("p", "sum",
+  return make("div", "groups", list.element, make("p", "sum",
     make("span", "quiet", counted(whole.members.length, "asset")),
-    having(make("b", "", total), { id: "total" })));
+    having(make("b", "", total), { id: "total" }), exportButtons(list)));
 }
 
 function sizesView() {
-  const sku = currentSku();
+  const sku = skuCalled(currentSkuName());
+  if (!sku) return [skuAbsence(currentSkuName())];
+  if (!isPacked(sku)) {
+    return [skuTable(), make("p", "empty", `Build ${sku.name} to see where its bytes go.`)];
+  }
   const asked = field("by");
   const by = asked === "type" || asked === "root" ? asked : "folder";
-  const way = descend(sku, by, address().getAll("in"));
+  const way = descend(sku, by, address.getAll("in"));
   const whole = way[way.length - 1];
   const groups = divide(sku, by, whole);
   const crumbs = way.map((group) => link({ in: group.path }, "", group.label.replace(/\/$/, "")));

@@ -92,9 +92,9 @@ function tile(group, box, className) {
     element.append(make("span", "label", make("b", "", group.label),
       hasSize ? sizeLabel(group.bytes) : null));
   }
-  if (group.kind === "asset" && thumbnails.has(group.members[0]) &&
+  if (group.kind === "asset" && shipping.assets[group.members[0]].stamp &&
       Math.min(box.width, box.height - (hasLabel ? 40 : 0)) > 20) {
-    element.append(thumbnail(group.members[0]));
+    element.append(thumbnail(nameAt(group.members[0])));
   }
   Object.assign(element.style, {
     left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px`,
