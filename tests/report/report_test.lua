@@ -84,7 +84,7 @@ local function markup_stays_text(browser)
   browser:press("/tag:<img" .. keys.enter)
   browser:navigate "refresh"
   check.equal(browser:texts "aside h2, main .row .name", { MARKUP, MARKUP })
-  check.equal(browser:texts "main .chip", { "note=" .. TAG })
+  check.equal(browser:texts "#assets .chip", { "note=" .. TAG })
   check.equal(browser:evaluate "[document.images.length, document.title]",
     { 0, MARKUP .. " · game" })
   browser:press(keys.escape)
@@ -93,14 +93,14 @@ end
 local function pieces_have_thumbnails(browser)
   browser:press "/type:sprite #1"
   check.equal(browser:evaluate "document.querySelector('main img').naturalWidth", 16)
-  browser:click "main .row"
+  browser:click "#assets .row"
   check.equal(browser:texts "figcaption", { "16 × 16" })
 end
 
 local function long_lists_are_virtual(browser)
   browser:press "/many/"
   check.equal(browser:texts "#found", { "150 assets" })
-  assert(#browser:texts "main .row" < 40)
+  assert(#browser:texts "#assets .row" < 40)
   browser:press("/" .. keys.down .. keys.last)
   check.equal(browser:texts "aside h2", { "many/150.txt" })
   browser:click "aside .chip.out"
