@@ -198,10 +198,10 @@ static bool add_pending(kp_run *run, kp_worker *w, kp_diag *diag)
     return ok;
 }
 
-static void report_progress(kp_run *run, const kp_group *group)
+static void report_progress(kp_run *run, size_t finished)
 {
     kp_enter(run->mutex);
-    run->done += group->count;
+    run->done += finished;
     if (run->batch->activity)
         kp_report_progress(run->runner->options.progress, run->batch->activity, run->done,
                            run->wanted.count);
@@ -225,6 +225,8 @@ bool kp_run_group(kp_run *run, const kp_group *group, bool waits, unsigned worke
         kp_leave(run->mutex);
         return true;
     }
+    if (!group->first) /* The first action may take long. */
+        report_progress(run, 0);
     bool goes_on = true;
     for (size_t i = 0; goes_on && i < group->count && numbers[i] <= run->first_failure; i++)
         goes_on = run_action(run, numbers[i], worker);
@@ -232,6 +234,6 @@ bool kp_run_group(kp_run *run, const kp_group *group, bool waits, unsigned worke
     kp_diag later = {0};
     is_added = kp_end_work(cache, group->subject, is_added ? &diag : &later) && is_added;
     kp_diag_free(&later);
-    report_progress(run, group);
+    report_progress(run, group->count);
     return is_added ? goes_on : stop(run, &diag);
 }

@@ -36,7 +36,7 @@ static size_t choose_cookers(const kp_plan *plan, uint32_t asset, kp_cookers *co
 bool kp_awaits_cooking(const kp_plan *plan, uint32_t asset)
 {
     const kp_cooker_name *unknown = NULL;
-    return plan->catalog->assets.items[asset].cook && !kp_cooked_of(plan, asset) &&
+    return plan->toolbox && plan->catalog->assets.items[asset].cook && !kp_cooked_of(plan, asset) &&
            (choose_cookers(plan, asset, NULL, &unknown) || unknown);
 }
 

@@ -73,9 +73,9 @@ typedef struct kp_plan_request {
     const kp_sku *sku;
     const kp_symbols *symbols; /* may be NULL where there are no live IDs */
     kp_live_ids live;
-    kp_strings modules; /* the executables that the live IDs are from */
-    kp_strings bases;   /* the packs that it goes on top of, the lowest first */
-    kp_toolbox *toolbox;
+    kp_strings modules;  /* the executables that the live IDs are from */
+    kp_strings bases;    /* the packs that it goes on top of, the lowest first */
+    kp_toolbox *toolbox; /* NULL to cook nothing, and follow what the sources refer to */
     /* Adds the way to an asset to the newest message. May be NULL. */
     void (*detail_chain)(const struct kp_plan *plan, uint32_t asset, kp_diag *diag);
 } kp_plan_request;

@@ -233,6 +233,46 @@ bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku 
     return ok;
 }
 
+/* Leaves what still means something: the IDs that the project has, and the bases that exist. */
+static void drop_outdated(kp_record *record, const kp_plan_request *request)
+{
+    size_t ids = 0, files = 0;
+    KP_EACH (live, &record->live)
+        if (request->symbols && kp_symbol_of(request->symbols, live->id, &record->arena))
+            record->live.items[ids++] = *live;
+    KP_EACH (file, &record->link)
+        if (file->role != KP_AS_BASE || kp_look(file->path, NULL) == KP_FILE)
+            record->link.items[files++] = *file;
+    record->live.count = ids;
+    record->link.count = files;
+}
+
+bool kp_forecast_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku,
+                     kp_diag *diag)
+{
+    *replay = (kp_replay){0};
+    const kp_catalog *catalog = replayer->catalog;
+    kp_plan_request request = {catalog, sku};
+    kp_record record = {0};
+    bool ok = read_record(&record, &request) || !sku->code ||
+              kp_fail(diag, KP_NOWHERE, "SKU '%s' has code, and has not been built yet", sku->name);
+    request.symbols = ok && sku->code ? replayer->symbols(replayer->context, diag) : NULL;
+    drop_outdated(&record, &request);
+    ok = ok && (request.symbols || !sku->code) && take_link(&request, &record, diag) &&
+         kp_make_plan(&replay->plan, &request, diag);
+    replay->packing.sizes = kp_alloc(catalog->assets.count, sizeof *replay->packing.sizes);
+    for (uint32_t asset = 0; ok && asset < catalog->assets.count; asset++)
+        if (kp_ships(&replay->plan, asset))
+            replay->packing.sizes[asset] =
+                (kp_asset_size){.content = catalog->assets.items[asset].guid,
+                                .type = kp_detect_type(catalog, asset, diag)};
+    free(request.live.items);
+    free(request.modules.items);
+    free(request.bases.items);
+    kp_free_record(&record);
+    return ok;
+}
+
 const char *kp_last_pack_of(const kp_catalog *catalog, const kp_sku *sku, kp_arena *arena)
 {
     kp_record record = {0};

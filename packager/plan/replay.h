@@ -39,6 +39,11 @@ typedef struct kp_replay {
  * be freed whether or not this succeeds. */
 bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku,
                    kp_diag *diag);
+
+/* What the SKU would ship now, by the IDs of its last link. Nothing is cooked, every size is 0,
+ * and there is no file. Fails for a SKU with code that has never been packed. */
+bool kp_forecast_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku *sku,
+                     kp_diag *diag);
 void kp_free_replay(kp_replay *replay);
 
 /* Gives the newest error the commands that pack `sku`. Returns false. */

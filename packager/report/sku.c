@@ -97,7 +97,7 @@ static void write_cell(kp_data *data, const kp_packing *packing, const row *item
 /* An absolute path is cut to its last part, since the page is made to be passed on. */
 static void write_pack(kp_data *data, const kp_packing *packing)
 {
-    const char *path = packing->files.items->path;
+    const char *path = packing->files.count ? packing->files.items->path : "";
     kp_data_key(data, "pack");
     kp_data_text(data, path[0] == '/' ? kp_path_leaf(path) : path);
 }

@@ -41,6 +41,11 @@ const char *kp_field_name(kp_field_kind kind)
     return kinds[kind].name;
 }
 
+unsigned kp_field_gives(kp_field_kind kind)
+{
+    return kinds[kind].gives;
+}
+
 static const char *composed(const char *text, kp_arena *arena)
 {
     kp_buffer nfc = {0};

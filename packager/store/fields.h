@@ -42,6 +42,9 @@ typedef KP_ARRAY(kp_field) kp_fields;
 
 const char *kp_field_name(kp_field_kind kind);
 
+/* The kp_recipe_field that it stands for, or 0. */
+unsigned kp_field_gives(kp_field_kind kind);
+
 /* `name` is such as "cut" or "tag:lang". A NULL `value` stays NULL, and stands for any. */
 bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_place place,
                     kp_arena *arena, kp_diag *diag);

@@ -112,16 +112,3 @@ void kp_free_move(kp_move *move)
     kp_table_free(&move->by_name);
     *move = (kp_move){0};
 }
-
-bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *move, kp_diag *diag)
-{
-    kp_move all;
-    bool ok = kp_move_assets(edit, &(kp_strings){&from, 1}, to, &all, diag);
-    kp_moved_file file = ok ? all.files.items[0] : (kp_moved_file){0};
-    *move = (kp_move){
-        .from = file.from, .to = file.to, .from_path = file.from_path, .to_path = file.to_path};
-    KP_EACH (broken, &all.breaks)
-        KP_PUSH(&move->breaks, *broken);
-    kp_free_move(&all);
-    return ok;
-}

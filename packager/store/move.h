@@ -25,7 +25,6 @@ typedef struct kp_move {
     bool is_of_one_name; /* rather than of a folder, a glob or several names */
     kp_strings kept;     /* paths of moved folders that stay, since they hold more than assets */
     kp_table by_name;    /* into `files`, by the GUIDs of `from` and `from_renamed` */
-    const char *from, *to, *from_path, *to_path; /* set only by kp_move_asset */
 } kp_move;
 
 /* Each of `from` is an asset, a folder or a glob. A `to` that ends in a slash is the folder to put
@@ -36,9 +35,6 @@ typedef struct kp_move {
 bool kp_move_assets(kp_edit *edit, const kp_strings *from, const char *to, kp_move *move,
                     kp_diag *diag);
 void kp_free_move(kp_move *move);
-
-/* The same for one file, leaving only `breaks.items` to free. Prefer kp_move_assets. */
-bool kp_move_asset(kp_edit *edit, const char *from, const char *to, kp_move *move, kp_diag *diag);
 
 /* Adds what an edit breaks to `move->breaks`, once `edit->after` has been built. A zeroed move
  * stands for any edit that moves nothing. */

@@ -118,6 +118,12 @@ static void remove_empty(const kp_strings *folders)
         kp_remove_empty_folder(folders->items[i]);
 }
 
+void kp_remove_folders_above(kp_edit *edit, const char *path)
+{
+    while (!exists(path) && !is_asset_folder(edit, path = kp_path_folder(&edit->arena, path)))
+        kp_remove_empty_folder(path);
+}
+
 static void remove_old_folders(kp_edit *edit, kp_move *move)
 {
     kp_strings folders = old_folders(edit, move);

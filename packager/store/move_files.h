@@ -12,3 +12,6 @@ bool kp_move_files(kp_edit *edit, kp_move *move, kp_diag *diag);
 
 /* Fails unless the catalog has each file under its new name. */
 bool kp_check_arrivals(const kp_catalog *catalog, const kp_move *move, kp_diag *diag);
+
+/* Removes the folders above a file that has left, while they are empty and no asset folder. */
+void kp_remove_folders_above(kp_edit *edit, const char *path);

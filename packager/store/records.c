@@ -44,6 +44,24 @@ kp_stored *kp_ensure_record(kp_records *records, kp_stored like)
     return record;
 }
 
+bool kp_same_record(const kp_stored *a, const kp_stored *b)
+{
+    if (a->is_gone || b->is_gone)
+        return a->is_gone == b->is_gone;
+    bool same = kp_equal(a->name, b->name) && kp_equal(a->value, b->value) &&
+                a->fields.count == b->fields.count;
+    for (size_t i = 0; same && i < a->fields.count; i++) {
+        kp_field x = a->fields.items[i], y = b->fields.items[i];
+        same = x.kind == y.kind && kp_equal(x.key, y.key) && kp_equal(x.value, y.value);
+    }
+    return same;
+}
+
+bool kp_same_comments(const kp_stored *a, const kp_stored *b)
+{
+    return kp_equal_or_null(a->above, b->above) && kp_equal_or_null(a->beside, b->beside);
+}
+
 void kp_add_comments(kp_records *records, kp_stored *record, const char *lines)
 {
     if (lines && !record->above)

@@ -52,6 +52,10 @@ void kp_append_records(kp_buffer *out, const kp_records *records);
 /* The hash of the records, or 0 if there are none. */
 uint64_t kp_records_version(const kp_records *records);
 
+/* Whether both are gone, or would be written as the same line. */
+bool kp_same_record(const kp_stored *a, const kp_stored *b);
+bool kp_same_comments(const kp_stored *a, const kp_stored *b);
+
 /* Adds comment lines to those above a record. `lines` may be NULL. */
 void kp_add_comments(kp_records *records, kp_stored *record, const char *lines);
 

@@ -1,0 +1,38 @@
+-- Building from the editor's server.
+local check = require "support.check"
+local project = require "store.project"
+local Server = require "editor.server"
+local small_game = require "support.small_game"
+local Watcher = require "watch.watcher"
+
+check.test("a build makes the game, and later edits reach it", function()
+  local folder = small_game.new 'game { sources = "src/*.c" }\nsku "all" {}\n'
+  local server <close> = Server.start(folder)
+  check.equal(server:about("why", "a.txt").skus[1].state, "unknown")
+  local build = server:build "all"
+  check.equal({ build.phase, small_game.play(folder, "all") }, { "done", "alpha" })
+  check.equal(server:about("why", "a.txt").skus[1].state, "packed")
+
+  local game = { folder = folder, pack = build.result.path }
+  server:ask("edit", { action = "add", assets = { "a.txt" }, set = { "needs=b.txt" } })
+  check.equal(server:about("why", "b.txt").skus[1].why.ships, true)
+  server:await(function() return Watcher.seen(game)["b.txt"] == "beta" end)
+
+  folder:sh "rm assets/b.txt"
+  build = server:await(function(state) return state.build.phase == "failed" end).build
+  check.equal(build.messages[1].asset, "a.txt")
+end)
+
+check.test("a long build shows its progress, holds up nothing, and can be cancelled", function()
+  local folder = project [[
+cooker "slow" { run = { "sleep", "100" } }
+import "a.txt" { cook = "slow" }]]
+  local server <close> = Server.start(folder)
+  server:ask("build", { sku = "all" })
+  server:await(function(state) return state.build.step == "cooking" end)
+  server:ask("edit", { action = "tag set", tags = { "k=v" }, assets = { "b.txt" } })
+  check.equal(server:about("why", "a.txt").skus[1].why.ships, true)
+  check.equal(server:ask("state").build.phase, "running")
+  server:ask("cancel", "{}")
+  check.equal({ server:ask("state").build.phase, folder:has "build/all/g.kea" }, { "cancelled", false })
+end)
