@@ -196,11 +196,10 @@ static bool append_differences(kp_buffer *out, kp_old_header *header, const kp_s
         if (old->is_removed)
             append_return(out, symbol->text, old->kind);
     }
-    for (size_t i = 0; i < header->declared.count; i++) {
-        const kp_declared *old = &header->declared.items[i];
+    KP_EACH (old, &header->declared)
         if (!old->is_wanted && !old->is_removed)
-            append_removal(out, header->symbols.strings.items[i], old->kind);
-    }
+            append_removal(out, header->symbols.strings.items[old - header->declared.items],
+                           old->kind);
     if (added.count)
         kp_append_more_declarations(out, symbols, &added);
     free(added.items);
