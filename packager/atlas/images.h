@@ -21,7 +21,8 @@ typedef struct kp_atlas_image {
 } kp_atlas_image;
 typedef KP_ARRAY(kp_atlas_image) kp_atlas_images;
 
-bool kp_is_picked_by_atlas(const kp_plan *plan, uint32_t asset, kp_diag *diag);
+/* The place in the project of the atlas that selects the asset, or KP_NONE. */
+uint32_t kp_atlas_of(const kp_plan *plan, uint32_t asset, kp_diag *diag);
 
 /* Appends those that ship, in the order of the catalog. */
 bool kp_select_images(kp_atlas_images *images, const kp_plan *plan, kp_diag *diag);

@@ -19,12 +19,12 @@ static const kp_selector *picked_by(const kp_catalog *catalog, const kp_atlas *a
     return NULL;
 }
 
-bool kp_is_picked_by_atlas(const kp_plan *plan, uint32_t asset, kp_diag *diag)
+uint32_t kp_atlas_of(const kp_plan *plan, uint32_t asset, kp_diag *diag)
 {
-    KP_EACH (atlas, &plan->project->atlases)
-        if (picked_by(plan->catalog, atlas, asset, diag))
-            return true;
-    return false;
+    for (size_t number = plan->project->atlases.count; number-- > 0;)
+        if (picked_by(plan->catalog, &plan->project->atlases.items[number], asset, diag))
+            return (uint32_t)number;
+    return KP_NONE;
 }
 
 static void warn_of_file(const kp_atlas *atlas, const kp_selector *selector, const char *name,
@@ -42,23 +42,20 @@ bool kp_select_images(kp_atlas_images *images, const kp_plan *plan, kp_diag *dia
     bool *has_warned = kp_alloc(count, sizeof *has_warned);
     for (uint32_t index = 0; count && index < catalog->assets.count; index++) {
         const kp_asset *asset = &catalog->assets.items[index];
-        const kp_selector *selector = NULL;
-        size_t number = count;
-        while (kp_ships(plan, index) && !selector && number > 0)
-            selector = picked_by(catalog, &plan->project->atlases.items[--number], index, diag);
-        if (!selector)
+        uint32_t number = kp_ships(plan, index) ? kp_atlas_of(plan, index, diag) : KP_NONE;
+        if (number == KP_NONE)
             continue;
         const kp_atlas *atlas = &plan->project->atlases.items[number];
         if (kp_type_of(asset->type)->is_image) {
             KP_PUSH(images, (kp_atlas_image){index, atlas});
         } else if (asset->cook) {
-            kp_fail(diag, selector->place,
+            kp_fail(diag, picked_by(catalog, atlas, index, diag)->place,
                     "atlas '%s' selects '%s', which has a `cook` and is no bitmap", atlas->name,
                     asset->name);
             kp_cure(diag, "give the atlas that `cook`, or take the asset back with '!'");
         } else if (!kp_is_cooked_type(asset->type) && kp_has_image_extension(asset->name) &&
                    !has_warned[number]) {
-            warn_of_file(atlas, selector, asset->name, diag);
+            warn_of_file(atlas, picked_by(catalog, atlas, index, diag), asset->name, diag);
             has_warned[number] = true;
         }
     }

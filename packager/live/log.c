@@ -47,15 +47,14 @@ static bool append_patch(kp_buffer *out, const kp_draft *draft, kp_runner *runne
     return true;
 }
 
-static void fill_frame(kp_buffer *update, const kp_update_log *log)
+void kp_fill_frame(unsigned char *frame, uint64_t series, kp_digest base, const void *patch,
+                   size_t length)
 {
-    unsigned char *frame = (unsigned char *)update->data;
-    size_t length = update->size - KEA_FRAME_SIZE;
     memcpy(frame, KEA_FRAME_MAGIC, KEA_MAGIC_SIZE);
-    kp_store64(frame + KEA_FRAME_SERIES, log->series);
-    kp_store_digest(frame + KEA_FRAME_BASE, log->base);
+    kp_store64(frame + KEA_FRAME_SERIES, series);
+    kp_store_digest(frame + KEA_FRAME_BASE, base);
     kp_store64(frame + KEA_FRAME_LENGTH, length);
-    kp_store32(frame + KEA_FRAME_BODY_CHECK, libdeflate_crc32(0, frame + KEA_FRAME_SIZE, length));
+    kp_store32(frame + KEA_FRAME_BODY_CHECK, libdeflate_crc32(0, patch, length));
     kp_store32(frame + KEA_FRAME_CHECK, libdeflate_crc32(0, frame, KEA_FRAME_CHECK));
 }
 
@@ -76,7 +75,8 @@ bool kp_write_update(kp_update_log *log, const kp_draft *draft, bool starts, kp_
     bool ok = append_patch(&update, draft, runner, diag);
     if (ok) {
         log->series = starts ? next_series(log) : log->series;
-        fill_frame(&update, log);
+        kp_fill_frame((unsigned char *)update.data, log->series, log->base,
+                      update.data + KEA_FRAME_SIZE, update.size - KEA_FRAME_SIZE);
         ok = starts ? kp_write_file(log->path, update.data, update.size, diag)
                     : kp_append_to_file(log->path, update.data, update.size, diag);
         log->count = !ok ? 0 : starts ? 1 : log->count + 1;

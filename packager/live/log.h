@@ -24,3 +24,7 @@ bool kp_is_log_long(const kp_update_log *log, size_t live);
  * cache had lost a payload. */
 bool kp_write_update(kp_update_log *log, const kp_draft *draft, bool starts, kp_runner *runner,
                      kp_diag *diag);
+
+/* The KEA_FRAME_SIZE bytes that go before a patch. */
+void kp_fill_frame(unsigned char *frame, uint64_t series, kp_digest base, const void *patch,
+                   size_t length);

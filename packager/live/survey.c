@@ -1,9 +1,8 @@
 #include "packager/live/survey.h"
 
+#include "packager/formats/image.h"
 #include "packager/ship/budget.h"
 #include "packager/ship/contents.h"
-
-#include <string.h>
 
 static uint64_t hash_holes(const kp_plan *plan)
 {
@@ -55,8 +54,8 @@ bool kp_survey_all(kp_survey *survey, const kp_workspace *workspace, const kp_sh
     return true;
 }
 
-/* False if one is an asset that the catalog lacks. */
-static bool add_updated(kp_survey *survey, const kp_ledger *ledger, kp_indices *assets)
+static void add_updated(kp_survey *survey, const kp_baseline *baseline, const kp_ledger *ledger,
+                        kp_indices *assets, kp_indices *atlases)
 {
     KP_EACH (guid, &ledger->updated) {
         uint64_t seen = kp_published_of(ledger, *guid).seen;
@@ -66,9 +65,8 @@ static bool add_updated(kp_survey *survey, const kp_ledger *ledger, kp_indices *
         else if (asset != KP_NONE)
             KP_PUSH(assets, asset);
         else
-            return false;
+            KP_PUSH(atlases, kp_atlas_number(&baseline->atlases, *guid));
     }
-    return true;
 }
 
 /* A piece is built from its sheet's file, whether or not the sheet ships. */
@@ -82,28 +80,53 @@ static void add_pieces(const kp_baseline *baseline, kp_indices *assets)
     }
 }
 
-/* Whether the asset's change can alter others. An image shares its atlas's pages, and a pack spells
- * a tag as its first asset does. */
-static bool affects_others(const kp_plan *plan, uint32_t index, const kp_published *published)
+/* Adds the other assets of each atlas that is touched. Its pages are gone until they are laid out.
+ */
+static void add_atlases(kp_survey *survey, const kp_atlas_map *map, kp_indices *assets,
+                        kp_indices *atlases)
+{
+    KP_EACH (index, assets) {
+        const kp_asset *asset = &survey->plan->catalog->assets.items[*index];
+        uint32_t atlas = kp_atlas_number(map, asset->guid);
+        if (atlas != KP_NONE && kp_type_of(asset->type)->is_image)
+            KP_PUSH(atlases, atlas);
+    }
+    KP_SORT_UNIQUE(atlases, kp_compare_indices);
+    KP_EACH (atlas, atlases) {
+        KP_EACH_LINK(member, &map->assets, *atlas)
+        {
+            KP_PUSH(assets, member->value);
+        }
+        KP_EACH (page, &map->pages)
+            if (kp_atlas_number(map, *page) == *atlas)
+                kp_set_version(&survey->versions, *page, KP_NO_VERSION);
+    }
+}
+
+/* A pack spells a tag as its first asset does. And only a whole survey says what is wrong with a
+ * file that an atlas selects but cannot take. */
+static bool needs_whole_survey(const kp_plan *plan, const kp_baseline *baseline, uint32_t index,
+                               const kp_published *published)
 {
     const kp_asset *asset = &plan->catalog->assets.items[index];
-    bool comes_or_goes = kp_ships(plan, index) != kp_is_asset_version(published->seen);
-    kp_diag ignored = {0};
-    bool is_in_atlas =
-        (comes_or_goes || kp_ships(plan, index)) && kp_is_picked_by_atlas(plan, index, &ignored);
-    kp_diag_free(&ignored);
-    return is_in_atlas || (comes_or_goes && asset->tags.count && plan->catalog->spellings.count);
+    bool is_misfit =
+        kp_atlas_number(&baseline->atlases, asset->guid) != KP_NONE &&
+        !kp_type_of(asset->type)->is_image &&
+        (asset->cook || (!kp_is_cooked_type(asset->type) && kp_has_image_extension(asset->name)));
+    return kp_ships(plan, index) != kp_is_asset_version(published->seen) &&
+           (is_misfit || (asset->tags.count && plan->catalog->spellings.count));
 }
 
 /* Leaves those that ship. */
-static bool drop_unshipped(kp_survey *survey, const kp_ledger *ledger, kp_indices *assets)
+static bool drop_unshipped(kp_survey *survey, const kp_baseline *baseline, const kp_ledger *ledger,
+                           kp_indices *assets)
 {
     const kp_plan *plan = survey->plan;
     size_t kept = 0;
     KP_SORT_UNIQUE(assets, kp_compare_indices);
     KP_EACH (asset, assets) {
         kp_published published = kp_published_of(ledger, plan->catalog->assets.items[*asset].guid);
-        if (affects_others(plan, *asset, &published))
+        if (needs_whole_survey(plan, baseline, *asset, &published))
             return false;
         if (kp_ships(plan, *asset))
             assets->items[kept++] = *asset;
@@ -118,15 +141,16 @@ static bool survey_assets(kp_survey *survey, const kp_baseline *baseline, const 
                           kp_diag *diag)
 {
     const kp_plan *plan = survey->plan;
-    survey->contents = kp_contents_of_some(plan, assets, baseline->tags, &survey->arena);
-    survey->payloads = kp_cached_payloads(kp_cache_of(plan->catalog->runner));
+    kp_pack_contents contents = kp_contents_of_some(plan, assets, baseline->tags, &survey->arena);
     if (hash_holes(plan) != baseline->holes_hash) {
-        survey->contents.holes = kp_plan_holes(plan, &survey->contents, &survey->arena);
+        contents.holes = kp_plan_holes(plan, &contents, &survey->arena);
         set_all(&survey->versions, &baseline->holes, KP_NO_VERSION);
-        set_all(&survey->versions, &survey->contents.holes, KP_HOLE_VERSION);
+        set_all(&survey->versions, &contents.holes, KP_HOLE_VERSION);
     }
-    if (!kp_prepare_payloads(&survey->contents, plan->catalog, plan->sku->compression, diag))
+    if (!kp_stock_some(&survey->shipment, plan, &baseline->atlases, contents, diag))
         return false;
+    survey->contents = survey->shipment.inventory.contents;
+    survey->payloads = kp_inventory_payloads(&survey->shipment.inventory);
     kp_set_assets(&survey->versions, &survey->contents, survey->payloads);
     return true;
 }
@@ -136,12 +160,17 @@ bool kp_survey_edits(kp_survey *survey, const kp_workspace *workspace, const kp_
                      kp_diag *diag)
 {
     *survey = (kp_survey){plan, .mark = kp_mark_plan(workspace, plan)};
-    kp_indices assets = {0};
-    bool ok = kp_touched_since(workspace, plan, baseline->mark, &assets);
+    kp_indices assets = {0}, atlases = {0};
+    if (!kp_touched_since(workspace, plan, baseline->mark, &assets))
+        return false;
     add_pieces(baseline, &assets);
-    ok = ok && (!with_updated || add_updated(survey, ledger, &assets)) &&
-         drop_unshipped(survey, ledger, &assets) && survey_assets(survey, baseline, &assets, diag);
+    if (with_updated)
+        add_updated(survey, baseline, ledger, &assets, &atlases);
+    add_atlases(survey, &baseline->atlases, &assets, &atlases);
+    bool ok = drop_unshipped(survey, baseline, ledger, &assets) &&
+              survey_assets(survey, baseline, &assets, diag);
     free(assets.items);
+    free(atlases.items);
     return ok;
 }
 
@@ -158,6 +187,7 @@ static void start_baseline(kp_baseline *baseline, const kp_survey *survey)
     const kp_catalog *catalog = survey->plan->catalog;
     kp_free_baseline(baseline);
     baseline->spare_bytes = survey->spare_bytes;
+    kp_map_atlas_assets(&baseline->atlases, survey->plan);
     baseline->tags = kp_alloc(catalog->tags.count, sizeof *baseline->tags);
     for (size_t i = 0; i < catalog->tags.count; i++)
         baseline->tags[i] = survey->contents.tags.items[i];
@@ -173,6 +203,7 @@ void kp_advance_baseline(kp_baseline *baseline, const kp_survey *survey, uint64_
     else
         baseline->spare_bytes -= (int64_t)growth;
     baseline->mark = survey->mark;
+    kp_map_atlas_pages(&baseline->atlases, &survey->shipment);
     uint64_t holes_hash = hash_holes(survey->plan);
     if (holes_hash == baseline->holes_hash)
         return;
@@ -186,6 +217,7 @@ void kp_free_baseline(kp_baseline *baseline)
 {
     free(baseline->tags);
     kp_free_links(&baseline->pieces);
+    kp_free_atlas_map(&baseline->atlases);
     free(baseline->holes.items);
     *baseline = (kp_baseline){0};
 }

@@ -2,8 +2,8 @@
  * touched since the last survey that was published. */
 #pragma once
 
+#include "packager/live/atlases.h"
 #include "packager/live/versions.h"
-#include "packager/ship/ship.h"
 #include "packager/workspace/plans.h"
 
 /* What a whole survey leaves for the partial ones of the same plan. Zeroed, it allows none. */
@@ -11,6 +11,7 @@ typedef struct kp_baseline {
     kp_plan_mark mark;
     kp_pack_tag *tags; /* as the pack spells those of the catalog */
     kp_links pieces;   /* by sheet */
+    kp_atlas_map atlases;
     kp_guids holes;
     uint64_t holes_hash;
     int64_t spare_bytes; /* the pack may grow by this much and be sure to keep its budgets */
@@ -23,9 +24,9 @@ typedef struct kp_survey {
     kp_pack_contents contents;
     kp_payload_source payloads;
     kp_plan_mark mark;
-    bool is_over_budget;  /* only a whole one can tell */
-    int64_t spare_bytes;  /* likewise */
-    kp_shipment shipment; /* of a whole one */
+    bool is_over_budget; /* only a whole one can tell */
+    int64_t spare_bytes; /* likewise */
+    kp_shipment shipment;
     kp_arena arena;
 } kp_survey;
 

@@ -123,7 +123,8 @@ bool kp_prepare_payloads(kp_pack_contents *contents, const kp_catalog *catalog,
 
 kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry)
 {
-    kp_prepared prepared = kp_prepared_in(cache, entry->payload);
+    kp_prepared prepared =
+        entry->is_in_atlas ? (kp_prepared){0} : kp_prepared_in(cache, entry->payload);
     prepared.type = entry->type ? entry->type : prepared.type;
     return prepared;
 }

@@ -46,7 +46,7 @@ static void take_images(paging *p)
         if (contents->entries.items[i].is_in_atlas)
             p->entry_of[next++] = i;
     KP_EACH (image, p->images) {
-        kp_stock *stock = &inventory->stock[image->asset];
+        kp_stock *stock = &inventory->stock[entry_of(p, image)->asset];
         unsigned char *info = stock->prepared.info;
         stock->prepared.payload.digest = image->pixels;
         memcpy(info, image->info, KEA_INFO_SIZE);
@@ -60,7 +60,7 @@ static void take_images(paging *p)
 static void give_place(const paging *p, const kp_atlas_image *image, const unsigned char *place)
 {
     kp_pack_entry *entry = entry_of(p, image);
-    unsigned char *own = p->inventory->stock[image->asset].prepared.place;
+    unsigned char *own = p->inventory->stock[entry_of(p, image)->asset].prepared.place;
     memcpy(own, place, KEA_INFO_SIZE);
     kp_store16(own + KEA_PLACE_WIDTH, image->width);
     kp_store16(own + KEA_PLACE_HEIGHT, image->height);
@@ -96,7 +96,7 @@ static void leave_in_base(const paging *p)
         if (change->after)
             has_changed[change->after->asset] = true;
     KP_EACH (image, p->images)
-        image->is_in_base = !has_changed[image->asset];
+        image->is_in_base = !has_changed[entry_of(p, image)->asset];
     free(has_changed);
     free(changes.items);
     kp_table_free(&by_guid);
@@ -186,8 +186,8 @@ static void share_page(const paging *p, size_t number, kp_table *by_place)
         const kp_atlas_image *image = page->images.items[i];
         uint64_t own = (uint64_t)image->width * image->height,
                  share = area ? bytes * own / area : 0;
-        p->packing->sizes[image->asset].stored = share;
-        kp_table_add(by_place, place_key(image), image->asset);
+        p->packing->sizes[entry_of(p, image)->asset].stored = share;
+        kp_table_add(by_place, place_key(image), entry_of(p, image)->asset);
         bytes -= share;
         area -= own;
     }
@@ -200,7 +200,7 @@ static void weigh_images(const paging *p)
     for (size_t i = 0; i < p->pages.count; i++)
         share_page(p, i, &by_place);
     KP_EACH (image, p->images) {
-        kp_asset_size *own = &sizes[image->asset];
+        kp_asset_size *own = &sizes[entry_of(p, image)->asset];
         own->size = (uint64_t)image->width * image->height * KP_PIXEL_SIZE;
         own->content = image->pixels.low;
         if (image->is_in_base)
@@ -216,12 +216,13 @@ static void weigh_images(const paging *p)
     kp_table_free(&by_place);
 }
 
-bool kp_add_pages(kp_inventory *inventory, kp_packing *packing, kp_atlas_images *images,
-                  const kp_plan *plan, const kp_inventory *base, kp_diag *diag)
+bool kp_add_pages(kp_inventory *inventory, size_t stock_count, kp_packing *packing,
+                  kp_atlas_images *images, const kp_plan *plan, const kp_inventory *base,
+                  kp_diag *diag)
 {
     if (!images->count)
         return true;
-    paging p = {inventory, packing, images, plan, base, .first_page = plan->catalog->assets.count};
+    paging p = {inventory, packing, images, plan, base, .first_page = stock_count};
     take_images(&p);
     if (base)
         leave_in_base(&p);

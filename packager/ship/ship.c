@@ -30,9 +30,7 @@ static void take_stock(kp_shipment *shipment, const kp_ship_request *request,
         inventory->stock = kp_arena_alloc(&inventory->arena, count, sizeof *inventory->stock);
     packing->sizes = kp_alloc(count, sizeof *packing->sizes);
     KP_EACH (entry, &contents->entries) {
-        kp_prepared prepared =
-            entry->is_in_atlas ? (kp_prepared){.type = entry->type}
-                               : kp_prepared_of(kp_cache_of(request->plan->catalog->runner), entry);
+        kp_prepared prepared = kp_prepared_of(kp_cache_of(request->plan->catalog->runner), entry);
         if (inventory->stock)
             inventory->stock[entry->asset] = (kp_stock){prepared, .has_name = contents->names};
         packing->sizes[entry->asset] =
@@ -93,7 +91,8 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
     kp_return_free_memory();
     take_stock(shipment, request, contents);
     if (!kp_assign_parts(inventory, request->plan, diag) ||
-        !kp_add_pages(inventory, &shipment->packing, &shipment->images, request->plan,
+        !kp_add_pages(inventory, request->plan->catalog->assets.count, &shipment->packing,
+                      &shipment->images, request->plan,
                       request->bases.count && !sku->patch ? &base->inventory : NULL, diag))
         return false;
     if (shipment->is_trial && (request->bases.count || sku->split.size || sku->split.parts.count))

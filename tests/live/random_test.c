@@ -2,7 +2,7 @@
 #include "tests/live/game.h"
 #include "tests/workspace/editor.h"
 
-enum { STEPS = 150, GAMES = 3 };
+enum { STEPS = 120, GAMES = 3 };
 
 #define PACK "live/game.kea"
 

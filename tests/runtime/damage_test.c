@@ -1,4 +1,6 @@
-/* Every cut, flipped bit, failed allocation and failed read, on a pack and on its patch. */
+/* Every cut, flipped bit, failed allocation and failed read, on a pack, its patch and its
+ * updates. */
+#include "packager/live/log.h"
 #include "packager/read/verify.h"
 #include "tests/runtime/ledger.h"
 #include "tests/runtime/tour.h"
@@ -235,9 +237,121 @@ static void each_read_can_fail(void **unused)
     fail_in_turn(KEA_IO_ERROR);
 }
 
+/* The patch as the base's updates, `count` times over. */
+static kp_buffer updates_of(uint64_t series, size_t count)
+{
+    kp_buffer log = {0};
+    while (count--) {
+        kp_fill_frame(kp_append_zeros(&log, KEA_FRAME_SIZE), series,
+                      kp_load_digest(files[BASE].bytes + KEA_HEADER_FINGERPRINT),
+                      files[PATCH].bytes, files[PATCH].size);
+        kp_append(&log, files[PATCH].bytes, files[PATCH].size);
+    }
+    return log;
+}
+
+static void put_updates(const void *bytes, size_t size)
+{
+    put_file(&files[BASE], "base.kea" KEA_LOG_SUFFIX, bytes, size);
+}
+
+/* Either all of the patch is taken in, or none. */
+static kea_status refresh_with(const void *bytes, size_t size)
+{
+    kea_pack *pack = test_pack_open(&files[BASE], FROM_FILE, NULL);
+    size_t changed;
+    put_updates(bytes, size);
+    kea_status status = kea_refresh(pack, &changed);
+    assert_int_equal(changed, status == KEA_OK ? 4 : 0);
+    assert_asset_text(pack, changed ? "new" : "old", changed ? "added" : "removed");
+    kea_close(pack);
+    return status;
+}
+
+static void no_flipped_bit_of_an_update_passes(void **unused)
+{
+    kp_buffer log = updates_of(1, 1);
+    for (size_t at = 0; at < log.size; at++) {
+        log.data[at] = (char)(log.data[at] ^ 1 << at % 8);
+        assert_int_equal(refresh_with(log.data, log.size), KEA_DAMAGED);
+        log.data[at] = (char)(log.data[at] ^ 1 << at % 8);
+    }
+    kp_buffer_free(&log);
+}
+
+/* Only the first update is sure to be whole. A later one may be on its way. */
+static void a_cut_update_is_left_for_later(void **unused)
+{
+    kp_buffer log = updates_of(1, 2);
+    for (size_t size = 0; size <= log.size; size++)
+        assert_int_equal(refresh_with(log.data, size), size < log.size / 2 ? KEA_DAMAGED : KEA_OK);
+    kp_buffer_free(&log);
+}
+
+/* Makes each allocation fail in turn, until the refresh needs no more. */
+static void refresh_despite_failures(kea_pack *pack, ledger *book, size_t expected)
+{
+    static tour before, after;
+    size_t changed, turn = 0;
+    before.count = 0;
+    tour_pack(&before, pack);
+    for (;;) {
+        book->failing = book->allocations + ++turn;
+        kea_status status = kea_refresh(pack, &changed);
+        book->failing = 0;
+        if (status == KEA_OK)
+            break;
+        assert_int_equal(status, KEA_OUT_OF_MEMORY);
+        after.count = 0;
+        tour_pack(&after, pack);
+        assert_memory_equal(after.answers, before.answers, before.count * sizeof(answer));
+    }
+    assert_int_equal(changed, expected);
+}
+
+static void each_allocation_of_a_refresh_can_fail(void **unused)
+{
+    ledger book = {0};
+    kea_options options = ledger_options(&book);
+    kea_pack *pack = test_pack_open(&files[BASE], FROM_FILE, &options);
+    const size_t series[] = {1, 1, 2}, counts[] = {1, 2, 1}, changes[] = {4, 0, 0};
+    for (size_t i = 0; i < KP_COUNT(series); i++) {
+        kp_buffer log = updates_of(series[i], counts[i]);
+        put_updates(log.data, log.size);
+        refresh_despite_failures(pack, &book, changes[i]);
+        kp_buffer_free(&log);
+    }
+    pack_sku(&files[BASE], "base"); /* with the patch's two edits, and without its swap */
+    refresh_despite_failures(pack, &book, 2);
+    kea_close(pack);
+    assert_int_equal(book.held, 0);
+}
+
+/* An add-on that takes any base is still mounted once its base has been built anew. */
+static void each_allocation_of_mounting_again_can_fail(void **unused)
+{
+    pack_sku(&files[BASE], "base");
+    pack_sku(&files[PATCH], "extra");
+    for (test_source source = 0; source < SOURCE_COUNT; source++) {
+        ledger book = {0};
+        kea_options options = ledger_options(&book);
+        kea_pack *pack = test_pack_open(&files[BASE], FROM_FILE, &options);
+        assert_int_equal(test_pack_mount(&files[PATCH], source, pack), KEA_OK);
+        put_file(&files[BASE], "assets/old", "edited", 1 + source);
+        pack_sku(&files[BASE], "base");
+        refresh_despite_failures(pack, &book, 1);
+        assert_asset_text(pack, "new", "added");
+        kea_close(pack);
+        assert_int_equal(book.held, 0);
+    }
+}
+
 #define ON_SAMPLE(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
 
 RUN_TESTS(ON_SAMPLE(the_sample_has_what_the_other_tests_rely_on),
           ON_SAMPLE(no_flipped_bit_of_a_pack_passes), ON_SAMPLE(no_flipped_bit_of_a_patch_passes),
           ON_SAMPLE(no_cut_passes), ON_SAMPLE(each_allocation_can_fail),
-          ON_SAMPLE(each_read_can_fail))
+          ON_SAMPLE(each_read_can_fail), ON_SAMPLE(no_flipped_bit_of_an_update_passes),
+          ON_SAMPLE(a_cut_update_is_left_for_later),
+          ON_SAMPLE(each_allocation_of_a_refresh_can_fail),
+          ON_SAMPLE(each_allocation_of_mounting_again_can_fail))

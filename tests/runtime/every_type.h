@@ -21,6 +21,7 @@ static const char every_type_project[] =
     "import 'm.tmx' { type = 'sswm' }\n"
     "import 'text' { needs = { 'm.tmx', 'hole' }, weak = { 'old' }, tags = { side = 'front' } }\n"
     "sku 'base' { code = false, keep = '**', omit = 'hole', exclude = 'new' }\n"
+    "sku 'extra' { code = false, keep = 'new', base = 'base', any_base = true }\n"
     "sku 'next' { code = false, keep = '**', omit = 'hole', exclude = 'old',\n"
     "             compression = 'zstd' }\n";
 
@@ -50,6 +51,7 @@ static inline void pack_sku(test_pack *made, const char *arguments)
                                             made->folder, arguments, made->name)),
                      0);
     assert_true(kp_read_file(made->path, NULL, &file, &diag));
+    free(made->bytes);
     made->size = file.size;
     made->bytes = realloc(file.data, file.size);
 }

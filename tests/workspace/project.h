@@ -11,6 +11,14 @@
 #define ROOT "a game"
 #define ASSETS ROOT "/assets/"
 
+#ifdef __SANITIZE_ADDRESS__
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+size_t __sanitizer_get_current_allocated_bytes(void);
+#define BYTES_IN_USE __sanitizer_get_current_allocated_bytes()
+#else
+#define BYTES_IN_USE (skip(), (size_t)0)
+#endif
+
 typedef struct fixture {
     kp_workspace workspace;
     kp_strings changed; /* since the last request */

@@ -174,14 +174,6 @@ static void broken_lua_fails_until_it_is_mended(void **state)
     close_fixture(&f);
 }
 
-#ifdef __SANITIZE_ADDRESS__
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-size_t __sanitizer_get_current_allocated_bytes(void);
-#define BYTES_IN_USE __sanitizer_get_current_allocated_bytes()
-#else
-#define BYTES_IN_USE (skip(), (size_t)0)
-#endif
-
 /* Every update has new bytes, and some have a new name, new Lua, a new record or a pack. */
 static void update(fixture *f, unsigned n)
 {

@@ -2,9 +2,11 @@
  * repaired. If `verify` passes the files, the runtime finds no damage in them. */
 #include "packager/formats/bytes.h"
 #include "packager/kea/fingerprint.h"
+#include "packager/live/log.h"
 #include "packager/read/verify.h"
 #include "tests/fuzz/fuzz.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 enum { MOST_FILES = 4, MOST_LISTED = 8, MOST_READ = 1 << 19, MUTATED_BYTES = 16 };
@@ -315,6 +317,41 @@ static void play_inside(const uint8_t *data, size_t size, const extent *files, s
     kea_close(pack);
 }
 
+static void replace_and_refresh(kea_pack *pack, const char *path, const void *bytes, size_t size)
+{
+    uint64_t changes[MOST_LISTED];
+    size_t changed, count;
+    REQUIRE(rename(fuzz_write("new", bytes, size), path) == 0);
+    pack->watch.is_current = false; /* stamps depend on the clock, and a run must not */
+    kea_status status = kea_refresh(pack, &changed);
+    REQUIRE(kea_changes(pack, changes, MOST_LISTED, &count) == KEA_OK && count == changed);
+    REQUIRE(status == KEA_OK || changed == 0);
+    if (changed)
+        play(pack, false);
+}
+
+/* The later files are updates of the first. Then the last is mounted, and built in its place. */
+static void play_live(const uint8_t *data, const extent *files, size_t count)
+{
+    const extent *last = &files[count - 1];
+    kp_buffer log = {0};
+    kea_pack *pack;
+    unlink("live.kea" KEA_LOG_SUFFIX);
+    if (kea_open(fuzz_write("live.kea", data, files->size), NULL, &pack) != KEA_OK)
+        return;
+    for (const extent *file = files + (count > 1); file <= last; file++) {
+        kp_fill_frame(kp_append_zeros(&log, KEA_FRAME_SIZE), 1,
+                      kp_load_digest(kea_fingerprint(pack)), data + file->start, file->size);
+        kp_append(&log, data + file->start, file->size);
+        replace_and_refresh(pack, "live.kea" KEA_LOG_SUFFIX, log.data, log.size);
+    }
+    if (kea_mount_memory(pack, data + last->start, last->size) == KEA_OK)
+        play(pack, false);
+    replace_and_refresh(pack, "live.kea", data + last->start, last->size);
+    kea_close(pack);
+    kp_buffer_free(&log);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     extent files[MOST_FILES];
@@ -322,6 +359,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (count > 0) {
         play_in_memory(data, files, count);
         play_inside(data, size, files, count);
+        play_live(data, files, count);
         verify_on_disk(data, files, count);
     }
     return 0;
