@@ -22,6 +22,7 @@ const ICONS = {
   grid: "M2.5 2.5h4v4h-4zM9.5 2.5h4v4h-4zM2.5 9.5h4v4h-4zM9.5 9.5h4v4h-4z",
   list: "M2.5 4h11M2.5 8h11M2.5 12h11",
   more: "M3 8h.5M7.75 8h.5M12.5 8h.5",
+  edit: "M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8zM9.3 4.2l2.5 2.5",
   copy: "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8",
   download: "M8 2v8M5 7l3 3 3-3M3 13.5h10",
   upload: "M8 10V2M5 5l3-3 3 3M3 13.5h10",
