@@ -23,7 +23,7 @@ typedef struct kp_listening {
 } kp_listening;
 
 /* Listens to exactly these folders from now on, and not to those below them. */
-kp_listening kp_listen_to(kp_listener *listener, const kp_strings *folders);
+kp_listening kp_listen_to(kp_listener *listener, const kp_strings *paths);
 
 /* `path` starts with a folder as it was given, and is valid during the call. */
 typedef void kp_event_taker(void *context, kp_event_kind kind, const char *path);

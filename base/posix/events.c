@@ -175,6 +175,6 @@ const char *kp_link_target(kp_arena *arena, const char *path)
     if (length <= 0)
         return NULL;
     target[length] = '\0';
-    const char *folder = kp_real_path(arena, kp_path_folder(arena, path));
-    return kp_path_join(arena, folder ? folder : kp_path_folder(arena, path), target);
+    const char *real = kp_real_path(arena, kp_path_folder(arena, path));
+    return kp_path_join(arena, real ? real : kp_path_folder(arena, path), target);
 }

@@ -178,15 +178,16 @@ static bool run_action(kp_run *run, size_t number, unsigned worker)
 static bool add_pending(kp_run *run, kp_worker *w, kp_diag *diag)
 {
     kp_cache_entry entries[KP_GROUP_ACTIONS];
-    for (size_t i = 0, note = 0, blob = 0; i < w->count; i++) {
+    size_t count = w->count;
+    for (size_t i = 0, note = 0, blob = 0; i < count; i++) {
         const pending *p = &w->pending[i];
         entries[i] = (kp_cache_entry){p->key, w->notes.data + note, p->note_end - note,
                                       kp_buffer_text(&w->call.blob) + blob, p->blob_end - blob};
         note = p->note_end;
         blob = p->blob_end;
     }
-    bool ok = !w->count || kp_cache_add(run->results->cache, entries, w->count, diag);
-    for (size_t i = 0; ok && i < w->count; i++) {
+    bool ok = !count || kp_cache_add(run->results->cache, entries, count, diag);
+    for (size_t i = 0; ok && i < count; i++) {
         const pending *p = &w->pending[i];
         run->results->items[p->number] = entries[i].item;
         kp_hold_item(run->runner, &p->action, run->batch->kind, p->key);

@@ -61,6 +61,15 @@ static bool still_hold(const kp_catalog *catalog, const kp_indices *numbers, kp_
     return ok;
 }
 
+static void link_imports(kp_catalog *catalog, const kp_indices *imports, kp_indices *changed)
+{
+    KP_EACH (number, imports) {
+        link_import(catalog, *number);
+        KP_PUSH(changed,
+                kp_table_get(&catalog->asset_by_guid, catalog->imports.items[*number].guid));
+    }
+}
+
 bool kp_update_catalog(kp_catalog *catalog, const kp_indices *edited, kp_indices *changed)
 {
     kp_indices readings = {0}, imports = {0};
@@ -83,11 +92,8 @@ bool kp_update_catalog(kp_catalog *catalog, const kp_indices *edited, kp_indices
     ok = ok && still_hold(catalog, &readings, KP_READ_TAGS) &&
          still_hold(catalog, &readings, KP_READ_SIZE) &&
          still_hold(catalog, &readings, KP_READ_FRAMES) && kp_import_again(catalog, &imports);
-    for (size_t i = 0; ok && i < imports.count; i++) {
-        link_import(catalog, imports.items[i]);
-        KP_PUSH(changed, kp_table_get(&catalog->asset_by_guid,
-                                      catalog->imports.items[imports.items[i]].guid));
-    }
+    if (ok)
+        link_imports(catalog, &imports, changed);
     free(readings.items);
     free(imports.items);
     return ok;

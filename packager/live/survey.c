@@ -219,5 +219,5 @@ void kp_free_baseline(kp_baseline *baseline)
     kp_free_links(&baseline->pieces);
     kp_free_atlas_map(&baseline->atlases);
     free(baseline->holes.items);
-    *baseline = (kp_baseline){0};
+    memset(baseline, 0, sizeof *baseline);
 }
