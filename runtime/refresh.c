@@ -78,7 +78,8 @@ static kea_status kea_take_in_updates(kea_pack *pack, const kea_pack *log)
     kea_pack before = *pack;
     kea_overlay *overlay = NULL;
     kea_status status = log ? kea_read_updates(pack, log, &overlay) : KEA_OK;
-    int extends = overlay && overlay->first_owned > 0, drops_files = before.overlay && !extends;
+    int extends = before.overlay && overlay && overlay->first_owned > 0;
+    int drops_files = before.overlay && !extends;
     if (status != KEA_OK)
         return status;
     pack->overlay = overlay;

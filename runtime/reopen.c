@@ -88,13 +88,13 @@ void kea_keep_old_files(kea_pack *pack, kea_pack *old)
 void kea_keep_new_files(kea_pack *pack, kea_pack *old)
 {
     kea_pack *file, *lender;
+    pack->watch = old->watch;
+    old->watch.changes = NULL;
     for (file = pack; file; file = file->next)
         for (lender = old; file->is_borrowed && lender; lender = lender->next)
             if (lender->bytes == file->bytes) {
                 lender->is_borrowed = 1;
                 file->is_borrowed = 0;
             }
-    pack->watch = old->watch;
-    old->watch.changes = NULL;
     kea_empty(old);
 }
