@@ -150,9 +150,14 @@ function Browser:click_with(key, selector)
   self:request("DELETE", "/actions")
 end
 
+-- A command of the DevTools protocol.
+function Browser:command(name, parameters)
+  return self:request("POST", "/goog/cdp/execute", { cmd = name, params = parameters })
+end
+
 function Browser:resize(width, height)
-  self:request("POST", "/goog/cdp/execute", { cmd = "Emulation.setDeviceMetricsOverride",
-    params = { width = width, height = height, deviceScaleFactor = 1, mobile = false } })
+  self:command("Emulation.setDeviceMetricsOverride",
+    { width = width, height = height, deviceScaleFactor = 1, mobile = false })
 end
 
 function Browser:screenshot(path)

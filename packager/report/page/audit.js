@@ -65,7 +65,11 @@ function findingsCard({ kind, rows }) {
 function auditView() {
   source.wantShipping();
   const audited = shipping.skus.filter((sku) => sku.audited);
-  if (!shipping.audit.length) return [skuAbsence(currentSkuName())];
+  if (!shipping.audit.length) {
+    const unknown = project.skus.find((name) => !skuCalled(name));
+    return [project.skus.length && !unknown ? make("p", "empty", "The audit could not be made.")
+      : skuAbsence(unknown || "")];
+  }
   const lists = searchedFindings();
   const shown = lists.find(({ kind }) => kind === field("list")) ||
     lists.find(({ rows }) => rows.length) || lists[0];
@@ -74,10 +78,7 @@ function auditView() {
       make("span", "count", wholeNumbers.format(count))),
     { "aria-current": kind === shown.kind }));
   const judged = `Judged from ${audited.map((sku) => sku.name).join(", ") || "no SKU"}.`;
-  const unknown = project.skus.filter((name) => !skuCalled(name));
   return [
-    unknown.length ? make("p", "notice warning",
-      `What ${unknown.join(", ")} would ship is not known, so some of these may be needed.`) : null,
     make("div", "audit grows",
       having(make("nav", "menu", ...menu, make("p", "quiet", judged)),
         { "aria-label": "Findings" }),

@@ -36,7 +36,7 @@ function portrait(asset) {
   source.dimensions(asset).then((size) => {
     if (size) caption.textContent = `${size.width} × ${size.height}`;
   }, () => caption.remove());
-  const image = pictureAt(source.pictureUrl(asset), "");
+  const image = pictureAt(source.pictureUrl(asset));
   const figure = make("figure", "", having(
     button(image, () => openViewer(asset.name), "portrait chequered"),
     { "aria-label": "Enlarge", title: "Enlarge (Enter)" }), caption);

@@ -43,19 +43,17 @@ function icon(name) {
     { "class": `icon ${name}-icon`, viewBox: "0 0 16 16", "aria-hidden": true });
 }
 
-const LARGEST_PIXEL_ART = 64;
+const LEAST_SHARP_SCALE = 1.4;
 const MOST_PIECES_SHOWN_WHOLE = 100;
 
-/**
- * @param {string} url
- * @param {string} className
- */
-function pictureAt(url, className) {
-  const image = having(make("img", className), { alt: "", draggable: false, src: url });
+/** @param {string} url */
+function pictureAt(url) {
+  const image = having(make("img", ""), { alt: "", draggable: false, src: url });
   image.addEventListener("load", () => {
-    const side = Math.max(image.naturalWidth, image.naturalHeight);
-    const isEnlarged = side < Math.max(image.width, image.height);
-    image.classList.toggle("pixels", side <= LARGEST_PIXEL_ART && isEnlarged);
+    // Smoothing would blur pixel art.
+    const { naturalWidth, naturalHeight, width, height } = image;
+    const scale = Math.min(width / naturalWidth, height / naturalHeight);
+    image.classList.toggle("pixels", scale >= LEAST_SHARP_SCALE);
   });
   return image;
 }
@@ -89,7 +87,7 @@ function thumbnail(name) {
   }
   const sample = sampledPieces(name);
   frame.classList.add("chequered", sample ? "sample" : "whole");
-  frame.append(...(sample || [asset]).map((shown) => pictureAt(source.thumbnailUrl(shown), "")));
+  frame.append(...(sample || [asset]).map((shown) => pictureAt(source.thumbnailUrl(shown))));
   frame.addEventListener("error", showExtension, true);
   return frame;
 }

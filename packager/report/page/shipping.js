@@ -74,7 +74,7 @@ function skuCalled(name) {
 function skuAbsence(name) {
   if (!project.skus.includes(name)) return make("p", "empty", name ? "" : "There is no SKU yet.");
   const note = shipping.states?.find((state) => state.name === name)?.note;
-  return make("p", "empty", note ? `What ${name} ships is not known: ${note}`
+  return make("p", "empty", note ? `What ${name} ships is not known: ${note}.`
     : "Working out what ships…");
 }
 

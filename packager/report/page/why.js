@@ -188,11 +188,12 @@ function presenceParts(why, { name, state }) {
 /** @param {Verdict} verdict */
 function verdictParts(verdict) {
   const { name, state, note, why } = verdict;
-  if (!why) return [make("p", "quiet", `What ${name} ships is not known: ${note}`)];
+  if (!why) return [make("p", "quiet", `What ${name} ships is not known: ${note}.`)];
   const verb = state === "packed" ? ["ships it", "leaves it out"]
     : ["would ship it", "would leave it out"];
   return [
-    make("h4", "verdict", `Why ${name} ${verb[why.ships ? 0 : 1]}`),
+    make("h4", "verdict", why.pieces.length && !why.barred_by ? `In ${name}`
+      : `Why ${name} ${verb[why.ships ? 0 : 1]}`),
     ...why.ships ? presenceParts(why, verdict) : absenceParts(why),
     assetList("Cooked from", why.ingredients),
     assetList("Cooked into", [...why.cooked_into].sort(naturalOrder)),
