@@ -100,10 +100,9 @@ end
 -- Selects each asset in each SKU, and reads the inspector.
 local TOUR = [[(async (cases) => {
   const section = document.querySelector("[data-title=Shipping]");
-  const frame = () => new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
   for (const { sku, asset, texts } of cases) {
     stay({ sku, asset });
-    do await frame(); while (section.ariaBusy === "true");
+    do await new Promise((next) => setTimeout(next, 2)); while (section.ariaBusy === "true");
     for (const selector in texts) {
       texts[selector] = [...section.querySelectorAll(selector)].map((e) => e.textContent);
     }

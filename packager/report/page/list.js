@@ -2,6 +2,7 @@
 "use strict";
 
 const ROW_HEIGHT = 36;
+const MOST_ROWS_IN_SECTION = 6;
 const TALLEST_ELEMENT = 8e6; // browsers cut off taller ones, so longer lists scroll faster
 let rowsMade = 0;
 
@@ -63,6 +64,7 @@ class List {
     this.rows.clear();
     this.track.replaceChildren();
     this.layOut();
+    if (!this.element.isConnected) this.draw();
   }
 
   /** @param {Event} event */
@@ -100,7 +102,9 @@ class List {
   }
 
   draw() {
-    const { scrollTop, clientHeight } = this.element;
+    const { scrollTop } = this.element;
+    // A list that is not in the page yet gets the rows that the inspector has room for.
+    const clientHeight = this.element.clientHeight || MOST_ROWS_IN_SECTION * ROW_HEIGHT;
     const top = scrollTop * this.speed();
     const from = Math.max(0, Math.floor(top / this.cell.height) - 1) * this.columns;
     const end = Math.min(this.items.length,
@@ -206,8 +210,6 @@ function simpleList(label, items, cellsOf, changesFor, table, owner = "") {
   list.show(items, place);
   return list;
 }
-
-const MOST_ROWS_IN_SECTION = 6;
 
 /**
  * A titled list for the inspector, which says when it has more rows than it shows.
