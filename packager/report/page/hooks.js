@@ -11,6 +11,7 @@
  * @typedef {object} Viewer Its element gets a "dispose" event when it is taken away.
  * @property {(asset: Asset) => unknown} accepts
  * @property {(asset: Asset) => HTMLElement | Promise<HTMLElement>} build
+ * @property {boolean} [followsChanges] it is not built again when its asset changes
  *
  * @typedef {{assets: Asset[], folder: string | null}} Target
  *

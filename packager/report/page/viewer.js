@@ -24,6 +24,11 @@ function stepViewer(offset) {
   if (next) stay({ open: next.name, asset: next.name });
 }
 
+/** @param {Asset} asset */
+function viewerFor(asset) {
+  return hooks.viewers.find(({ accepts }) => accepts(asset));
+}
+
 /**
  * @param {Asset | undefined} asset
  * @returns {Promise<HTMLElement>}
@@ -31,7 +36,7 @@ function stepViewer(offset) {
 async function viewerContent(asset) {
   if (!asset) return make("p", "empty", "There is no such asset.");
   try {
-    const viewer = hooks.viewers.find(({ accepts }) => accepts(asset));
+    const viewer = viewerFor(asset);
     return viewer ? await viewer.build(asset) : make("p", "empty", "It has no preview here.");
   } catch (error) {
     return make("p", "notice error", errorText(error));
@@ -49,7 +54,8 @@ function viewerBar(name) {
 async function renderViewer() {
   const name = viewerName();
   const asset = catalog.byName.get(name);
-  const key = name && JSON.stringify([name, asset?.stamp, asset?.type, asset?.size]);
+  const isLive = asset && viewerFor(asset)?.followsChanges;
+  const key = name && JSON.stringify([name, isLive || [asset?.stamp, asset?.type, asset?.size]]);
   if (key === viewerDrawnFor) return;
   viewerDrawnFor = key;
   const pane = byId("viewer");

@@ -32,12 +32,13 @@ function panByDragging(stage) {
  * @param {HTMLElement} element
  * @param {number} width
  * @param {number} height
+ * @param {{scale?: number, left?: number, top?: number}} place is kept up to date, so that another
+ *   stage can start where this one was. It has no scale while the picture is fitted.
  */
-function zoomable(element, width, height) {
+function zoomable(element, width, height, place = {}) {
   const stage = having(make("div", "stage", element), { tabindex: 0, "aria-label": "Picture" });
   const percent = having(button("", () => zoomTo(1), "plain small"), { title: "Actual size (1)" });
   let scale = 1;
-  let isFitted = true;
 
   /**
    * The point under the pointer, or else the middle, stays where it is.
@@ -51,7 +52,7 @@ function zoomable(element, width, height) {
     const before = element.getBoundingClientRect();
     const ratio = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, wanted)) / scale;
     scale *= ratio;
-    isFitted = false;
+    place.scale = scale;
     Object.assign(element.style, { width: `${width * scale}px`, height: `${height * scale}px` });
     element.classList.toggle("pixels", scale >= 1);
     const after = element.getBoundingClientRect();
@@ -65,7 +66,7 @@ function zoomable(element, width, height) {
     const room = Math.min((stage.offsetWidth - STAGE_MARGIN) / width,
       (stage.offsetHeight - STAGE_MARGIN) / height);
     zoomTo(room > 1 ? Math.min(16, Math.floor(room)) : room);
-    isFitted = true;
+    place.scale = undefined;
   }
 
   /** @type {Record<string, () => void>} */
@@ -85,8 +86,16 @@ function zoomable(element, width, height) {
   }, { passive: false });
   panByDragging(stage);
   element.classList.add("chequered");
-  new ResizeObserver(() => isFitted && stage.offsetWidth && fit())
-    .observe(stage, { box: "border-box" });
+  stage.addEventListener("scroll", () =>
+    Object.assign(place, { left: stage.scrollLeft, top: stage.scrollTop }));
+  new ResizeObserver(() => {
+    if (!stage.offsetWidth) return;
+    if (!place.scale) fit();
+    else if (!element.style.width) {
+      zoomTo(place.scale);
+      stage.scrollTo(place.left || 0, place.top || 0);
+    }
+  }).observe(stage, { box: "border-box" });
   return make("div", "zoomable", stage, make("div", "zoom-bar line",
     make("small", "quiet", `${width} × ${height}`),
     iconButton("minus", "Zoom out (-)", actions["-"]), percent,
