@@ -1,6 +1,7 @@
 // Selecting a sheet's pieces over its picture, by mouse and by keyboard.
 "use strict";
 
+const OUTLINE_COLOUR = "rgba(12, 14, 17, 0.55)";
 const LEAST_OUTLINED = 6;
 const LEAST_NUMBERED = 22;
 
@@ -44,15 +45,16 @@ function pieceBeside(pieces, from, [stepX, stepY]) {
  * @param {Brush} brush
  * @param {Previewed} sheet
  * @param {Set<string>} chosen
+ * @param {boolean} hasGrid without it, only the chosen ones are marked
  */
-function drawPieces({ context, scale, visible }, sheet, chosen) {
+function drawPieces({ context, scale, visible }, sheet, chosen, hasGrid = true) {
   const inherited = catalog.byName.get(sheet.name)?.tags.join();
   for (const piece of sheet.sheet?.pieces || []) {
     if (!boxesMeet(piece, visible)) continue;
     const [x, y, width, height] = onScreen(piece, scale);
     const side = Math.min(piece.width, piece.height) * scale;
-    if (side >= LEAST_OUTLINED) {
-      Object.assign(context, { strokeStyle: "rgba(255, 255, 255, 0.45)", lineWidth: 1 });
+    if (hasGrid && side >= LEAST_OUTLINED) {
+      Object.assign(context, { strokeStyle: OUTLINE_COLOUR, lineWidth: 1 });
       context.strokeRect(x + 0.5, y + 0.5, width, height);
     }
     if (chosen.has(piece.name)) {
@@ -60,6 +62,7 @@ function drawPieces({ context, scale, visible }, sheet, chosen) {
       context.fillRect(x, y, width, height);
       if (side >= LEAST_OUTLINED) context.strokeRect(x + 1, y + 1, width - 2, height - 2);
     }
+    if (!hasGrid) continue;
     if (side >= LEAST_NUMBERED) drawCaption(context, pieceLabel(piece, sheet), x + 1, y + 1, width);
     if (side >= 2 * LEAST_OUTLINED && catalog.byName.get(piece.name)?.tags.join() !== inherited) {
       context.beginPath();
@@ -79,7 +82,8 @@ function cellsTool({ preview, view, readout, signal }) {
   const byName = new Map(pieces.map((piece) => [piece.name, piece]));
   const chosen = () => [...selection.names].flatMap((name) => byName.get(name) || []);
   const player = selectionPlayer(memory, signal);
-  const tally = having(make("span", "tally-text quiet"), { role: "status" });
+  const tally = having(make("span", "cell-count quiet"), { role: "status" });
+  memory.animates = memory.animates ?? asset.type === "spritesheet";
   let cursor = byName.get(memory.cursor) || chosen()[0];
   let anchor = cursor;
   /** @type {{box: Box, pieces: Set<Piece>} | null} */
@@ -165,9 +169,8 @@ function cellsTool({ preview, view, readout, signal }) {
   function draw(brush) {
     const { context, scale } = brush;
     const shown = sweep ? [...sweep.pieces] : chosen();
-    drawPieces(brush, asset, new Set(shown.map(({ name }) => name)));
-    for (const box of [sweep?.box || hovered, cursor && cursor.name === memory.cursor ||
-      view.stage.matches(":focus-visible") ? cursor : null]) {
+    drawPieces(brush, asset, new Set(shown.map(({ name }) => name)), !memory.hidesGrid);
+    for (const box of [sweep?.box || hovered, document.activeElement === view.stage && cursor]) {
       if (!box) continue;
       context.beginPath();
       context.rect(...onScreen(box, scale));
@@ -175,12 +178,20 @@ function cellsTool({ preview, view, readout, signal }) {
     }
     tally.textContent = (shown.length ? `${wholeNumbers.format(shown.length)} of ` : "") +
       counted(pieces.length, asset.sheet?.cell ? "cell" : "frame");
-    if (!sweep) player.show(shown);
+    if (!sweep) player.show(memory.animates ? shown : []);
   }
 
   return {
     controls: [tally, button("All", () => commit(pieces), "small"),
-      button("None", () => commit([]), "small")],
+      button("None", () => commit([]), "small"), make("span", "spread"),
+      captioned("Grid", tickBox("grid", !memory.hidesGrid, (isOn) => {
+        memory.hidesGrid = !isOn;
+        view.repaint();
+      })),
+      captioned("Animate selection", tickBox("animate", memory.animates, (isOn) => {
+        memory.animates = isOn;
+        view.repaint();
+      }))],
     inset: player.element,
     hint: "Click or drag to select, or use the arrow keys. Ctrl adds, and Shift extends.",
     draw, press, key,

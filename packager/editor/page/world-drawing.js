@@ -160,7 +160,8 @@ function drawObject(brush, scene, object, tint) {
       context.fillText(line, 0, row * fontSize * scale * 1.2));
   } else {
     drawShape(brush, scene.world, object);
-    if (object.name && scale >= 0.5) drawCaption(context, object.name, 0, -18);
+    const caption = object.name || object.class;
+    if (caption && scale >= 0.5) drawCaption(context, caption, 0, -18);
   }
   context.restore();
 }

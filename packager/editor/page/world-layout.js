@@ -5,7 +5,7 @@
  * The fields are those of kea_world.h. An index is -1 for none.
  * @typedef {Box & {name: string, image: number, offset_x: number, offset_y: number,
  *   fits_grid: number, keeps_aspect: number, frames: number[][]}} WorldTile
- * @typedef {Box & {name: string, shape: string, visible: number, rotation: number,
+ * @typedef {Box & {name: string, class: string, shape: string, visible: number, rotation: number,
  *   anchor_x: number, anchor_y: number, tile: number, flips: number, points: number[],
  *   text: string, font_size: number, text_color: number}} WorldObject
  * @typedef {{name: string, kind: string, parent: number, visible: number, opacity: number,
