@@ -48,7 +48,7 @@ function movePlanContent({ moves, breaks }) {
   const groups = [...kinds].flatMap((kind) => {
     const rows = breaks.filter((broken) => broken.kind === kind).map((broken) =>
       [broken.text, broken.now ? `→ ${broken.now}` : placeText(broken)]);
-    return rows.length ? [moveGroup(`breaks ${kind}`, BREAK_HEADINGS[kind] ?? kind, rows)] : [];
+    return rows.length ? [moveGroup(`breaks of-${kind}`, BREAK_HEADINGS[kind] ?? kind, rows)] : [];
   });
   return [...groups.length ? groups : [make("p", "notice", "Nothing breaks.")],
     moveGroup("moves", `${counted(moves.length, "file")} will move`,
@@ -62,7 +62,7 @@ function movePlanContent({ moves, breaks }) {
  */
 function followMove(from, { moves }) {
   if (!from[0].endsWith("/")) return select(moves.map(({ to }) => to));
-  const [old] = from, open = currentFolder(), [first] = moves;
+  const [old] = from, open = field("folder"), [first] = moves;
   const renamed = first.to.slice(0, old.length - first.from.length);
   if (open.startsWith(old)) stay({ folder: renamed + open.slice(old.length) });
   return choose([]);

@@ -109,9 +109,9 @@ function typeControl(assets, held) {
  * @param {string} value "" takes it from the records
  */
 function setOption(names, option, value) {
-  const change = value ? { set: [`${option}=${value}`] } : { unset: [option] };
-  return tryEdit(`${value ? "Set" : "Reset"} ${option} of ${subjectText(names)}`,
-    { action: "add", assets: names, ...change });
+  if (!value) return resetField(names, option);
+  return tryEdit(`Set ${option} of ${subjectText(names)}`,
+    { action: "add", assets: names, set: [`${option}=${value}`] });
 }
 
 /**
@@ -171,10 +171,10 @@ function optionTextBox(names, option, values) {
  */
 function optionRow(names, option, values, control) {
   const { label, hint } = OPTION_TEXTS[option] ?? { label: "Type", hint: "What it is packed as" };
-  const reset = () => setOption(names, option, "");
+  const reset = () => resetField(names, option);
   const row = make("div", "option", having(labelled(label, control), { title: hint }),
     make("span", "from", originLabel(values.flatMap((value) => value.origins)),
-      comesFromRecord(values) ? rowButton("undo", `Reset ${label.toLowerCase()}`, reset) : null));
+      canReset(names, values) ? rowButton("undo", `Reset ${label.toLowerCase()}`, reset) : null));
   return having(row, { "data-option": option });
 }
 
@@ -192,7 +192,7 @@ function commonOptions(assets) {
 
 /** @param {Asset[]} assets */
 async function forgetRecords(assets) {
-  const names = namesOfAssets(assets.filter((asset) => asset.recorded));
+  const names = recordedNames(namesOfAssets(assets));
   if (await tryEdit(`Forget the record of ${subjectText(names)}`, { action: "rm", assets: names }))
     toast(`Forgot ${counted(names.length, "record")}. No file was deleted.`);
 }
@@ -213,7 +213,7 @@ async function optionsSection(assets) {
   return make("div", "options", ...rows, held.recorded ? forget : null);
 }
 
-addInspectorSection({ title: "Type and options", order: 20, build: optionsSection });
+addInspectorSection({ title: "Type and options", order: 40, build: optionsSection });
 addCommand({
   label: "Forget record",
   key: "Delete",

@@ -32,18 +32,45 @@ function namesOfAssets(assets) {
   return assets.map((asset) => asset.name);
 }
 
-/** @param {HeldValue[]} values */
-function comesFromRecord(values) {
-  return values.some((value) => value.origins.some((origin) => origin.kind === "record"));
+/** @param {string[]} names */
+function recordedNames(names) {
+  return names.filter((name) => catalog.byName.get(name)?.recorded);
+}
+
+/**
+ * @param {string[]} names
+ * @param {HeldValue[]} values
+ */
+function canReset(names, values) {
+  return values.some(({ origins }) => origins.some(({ kind }) => kind === "record")) &&
+    recordedNames(names).length > 0;
+}
+
+/**
+ * Takes a field from the assets' records, and says whether it did.
+ * @param {string[]} names
+ * @param {string} recordField
+ */
+async function resetField(names, recordField) {
+  const assets = recordedNames(names);
+  return assets.length > 0 && tryEdit(`Reset ${recordField} of ${subjectText(assets)}`,
+    { action: "add", assets, unset: [recordField] });
+}
+
+/** @param {Origin[]} origins */
+function originText(origins) {
+  const places = origins.map((origin) => origin.kind === "record" ? "record" : placeText(origin));
+  return [...new Set(places)].join(", ");
 }
 
 /** @param {Origin[]} origins */
 function originLabel(origins) {
-  const places = new Set(origins.map((origin) =>
-    origin.kind === "record" ? "record" : placeText(origin)));
-  const title = origins.map((origin) =>
-    `${counted(origin.count, "asset")}: from the ${origin.kind} at ${placeText(origin)}`);
-  return having(make("span", "origin", [...places].join(", ")), { title: title.join("\n") });
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const origin of origins)
+    counts.set(placeText(origin), (counts.get(placeText(origin)) ?? 0) + origin.count);
+  const title = [...counts].map(([place, count]) => `${counted(count, "asset")}: from ${place}`);
+  return having(make("span", "origin", originText(origins)), { title: title.join("\n") });
 }
 
 /**

@@ -61,11 +61,8 @@ function keyMenuRows(names, key, values) {
     const run = () => askForAnotherValue(names, key, values.map(({ value }) => value));
     rows.push({ label: "Add another value…", run });
   }
-  if (comesFromRecord(values)) {
-    const run = () => tryEdit(`Reset ${key} of ${subjectText(names)}`,
-      { action: "add", assets: names, unset: [`tag:${key}`] });
-    rows.push({ label: "Reset to what the rules give", run });
-  }
+  if (canReset(names, values))
+    rows.push({ label: "Reset to the rules' value", run: () => resetField(names, `tag:${key}`) });
   return [...rows, { label: "Remove every value", run: () => unsetTag(names, key) }];
 }
 
@@ -74,7 +71,7 @@ function keyMenuRows(names, key, values) {
  * @param {string} key
  * @param {HeldValue} held
  */
-function heldTagRow(names, key, { value, count, origins }) {
+function heldTagChip(names, key, { value, count }) {
   const tag = `${key}=${value}`, isMixed = count < names.length;
   const share = `${wholeNumbers.format(count)} of ${wholeNumbers.format(names.length)}`;
   const chip = make("span", isMixed ? "tag-chip mixed" : "tag-chip",
@@ -82,7 +79,7 @@ function heldTagRow(names, key, { value, count, origins }) {
     isMixed ? make("span", "share", share) : null,
     isMixed ? rowButton("check", `Give all ${tag}`, () => setTag(names, key, [value])) : null,
     rowButton("close", `Remove ${tag}`, () => unsetTag(names, tag)));
-  return having(make("div", "held-value", chip, originLabel(origins)), { "data-tag": tag });
+  return having(chip, { "data-tag": tag });
 }
 
 /**
@@ -93,8 +90,13 @@ function heldKeyRow(names, values) {
   const { key } = values[0];
   const more = rowButton("more", `More for ${key}`,
     (event) => showMenuUnder(keyMenuRows(names, key, values), event.currentTarget));
+  // Where the values all come from one place, it is named once.
+  const isShared = new Set(values.map(({ origins }) => originText(origins))).size === 1;
+  const chips = shortList("held-values", values,
+    (held) => [heldTagChip(names, key, held), isShared ? null : originLabel(held.origins)]);
   return make("div", "held-key", having(make("span", "key", key), { title: key }),
-    shortList("held-values", values, (held) => [heldTagRow(names, key, held)]), more);
+    make("div", "held", chips,
+      isShared ? originLabel(values.flatMap(({ origins }) => origins)) : null), more);
 }
 
 /** @param {Asset[]} assets */
