@@ -131,6 +131,8 @@ function placeLabel(place) {
 function refill(parent, content) {
   const old = document.activeElement;
   const hadFocus = old instanceof HTMLElement && old !== parent && parent.contains(old);
+  // Chromium sends "change" as it removes a field, so this is asked first.
+  const wasTypedInto = hadFocus && typedInto.has(old);
   parent.replaceChildren(...make("div", "", ...content).childNodes);
   if (!hadFocus) return;
   /** @param {HTMLElement} control */
@@ -140,8 +142,7 @@ function refill(parent, content) {
   const same = controls.find((control) => keyOf(control) === keyOf(old));
   (same || /** @type {HTMLElement} */ (parent.closest("[tabindex]")))?.focus(
     { preventScroll: true });
-  if (same instanceof HTMLInputElement && old instanceof HTMLInputElement &&
-      typedInto.has(old)) {
+  if (same instanceof HTMLInputElement && old instanceof HTMLInputElement && wasTypedInto) {
     same.value = old.value;
     typedInto.add(same);
     if (old.selectionStart !== null) same.setSelectionRange(old.selectionStart, old.selectionEnd);
