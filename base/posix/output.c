@@ -44,6 +44,14 @@ bool kp_make_folders(const char *path, kp_diag *diag)
     return ok;
 }
 
+/* Another program may take the name at any moment. Not every disk can rule that out. */
+static bool rename_apart(const char *from, const char *to, bool may_be_one)
+{
+    if (!may_be_one && renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return true;
+    return (may_be_one || errno != EEXIST) && rename(from, to) == 0;
+}
+
 bool kp_move_file(const char *from, const char *to, kp_diag *diag)
 {
     /* Where the disk ignores letter case, both may be one file. */
@@ -54,8 +62,9 @@ bool kp_move_file(const char *from, const char *to, kp_diag *diag)
         return kp_cure(diag, "choose another name");
     }
     kp_arena arena = {0};
-    bool ok = kp_make_folders(kp_path_folder(&arena, to), diag) &&
-              (rename(from, to) == 0 || kp_fail_errno(diag, from, "move"));
+    bool ok =
+        kp_make_folders(kp_path_folder(&arena, to), diag) &&
+        (rename_apart(from, to, strcasecmp(from, to) == 0) || kp_fail_errno(diag, from, "move"));
     kp_arena_free(&arena);
     return ok;
 }

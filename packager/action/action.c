@@ -122,6 +122,8 @@ bool kp_run_actions(kp_runner *runner, const kp_batch *batch, kp_results *result
         recall_or_want(&run, number);
     if (!run.wanted.count)
         return kp_check_not_cancelled(runner->options.progress, diag);
+    if (batch->activity)
+        kp_report_progress(runner->options.progress, batch->activity, 0, run.wanted.count);
 
     size_t logged = runner->log.list.count;
     run.mutex = kp_new_mutex();

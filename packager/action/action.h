@@ -69,6 +69,7 @@ typedef struct kp_batch {
     bool reads_start_only; /* so results go by the source's stamp, and not by all its bytes */
     bool stops_at_failure; /* actions after the first that fails need not run */
     bool always_runs;      /* no result is recalled */
+    bool never_waits;      /* it stops if another process has begun one of its actions */
     const char *in_order;  /* if set, why all must run, one by one and in order */
     size_t count;
     void *context;

@@ -199,10 +199,10 @@ static bool add_pending(kp_run *run, kp_worker *w, kp_diag *diag)
     return ok;
 }
 
-static void report_progress(kp_run *run, size_t finished)
+static void report_progress(kp_run *run, const kp_group *group)
 {
     kp_enter(run->mutex);
-    run->done += finished;
+    run->done += group->count;
     if (run->batch->activity)
         kp_report_progress(run->runner->options.progress, run->batch->activity, run->done,
                            run->wanted.count);
@@ -217,17 +217,20 @@ bool kp_run_group(kp_run *run, const kp_group *group, bool waits, unsigned worke
     if (numbers[0] > run->first_failure)
         return true;
     bool has_begun = true;
-    if (!(waits ? kp_begin_work(cache, group->subject, &diag)
-                : kp_try_begin_work(cache, group->subject, &has_begun, &diag)))
+    if (!(waits && !run->batch->never_waits
+              ? kp_begin_work(cache, group->subject, &diag)
+              : kp_try_begin_work(cache, group->subject, &has_begun, &diag)))
         return stop(run, &diag);
+    if (!has_begun && run->batch->never_waits) {
+        kp_fail(&diag, KP_NOWHERE, "a build is still %s", run->batch->activity);
+        return stop(run, &diag);
+    }
     if (!has_begun) {
         kp_enter(run->mutex);
         KP_PUSH(&run->put_off, *group);
         kp_leave(run->mutex);
         return true;
     }
-    if (!group->first) /* The first action may take long. */
-        report_progress(run, 0);
     bool goes_on = true;
     for (size_t i = 0; goes_on && i < group->count && numbers[i] <= run->first_failure; i++)
         goes_on = run_action(run, numbers[i], worker);
@@ -235,6 +238,6 @@ bool kp_run_group(kp_run *run, const kp_group *group, bool waits, unsigned worke
     kp_diag later = {0};
     is_added = kp_end_work(cache, group->subject, is_added ? &diag : &later) && is_added;
     kp_diag_free(&later);
-    report_progress(run, group->count);
+    report_progress(run, group);
     return is_added ? goes_on : stop(run, &diag);
 }

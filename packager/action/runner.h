@@ -15,6 +15,7 @@ typedef struct kp_runner_options {
     bool keeps_work;    /* else the cache is only read */
     bool stays_open;    /* for many requests, so it lets go of results that edits have outdated */
     bool explains;      /* it lists the work that it does */
+    bool never_cooks;   /* it fails where it would run a cooker, or wait for one */
     bool notes_origins; /* catalogs remember what gave each tag and option */
     unsigned jobs;      /* 0 for 1 */
     kp_progress progress;

@@ -71,6 +71,10 @@ static bool describe(void *context, size_t number, kp_action *action)
 static kp_outcome run(kp_call *call, kp_diag *diag)
 {
     const output *o = ((const stage *)call->context)->outputs.items[call->number];
+    if (kp_options_of(call->runner)->never_cooks) {
+        kp_fail(diag, KP_NOWHERE, "'%s' is yet to be cooked", o->step.input.name);
+        return KP_STOPPED;
+    }
     size_t start = call->blob.size;
     if (!run_step(o, 0, &call->blob, diag))
         return kp_is_cancelled(kp_options_of(call->runner)->progress) ? KP_STOPPED : KP_FAILED;
@@ -136,6 +140,7 @@ static bool run_stage(stage *r, kp_diag *diag)
 {
     kp_batch batch = {KIND,         KP_COOKING,           "cooking", .count = r->jobs.count,
                       .context = r, .describe = describe, .run = run};
+    batch.never_waits = kp_options_of(r->toolbox->runner)->never_cooks;
     kp_results results;
     bool ok = kp_run_actions(r->toolbox->runner, &batch, &results, diag);
     size_t kept = 0;

@@ -126,7 +126,8 @@ bool kp_describe_asset(kp_exchange *x)
     if (index == KP_NONE)
         return false;
     const kp_asset *asset = &catalog->assets.items[index];
-    measuring m = {kp_preview_of(catalog, index, &x->arena), kp_is_picture(asset), is_sound(asset)};
+    measuring m = {kp_preview_of(x->editor, index, &x->arena), kp_is_picture(asset),
+                   is_sound(asset)};
     x->carried = kp_arena_copy(&x->arena, &m, 1, sizeof m);
     json_t *out = x->json = json_object();
     kp_json_set(out, "name", kp_json_text(asset->name));
@@ -134,7 +135,7 @@ bool kp_describe_asset(kp_exchange *x)
     kp_json_set(out, "type", kp_json_text(kea_type_name(kp_row_of(&view->rows, index)->type)));
     kp_json_set(out, "path", kp_json_text(asset->path));
     kp_json_set(out, "size", kp_json_count(kp_source_size(asset)));
-    kp_json_set(out, "stamp", kp_json_guid(m.preview->stamp));
+    kp_json_set(out, "stamp", kp_json_guid(kp_preview_stamp(catalog, index)));
     kp_json_set(out, "symbol", kp_json_text(symbol_of(x, asset)));
     kp_json_set(out, "options", options_json(asset));
     kp_json_set(out, "piece", piece_json(catalog, asset));

@@ -66,13 +66,10 @@ static void report_end(void *context)
 
 static void update(build *b, kp_session *session, unsigned changes)
 {
-    kp_builder *builder = &b->editor->builder;
-    builder->is_busy = true;
     b->last_activity = NULL;
     post(b, status_of(b, "running"));
     b->result = kp_update_session(session, changes, &b->diag);
     b->updates += b->result != NULL;
-    builder->is_busy = false;
     if (!b->is_cancelled)
         kp_hand_over(&b->editor->queue, report_end, b);
     json_decref(b->result);

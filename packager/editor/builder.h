@@ -8,7 +8,6 @@ typedef struct kp_builder {
     kp_editor *editor;
     kp_mutex *mutex; /* guards `build` */
     struct kp_running_build *build;
-    atomic_bool is_busy; /* it is building, and not just watching */
 } kp_builder;
 
 void kp_open_builder(kp_builder *builder, kp_editor *editor);

@@ -12,7 +12,6 @@ kp_editor *kp_open_editor(const kp_workspace_options *options, unsigned port, kp
     editor->options = *options;
     kp_runner_options *running = &editor->options.running;
     running->keeps_work = running->stays_open = true;
-    running->progress = (kp_progress){0};
     running->before_waiting = NULL;
     kp_open_status(&editor->status);
     kp_open_view(&editor->view, &editor->options, &editor->status);

@@ -183,13 +183,15 @@ static bool write_edit(editing *e)
 
 static bool begin_edit(kp_exchange *x, kp_edit *edit, bool is_dry_run)
 {
-    const kp_project *loaded = x->editor->view.workspace.loaded;
+    const kp_view *view = &x->editor->view;
+    const kp_project *loaded = view->workspace.loaded;
     x->json = json_object();
     *edit = (kp_edit){.lock.descriptor = -1};
     if (!loaded)
         return kp_fail(&x->diag, KP_IN(KP_PROJECT_FILE), "mend its errors first");
-    return is_dry_run ? kp_begin_dry_run(edit, loaded, &x->diag)
-                      : kp_begin_edit(edit, loaded, NULL, &x->diag);
+    /* Polling may not have seen the last changes yet. */
+    bool is_known = !kp_is_view_broken(view) && !kp_why_polling(view->monitor);
+    return kp_begin_edit_of(edit, loaded, is_known ? view->catalog : NULL, is_dry_run, &x->diag);
 }
 
 static void end_edit(kp_exchange *x, kp_edit *edit)

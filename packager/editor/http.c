@@ -3,16 +3,16 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "packager/editor/guard.h"
+#include "packager/editor/http_library.h"
 #include "packager/editor/messages.h"
 #include "packager/editor/routes.h"
 #include "packager/editor/upload.h"
-
-#include <microhttpd.h>
 
 enum { MOST_CONNECTIONS = 128, IDLE_SECONDS = 120, HEADER_ROOM = 65536, LAST_MILLISECONDS = 500 };
 
 struct kp_server {
     kp_editor *editor;
+    kp_http_library library;
     kp_guard guard;
     struct MHD_Daemon *daemon;
     atomic_uint answering;
@@ -21,6 +21,8 @@ struct kp_server {
 };
 
 typedef struct request {
+    const kp_http_library *library;
+    struct MHD_Connection *connection;
     kp_exchange x;
     const kp_route *route;
     kp_buffer body;
@@ -28,8 +30,9 @@ typedef struct request {
 } request;
 
 /* Only the page may run scripts. An SVG that is opened by its address stays a picture. */
-static void add_headers(struct MHD_Response *response, const kp_exchange *x)
+static void add_headers(const request *r, struct MHD_Response *response)
 {
+    const kp_exchange *x = &r->x;
     const char *type = x->media_type ? x->media_type : "application/json";
     const char *const headers[][2] = {
         {"Content-Type", type},
@@ -45,12 +48,12 @@ static void add_headers(struct MHD_Response *response, const kp_exchange *x)
         {"Cross-Origin-Opener-Policy", "same-origin"},
     };
     for (size_t i = 0; i < KP_COUNT(headers); i++)
-        MHD_add_response_header(response, headers[i][0], headers[i][1]);
+        r->library->add_response_header(response, headers[i][0], headers[i][1]);
 }
 
-static enum MHD_Result respond(struct MHD_Connection *connection, kp_exchange *x,
-                               const char *location)
+static enum MHD_Result respond(request *r, const char *location)
 {
+    kp_exchange *x = &r->x;
     if (x->failure) {
         kp_truncate(&x->bytes, 0);
         x->media_type = NULL;
@@ -60,23 +63,23 @@ static enum MHD_Result respond(struct MHD_Connection *connection, kp_exchange *x
     }
     if (x->json)
         kp_append_json(&x->bytes, x->json);
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(x->bytes.size, x->bytes.data, MHD_RESPMEM_MUST_FREE);
+    struct MHD_Response *response = r->library->create_response_from_buffer(
+        x->bytes.size, x->bytes.data, MHD_RESPMEM_MUST_FREE);
     if (!response)
         return MHD_NO;
     x->bytes = (kp_buffer){0};
-    add_headers(response, x);
+    add_headers(r, response);
     if (location)
-        MHD_add_response_header(response, "Location", location);
+        r->library->add_response_header(response, "Location", location);
     kp_http_status status = x->failure ? x->failure : location ? KP_HTTP_SEE_OTHER : KP_HTTP_OK;
-    enum MHD_Result result = MHD_queue_response(connection, status, response);
-    MHD_destroy_response(response);
+    enum MHD_Result result = r->library->queue_response(r->connection, status, response);
+    r->library->destroy_response(response);
     return result;
 }
 
-static const char *header(struct MHD_Connection *connection, const char *name)
+static const char *header(const request *r, const char *name)
 {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+    return r->library->lookup_connection_value(r->connection, MHD_HEADER_KIND, name);
 }
 
 /* One that is not UTF-8, or that holds a NUL, counts as absent. */
@@ -97,8 +100,7 @@ static bool check_size(request *r, uint64_t size)
                                       kp_format_size(limit).text);
 }
 
-static bool choose_route(request *r, struct MHD_Connection *connection, const char *path,
-                         const char *method)
+static bool choose_route(request *r, const char *path, const char *method)
 {
     r->route = kp_find_route(path);
     if (!r->route)
@@ -106,25 +108,25 @@ static bool choose_route(request *r, struct MHD_Connection *connection, const ch
     const char *expected = r->route->body ? "POST" : "GET";
     if (!kp_equal(method, expected))
         return kp_refuse(&r->x, KP_HTTP_WRONG_METHOD, "this address takes %s", expected);
-    const char *length = header(connection, "Content-Length");
+    const char *length = header(r, "Content-Length");
     return check_size(r, length ? strtoull(length, NULL, 10) : 0);
 }
 
 /* A request that the guards refuse is answered before any of its body is read. */
-static enum MHD_Result begin(kp_server *server, request *r, struct MHD_Connection *connection,
-                             const char *path, const char *method)
+static enum MHD_Result begin(kp_server *server, request *r, const char *path, const char *method)
 {
     kp_exchange *x = &r->x;
-    kp_caller caller = {header(connection, "Host"), header(connection, "Origin"), path};
+    kp_caller caller = {header(r, "Host"), header(r, "Origin"), path};
     kp_admission admission = kp_admit(&server->guard, &caller, &x->diag);
     if (admission == KP_GAVE_TICKET)
-        return respond(connection, x, server->address);
+        return respond(r, server->address);
     if (admission == KP_TURNED_AWAY)
         x->failure = KP_HTTP_FORBIDDEN;
-    if (x->failure || !choose_route(r, connection, caller.path, method))
-        return respond(connection, x, NULL);
+    if (x->failure || !choose_route(r, caller.path, method))
+        return respond(r, NULL);
     x->arguments = json_object();
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_argument, x->arguments);
+    r->library->get_connection_values_n(r->connection, MHD_GET_ARGUMENT_KIND, take_argument,
+                                        x->arguments);
     if (r->route->body == KP_FILE_BODY)
         kp_follow_route(&(kp_route){.with_view = kp_begin_upload, .failure = KP_HTTP_CONFLICT}, x);
     return MHD_YES;
@@ -161,9 +163,9 @@ static enum MHD_Result serve(void *context, struct MHD_Connection *connection, c
     request *r = *slot;
     if (!r) {
         *slot = r = kp_alloc(1, sizeof *r);
-        r->x.editor = server->editor;
+        *r = (request){&server->library, connection, {server->editor}};
         server->answering++;
-        return begin(server, r, connection, path, method);
+        return begin(server, r, path, method);
     }
     if (*size) {
         take_body(r, bytes, *size);
@@ -173,7 +175,7 @@ static enum MHD_Result serve(void *context, struct MHD_Connection *connection, c
     if (!r->x.failure && (r->route->body != KP_JSON_BODY || parse_body(r)))
         kp_follow_route(r->route, &r->x);
     kp_end_upload(&r->x);
-    return respond(connection, &r->x, NULL);
+    return respond(r, NULL);
 }
 
 static void end(void *context, struct MHD_Connection *connection, void **slot,
@@ -217,10 +219,10 @@ static bool listen_and_serve(kp_server *server, kp_diag *diag)
                                        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS},
                                        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_ROOM},
                                        {MHD_OPTION_END}};
-    server->daemon =
-        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC,
-                         0, NULL, NULL, serve, server, MHD_OPTION_NOTIFY_COMPLETED, end, server,
-                         MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    server->daemon = server->library.start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        serve, server, MHD_OPTION_NOTIFY_COMPLETED, end, server, MHD_OPTION_ARRAY, options,
+        MHD_OPTION_END);
     return server->daemon || kp_fail(diag, KP_NOWHERE, "cannot start the editor's server");
 }
 
@@ -229,7 +231,7 @@ kp_server *kp_start_server(kp_editor *editor, unsigned port, kp_diag *diag)
     kp_server *server = kp_alloc(1, sizeof *server);
     server->editor = editor;
     server->guard.port = port;
-    if (listen_and_serve(server, diag))
+    if (kp_load_http_library(&server->library, diag) && listen_and_serve(server, diag))
         return server;
     kp_stop_server(server);
     return NULL;
@@ -241,7 +243,7 @@ void kp_stop_server(kp_server *server)
     for (int waited = 0; server->answering && waited < LAST_MILLISECONDS; waited++)
         kp_sleep(1);
     if (server->daemon)
-        MHD_stop_daemon(server->daemon);
+        server->library.stop_daemon(server->daemon);
     kp_arena_free(&server->arena);
     free(server);
 }

@@ -2,7 +2,6 @@
 
 #include "base/encoding.h"
 #include "base/text.h"
-#include "packager/catalog/build_input.h"
 #include "packager/editor/parts.h"
 #include "packager/editor/routes.h"
 #include "packager/formats/bytes.h"
@@ -77,81 +76,16 @@ bool kp_has_picture(const kp_asset *asset)
     return kp_is_picture(asset) || browser_type_of(asset->name);
 }
 
-static kp_build_input input_of(const kp_catalog *catalog, uint32_t index)
-{
-    const kp_asset *asset = &catalog->assets.items[index];
-    const kp_cut *frames = kp_is_animation(asset) ? kp_cut_of(catalog, asset) : NULL;
-    if (frames && frames->pieces.count)
-        index = kp_table_get(&catalog->asset_by_guid, frames->pieces.items[0]);
-    kp_build_input input = kp_build_input_of(catalog, index);
-    const kp_source *source = asset->source;
-    kp_digest id = {source->guid};
-    KP_DIGEST_VALUE(&id, source->stamp);
-    input.source_id = id.low | 1;
-    return input;
-}
-
-static uint64_t stamp_of(const kp_build_input *input)
-{
-    bool shows_options = input->type->is_image || input->type->number == KEA_TYPE_SOUND;
-    kp_digest digest = shows_options ? kp_build_settings(input) : (kp_digest){0};
-    KP_DIGEST_VALUE(&digest, input->source_id);
-    return digest.low | 1;
-}
-
-uint64_t kp_preview_stamp(const kp_catalog *catalog, uint32_t asset)
-{
-    kp_build_input input = input_of(catalog, asset);
-    return stamp_of(&input);
-}
-
-static bool read_source(const void *source, const char *name, kp_buffer *out, kp_diag *diag)
-{
-    (void)name;
-    return kp_read_source(source, out, diag);
-}
-
-static const kp_frame *copy_frame(const kp_frame *frame, kp_arena *arena)
-{
-    kp_frame *copy = kp_arena_copy(arena, frame, 1, sizeof *frame);
-    copy->triangles.items =
-        kp_arena_copy(arena, frame->triangles.items, frame->triangles.count, sizeof(kp_triangle));
-    return copy;
-}
-
-kp_preview *kp_preview_of(const kp_catalog *catalog, uint32_t asset, kp_arena *arena)
-{
-    kp_build_input input = input_of(catalog, asset);
-    kp_preview *preview = kp_arena_alloc(arena, 1, sizeof *preview);
-    kp_source *source = &preview->source;
-    *source = *catalog->assets.items[asset].source;
-    source->name = kp_arena_string(arena, source->name);
-    source->path = kp_arena_string(arena, source->path);
-    kp_recipe recipe = input.recipe;
-    recipe.place = KP_NOWHERE;
-    recipe.pivot = recipe.frames = NULL;
-    recipe.next = recipe.next ? kp_arena_string(arena, recipe.next) : NULL;
-    preview->stamp = stamp_of(&input);
-    preview->input = (kp_build_input){input.type,
-                                      kp_arena_string(arena, input.name),
-                                      source->path,
-                                      recipe,
-                                      input.frame ? copy_frame(input.frame, arena) : NULL,
-                                      .source = source->name,
-                                      .source_id = input.source_id,
-                                      .files = {source, .read = read_source}};
-    return preview;
-}
-
 bool kp_find_preview(kp_exchange *x)
 {
     const kp_catalog *catalog = x->editor->view.catalog;
     uint32_t asset = kp_required_asset(x, catalog);
     if (asset == KP_NONE)
         return false;
-    kp_preview *preview = x->carried = kp_preview_of(catalog, asset, &x->arena);
+    kp_preview *preview = x->carried = kp_preview_of(x->editor, asset, &x->arena);
     const char *stamp = kp_optional_text(x, "stamp");
-    x->never_changes = stamp && strtoull(stamp, NULL, 16) == preview->stamp;
+    x->never_changes =
+        stamp && strtoull(stamp, NULL, 16) == preview->stamp && !catalog->assets.items[asset].cook;
     return true;
 }
 
@@ -179,7 +113,7 @@ static bool decode(kp_exchange *x, kp_image *image)
 static bool answer_image(kp_exchange *x, uint32_t side)
 {
     const kp_source *source = &((const kp_preview *)x->carried)->source;
-    x->media_type = browser_type_of(source->name);
+    x->media_type = source->product ? NULL : browser_type_of(source->name);
     if (x->media_type && source->stamp.size > LARGEST_UNDECODED)
         return kp_fail(&x->diag, KP_IN(source->path), "the file is too large to show");
     if (x->media_type)
@@ -242,15 +176,6 @@ bool kp_answer_thumbnail(kp_exchange *x)
     if (ok && !browser_type_of(preview->source.name))
         keep_thumbnail(x->editor->previews, key, &x->bytes);
     return ok;
-}
-
-bool kp_build_sound(const kp_preview *preview, bool is_whole, kp_built *out, kp_diag *diag)
-{
-    kp_build_input input = preview->input;
-    if (is_whole || input.type->number != KEA_TYPE_SOUND)
-        input.recipe = (kp_recipe){0};
-    input.type = kp_type_of(KEA_TYPE_SOUND);
-    return kp_build(&input, &(kp_build_scratch){0}, out, diag);
 }
 
 static void append_wav(kp_buffer *out, const kp_built *sound)

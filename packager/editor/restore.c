@@ -137,6 +137,8 @@ bool kp_restore_step(kp_edit *edit, const kp_history_step *step, kp_side side, k
             return false;
     KP_EACH (change, &step->records)
         restore_record(edit, &change->sides[from], &change->sides[side]);
+    if (step->files.count) /* Its listing would be out of date. */
+        edit->runner = NULL;
     size_t moved = 0;
     while (moved < step->files.count &&
            move_file(file_at(step, moved, side), side, &edit->arena, diag))

@@ -22,10 +22,7 @@ static kp_sku_state work_out(kp_editor *editor, const kp_sku *sku, kp_sku_view *
     kp_workspace *workspace = &editor->view.workspace;
     kp_replayer replayer = kp_workspace_replayer(workspace);
     replayer.judged = &out->judged;
-    /* A replay would wait for the cookers that the build is running. */
-    if (workspace->project->cookers.count && editor->builder.is_busy)
-        kp_fail(&out->notes, KP_NOWHERE, "a build is running");
-    else if (kp_replay_sku(&out->replay, &replayer, sku, &out->notes))
+    if (kp_replay_sku(&out->replay, &replayer, sku, &out->notes))
         return KP_SKU_PACKED;
     kp_free_replay(&out->replay);
     kp_diag trouble = {0};

@@ -9,6 +9,8 @@ void kp_open_view(kp_view *view, const kp_workspace_options *options, kp_status 
 {
     *view = (kp_view){.status = status, .catalog = &view->partial};
     kp_workspace_options own = *options;
+    own.running.progress = (kp_progress){0};
+    own.running.never_cooks = true; /* A cooker could hold up the page for minutes. */
     own.running.notes_origins = true;
     kp_open_workspace(&view->workspace, &own);
     view->monitor = kp_open_monitor(&view->workspace, false);

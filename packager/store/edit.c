@@ -34,7 +34,15 @@ static void add_lines(kp_pool *lines, const kp_records *records)
     kp_buffer_free(&line);
 }
 
-static bool read_project(kp_edit *edit, kp_diag *diag)
+static bool make_catalog(const kp_edit *edit, kp_catalog *catalog, const kp_project *project,
+                         kp_diag *diag)
+{
+    return edit->runner ? kp_build_catalog(catalog, project, edit->runner, diag)
+                        : kp_open_catalog(catalog, project, diag);
+}
+
+/* `known` may be NULL. */
+static bool read_project(kp_edit *edit, const kp_catalog *known, kp_diag *diag)
 {
     const kp_project *loaded = edit->loaded;
     if (!kp_read_store(loaded->location.root, &edit->store, diag))
@@ -44,33 +52,53 @@ static bool read_project(kp_edit *edit, kp_diag *diag)
     edit->old_assets = digest_of(&edit->store.assets);
     edit->old_tags = digest_of(&edit->store.tags);
     kp_project *project = edit->project_before = kp_project_with_records(loaded, &edit->store);
+    edit->runner = known ? known->runner : NULL;
+    edit->borrows_before = known && kp_same_digest(known->project->digest, project->digest);
+    if (edit->borrows_before) {
+        edit->before = *known;
+        return true;
+    }
     /* A selector that matches nothing yet is often mended by tagging a piece, so keep those. */
-    if (kp_open_catalog(&edit->before, project, &edit->old_errors) || edit->before.tags_are_indexed)
+    if (make_catalog(edit, &edit->before, project, &edit->old_errors) ||
+        edit->before.tags_are_indexed)
         return true;
     kp_free_catalog(&edit->before);
     return kp_open_file_catalog(&edit->before, project, diag);
+}
+
+static bool take_turn(kp_edit *edit, void (*before_waiting)(void), kp_diag *diag)
+{
+    const char *state = edit->loaded->location.state;
+    return kp_make_folders(state, diag) &&
+           kp_take_lock(&edit->lock, kp_path_join(&edit->arena, state, LOCK_FILE), before_waiting,
+                        diag);
 }
 
 bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waiting)(void),
                    kp_diag *diag)
 {
     *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1};
-    const char *lock_path = kp_path_join(&edit->arena, loaded->location.state, LOCK_FILE);
-    return kp_make_folders(loaded->location.state, diag) &&
-           kp_take_lock(&edit->lock, lock_path, before_waiting, diag) && read_project(edit, diag);
+    return take_turn(edit, before_waiting, diag) && read_project(edit, NULL, diag);
 }
 
 bool kp_begin_dry_run(kp_edit *edit, const kp_project *loaded, kp_diag *diag)
 {
-    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1, .is_dry_run = true};
-    return read_project(edit, diag);
+    return kp_begin_edit_of(edit, loaded, NULL, true, diag);
+}
+
+bool kp_begin_edit_of(kp_edit *edit, const kp_project *loaded, const kp_catalog *known,
+                      bool is_dry_run, kp_diag *diag)
+{
+    *edit = (kp_edit){.loaded = loaded, .lock.descriptor = -1, .is_dry_run = is_dry_run};
+    return (is_dry_run || take_turn(edit, NULL, diag)) && read_project(edit, known, diag);
 }
 
 void kp_end_edit(kp_edit *edit)
 {
     if (edit->lock.descriptor >= 0)
         kp_release_lock(&edit->lock);
-    kp_free_catalog(&edit->before);
+    if (!edit->borrows_before)
+        kp_free_catalog(&edit->before);
     kp_free_catalog(&edit->after);
     kp_free_project_with_records(edit->project_before);
     kp_free_project_with_records(edit->project_after);
@@ -87,7 +115,7 @@ bool kp_try_edit(kp_edit *edit, kp_diag *diag)
     kp_free_catalog(&edit->after);
     kp_free_project_with_records(edit->project_after);
     edit->project_after = kp_project_with_records(edit->loaded, &edit->store);
-    edit->after_is_valid = kp_open_catalog(&edit->after, edit->project_after, diag);
+    edit->after_is_valid = make_catalog(edit, &edit->after, edit->project_after, diag);
     return edit->after_is_valid;
 }
 

@@ -20,6 +20,8 @@ typedef struct kp_edit {
     bool is_strict;                 /* set it to have a warning refuse a move */
     bool is_dry_run;                /* kp_write_edit only lists the changes */
     bool is_written;                /* a file was replaced, even if kp_write_edit then failed */
+    kp_runner *runner; /* if not NULL, the catalogs are of its sources, and use its cache */
+    bool borrows_before;
     kp_lock lock;
     kp_arena arena;
 } kp_edit;
@@ -31,6 +33,11 @@ bool kp_begin_edit(kp_edit *edit, const kp_project *loaded, void (*before_waitin
 
 /* The same for an edit that writes nothing, not even a lock. It waits for no other. */
 bool kp_begin_dry_run(kp_edit *edit, const kp_project *loaded, kp_diag *diag);
+
+/* Either of those, for a project that is kept open. `known` is its catalog, which is up to date but
+ * perhaps for the records. It is borrowed, and spares listing and reading the files again. */
+bool kp_begin_edit_of(kp_edit *edit, const kp_project *loaded, const kp_catalog *known,
+                      bool is_dry_run, kp_diag *diag);
 void kp_end_edit(kp_edit *edit);
 
 /* Builds `after` from the records as they now are. */

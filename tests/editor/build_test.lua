@@ -23,16 +23,22 @@ check.test("a build makes the game, and later edits reach it", function()
   check.equal(build.messages[1].asset, "a.txt")
 end)
 
-check.test("a long build shows its progress, holds up nothing, and can be cancelled", function()
-  local folder = project [[
-cooker "slow" { run = { "sleep", "100" } }
-import "a.txt" { cook = "slow" }]]
+check.test("cooking is previewed, shows its progress, holds up nothing and can be cancelled", function()
+  local folder = project([[
+cooker "paint" { run = { "sh", "-c", 'sleep $(cat "$0") && ppmmake red 3 2 | pnmtopng > "$1"', "{in}", "{out}" } }
+import "a.txt" { cook = "paint", type = "bitmap" }]], { ["assets/a.txt"] = "0" })
   local server <close> = Server.start(folder)
-  server:ask("build", { sku = "all" })
+  check.equal(server:about("why", "a.txt").skus[1].state, "planned")
+  check.equal(server:build("all").messages, {})
+  check.equal(server:about("asset", "a.txt").image.width, 3)
+  check.equal(server:send "thumbnail?name=a.txt", 200)
+
+  local pack = folder:read "build/all/g.kea"
+  folder:write { ["assets/a.txt"] = "1000" }
   server:await(function(state) return state.build.step == "cooking" end)
+  server:await(function() return server:about("why", "a.txt").skus[1].state == "planned" end)
   server:ask("edit", { action = "tag set", tags = { "k=v" }, assets = { "b.txt" } })
-  check.equal(server:about("why", "a.txt").skus[1].why.ships, true)
   check.equal(server:ask("state").build.phase, "running")
   server:ask("cancel", "{}")
-  check.equal({ server:ask("state").build.phase, folder:has "build/all/g.kea" }, { "cancelled", false })
+  check.equal({ server:ask("state").build.phase, folder:read "build/all/g.kea" }, { "cancelled", pack })
 end)

@@ -1,0 +1,9 @@
+/* Functions of a library that is loaded only when it is needed. */
+#pragma once
+
+#include "base/diag.h"
+
+typedef void kp_any_function(void);
+
+/* Cast it to its own type. NULL, with an error, if it cannot be had. The library stays loaded. */
+kp_any_function *kp_load_function(const char *library, const char *name, kp_diag *diag);
