@@ -122,7 +122,7 @@ static bool answer_image(kp_exchange *x, uint32_t side)
     kp_image image;
     bool ok = decode(x, &image);
     if (ok && side) {
-        kp_image small = kp_shrink_image(&image, side);
+        kp_image small = kp_thumbnail_of(&image, side);
         free(image.pixels);
         image = small;
     }

@@ -45,3 +45,70 @@ kp_image kp_shrink_image(const kp_image *image, uint32_t side)
             average(image, &small, x, y);
     return small;
 }
+
+enum { LEAST_SHEET_SIDE = 384, LEAST_THINGS_ACROSS = 8, SAMPLED_ROWS = 64, PARTS_ACROSS = 6 };
+
+static bool is_solid(const kp_image *image, size_t x, size_t y)
+{
+    return image->pixels[(y * image->width + x) * KP_PIXEL_SIZE + 3] >= 128;
+}
+
+/* Whether the average row crosses many things with gaps between them. */
+static bool is_crowded(const kp_image *image)
+{
+    if (image->width < LEAST_SHEET_SIDE || image->height < LEAST_SHEET_SIDE)
+        return false;
+    size_t things = 0;
+    for (size_t row = 0; row < SAMPLED_ROWS; row++) {
+        size_t y = (2 * row + 1) * image->height / SAMPLED_ROWS / 2;
+        for (size_t x = 1; x < image->width; x++)
+            things += is_solid(image, x, y) && !is_solid(image, x - 1, y);
+    }
+    return things / SAMPLED_ROWS >= LEAST_THINGS_ACROSS;
+}
+
+typedef struct square {
+    size_t x, y, side;
+} square;
+
+static size_t count_solid(const kp_image *image, square part)
+{
+    size_t count = 0;
+    for (size_t y = part.y; y < part.y + part.side; y += 2)
+        for (size_t x = part.x; x < part.x + part.side; x += 2)
+            count += is_solid(image, x, y);
+    return count;
+}
+
+static square fullest_part(const kp_image *image)
+{
+    size_t longest = image->width > image->height ? image->width : image->height;
+    size_t shortest = image->width + (size_t)image->height - longest;
+    size_t side = longest / PARTS_ACROSS < shortest ? longest / PARTS_ACROSS : shortest, most = 0;
+    square best = {0, 0, side};
+    for (size_t y = 0; y + side <= image->height; y += side) {
+        for (size_t x = 0; x + side <= image->width; x += side) {
+            size_t count = count_solid(image, (square){x, y, side});
+            if (count > most) {
+                most = count;
+                best = (square){x, y, side};
+            }
+        }
+    }
+    return best;
+}
+
+kp_image kp_thumbnail_of(const kp_image *image, uint32_t side)
+{
+    if (!is_crowded(image))
+        return kp_shrink_image(image, side);
+    square part = fullest_part(image);
+    size_t row_size = part.side * KP_PIXEL_SIZE;
+    kp_image detail = {(uint32_t)part.side, (uint32_t)part.side, kp_alloc(part.side, row_size)};
+    for (size_t y = 0; y < part.side; y++)
+        memcpy(detail.pixels + y * row_size,
+               image->pixels + ((part.y + y) * image->width + part.x) * KP_PIXEL_SIZE, row_size);
+    kp_image small = kp_shrink_image(&detail, side);
+    free(detail.pixels);
+    return small;
+}

@@ -69,9 +69,9 @@ static void load(const kp_catalog *catalog, kp_build_scratch *scratch, uint32_t 
     kp_diag_free(&ignored);
 }
 
-static void append_shrunk(kp_buffer *out, const kp_image *image, uint32_t side)
+/* This frees the image. */
+static void append_image(kp_buffer *out, kp_image small)
 {
-    kp_image small = kp_shrink_image(image, side);
     kp_buffer png = {0};
     kp_append_png(&png, &small, false);
     kp_append_base64(out, png.data, png.size);
@@ -92,10 +92,10 @@ static void produce(void *context, size_t item, size_t slot, unsigned worker)
         return;
     out->width = image.width;
     out->height = image.height;
-    append_shrunk(&out->png, &image, work->side);
+    append_image(&out->png, kp_thumbnail_of(&image, work->side));
     if (wanted->source == wanted->asset && !work->is_large_full &&
         (image.width > work->side || image.height > work->side))
-        append_shrunk(&out->large, &image, work->large_side);
+        append_image(&out->large, kp_shrink_image(&image, work->large_side));
     free(image.pixels);
 }
 
@@ -151,7 +151,7 @@ void kp_make_thumbnails(kp_data *data, const kp_catalog *catalog, unsigned jobs,
     size_t files = 0;
     KP_EACH (each, &work.pictures)
         files += each->source == each->asset;
-    work.large_side = files <= 50 ? 2048 : files <= 200 ? 1024 : 512;
+    work.large_side = files <= 50 ? 2048 : files <= 200 ? 1024 : 256;
 
     kp_data_open(data, "pictures", '[');
     kp_run_pipeline(&(kp_pipeline){count, jobs, &work, produce, consume});

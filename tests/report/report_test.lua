@@ -13,6 +13,10 @@ local TAG = "</script><img src=x>"
 -- A black TGA file of 256 by 256 pixels.
 local NIGHT = string.pack("<BBBI5I4I2I2BB", 0, 0, 2, 0, 0, 256, 256, 24, 0) .. ("\0"):rep(3 << 16)
 
+-- One of 384 by 384, with 12 bars in a row that nothing cuts apart.
+local CROWD = string.pack("<BBBI5I4I2I2BB", 0, 0, 2, 0, 0, 384, 384, 32, 8)
+  .. (("\0"):rep(64) .. ("\255"):rep(64)):rep(12 * 384)
+
 local function packed()
   local files = {
     ["start.ref"] = "needs levels/cave.ref\nweak extra.txt\n",
@@ -21,7 +25,7 @@ local function packed()
     ["art/cast.png"] = shell.read(shell.root .. "/examples/lantern/assets/sprites/cast.png"),
     ["art/broken.png"] = "not a picture", ["extra.txt"] = "extra", ["old.txt"] = "old",
     [MARKUP] = "markup", ["spice.txt"] = "spice", ["night.tga"] = NIGHT,
-    ["many/wyvern_roar.ogg"] = "roar", ["=1+1,é.txt"] = "formula",
+    ["many/wyvern_roar.ogg"] = "roar", ["=1+1,é.txt"] = "formula", ["crowd.tga"] = CROWD,
   }
   for i = 1, 150 do files[("many/%03d.txt"):format(i)] = tostring(i) end
   local folder = game.new(files, ([[
@@ -124,7 +128,7 @@ end
 
 local function audit_is_listed(browser)
   browser:go "#view=audit"
-  check.equal(browser:texts "#view .row .name", { "old.txt" })
+  check.equal(browser:texts "#view .row .name", { "crowd.tga", "old.txt" })
   browser:click("Only weakly named", "partial link text")
   check.equal(browser:texts "#view .row .name, #view .note", { "extra.txt", "named by start.ref" })
 end
@@ -184,6 +188,8 @@ end
 local function pictures_can_be_made_out(browser)
   browser:go "#view=assets&theme=dark&asset=night.tga"
   check.equal(#browser:texts "[data-name='night.tga'] .sample img", 4)
+  check.equal(browser:evaluate [[document.querySelector("[data-name='crowd.tga'] img").naturalWidth]],
+    64, "a part of it, with two bars")
   local ground = browser:evaluate [[getComputedStyle(
     document.querySelector("[data-name='night.tga'] .thumbnail")).backgroundImage]]
   assert(tonumber(ground:match "rgb%((%d+)") > 90, "black does not show on " .. ground)

@@ -124,7 +124,8 @@ function zoomSlider() {
 
 function browserToolbar() {
   const crumbs = folderPath(shownFolder()).map((folder) =>
-    having(link(entering(folder.name), "", folderLabel(folder)), { "data-folder": folder.name }));
+    having(link(entering(folder.name), "", folderLabel(folder)),
+      { "data-folder": folder.name, title: folderLabel(folder), draggable: false }));
   const filters = choices(field("show"), { "": "All", shipped: "Shipped", out: "Left out" },
     (show) => ({ show }));
   const layouts = ["grid", "list"].map((layout) => having(link({ layout }, "", icon(layout)),
@@ -217,7 +218,8 @@ function browserSummary() {
   const sources = sum(assets, ({ size }) => size);
   return [
     folders ? make("span", "", counted(folders, "folder")) : null,
-    having(make("span", "", counted(assets.length, "asset")), { id: "found" }),
+    folders && !assets.length ? null
+      : having(make("span", "", counted(assets.length, "asset")), { id: "found" }),
     sources ? make("span", "", `${sizeText(sources)} on disk`) : null,
     bytes ? make("span", "", `${sizeText(bytes)} of ${sku?.name}`) : null,
   ];

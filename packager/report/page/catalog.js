@@ -11,6 +11,7 @@
  * @property {string} stamp changes when its picture does; "" if it has none
  * @property {boolean} recorded
  * @property {string} newName what a cooker renames it to, or ""
+ * @property {string} folded for searching; "" until then
  *
  * @typedef {object} Folder A sheet is one too: it holds its pieces, and its name ends in "#".
  * @property {string} name ends in "/", except that the top one is ""
@@ -66,6 +67,7 @@ function assetsIn(columns) {
     stamp: stamps?.[row] || "",
     recorded: Boolean(recorded?.[row]),
     newName: words[newNames?.[row] ?? -1] || "",
+    folded: "",
   }));
 }
 

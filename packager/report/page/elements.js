@@ -97,7 +97,7 @@ function nameLabel(name) {
  * @param {string} name
  */
 function wrapping(name) {
-  const pieces = name.split(/(?<=[/_])|(?=[.#])/);
+  const pieces = name.split(/(?<=[/_])|(?=#)/);
   return make("span", "", ...pieces.flatMap((piece) => [piece, make("wbr", "")]));
 }
 

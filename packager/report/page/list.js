@@ -117,7 +117,7 @@ class List {
       this.rows.delete(index);
     }
     for (let index = end - 1; index >= from; index--) this.drawRow(index, scrollTop - top);
-    this.element.setAttribute("aria-activedescendant", this.rows.get(this.active)?.id || "");
+    having(this.element, { "aria-activedescendant": this.rows.get(this.active)?.id || "" });
   }
 
   /**

@@ -76,17 +76,43 @@ function piecesBadge({ name }) {
     { title: `Show its ${counted(length, "piece")}`, tabindex: -1, draggable: false }) : null;
 }
 
+const GLIMPSED = 3;
+
+/**
+ * The first few pictures at any depth.
+ * @param {Folder} folder
+ * @param {Asset[]} found
+ */
+function picturesIn(folder, found = []) {
+  for (const asset of folder.assets) {
+    if (found.length === GLIMPSED) break;
+    if (asset.stamp && !piecesOf(asset.name).length) found.push(asset);
+  }
+  for (const inner of folder.folders) if (found.length < GLIMPSED) picturesIn(inner, found);
+  return found;
+}
+
+/** @param {Folder} folder */
+function folderThumbnail(folder) {
+  const frame = thumbnail(folder.name);
+  const pictures = picturesIn(folder).map((asset) => pictureAt(source.thumbnailUrl(asset)));
+  for (const picture of pictures) picture.addEventListener("error", () => picture.remove());
+  frame.append(make("span", "glimpse", ...pictures));
+  return frame;
+}
+
 /** @param {Item} item */
 function gridCells(item) {
   if (isFolder(item)) {
-    return [thumbnail(item.name), make("span", "caption", wrapping(folderLabel(item))),
+    return [folderThumbnail(item), make("span", "caption", wrapping(folderLabel(item))),
       make("small", "quiet", counted(item.count, "asset"))];
   }
   const isInSheet = item.sheet && !isFlat() && item.name.startsWith(item.sheet);
   return [thumbnail(item.name), piecesBadge(item),
     make("span", "caption",
       wrapping(isInSheet ? item.name.slice(item.sheet.length) : leafOf(item.name))),
-    make("small", "quiet line", item.type, item.tags.length ? icon("tag") : null)];
+    make("small", "quiet line", (item.type === "binary" && mediumOf(item)) || item.type,
+      item.tags.length ? icon("tag") : null)];
 }
 
 /**

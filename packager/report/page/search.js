@@ -8,17 +8,13 @@ function fold(text) {
   return text.normalize().toLowerCase();
 }
 
-/** @type {WeakMap<Searchable, string[]>} */
-const foldedNames = new WeakMap();
-
-/** @param {Searchable} asset */
-function namesOf(asset) {
-  let names = foldedNames.get(asset);
-  if (!names) {
-    names = asset.newName ? [fold(asset.name), fold(asset.newName)] : [fold(asset.name)];
-    foldedNames.set(asset, names);
-  }
-  return names;
+/**
+ * Its names, a line each. They are kept, since folding takes longer than searching.
+ * @param {Searchable} asset
+ */
+function foldedNames(asset) {
+  if (!asset.folded) asset.folded = fold(asset.name + (asset.newName ? `\n${asset.newName}` : ""));
+  return asset.folded;
 }
 
 /**
@@ -36,7 +32,9 @@ function globPattern(glob) {
     return isChoice ? `(?:${piece.slice(1, -1).split(",").map(literal).join("|")})`
       : literal(piece);
   });
-  return new RegExp(`${glob.includes("/") ? "^" : "(?:^|/)"}${body}$`, "su");
+  const anchored = `${glob.includes("/") ? "^" : "(?:^|/)"}${body}$`;
+  // A star at the start of any folder adds nothing but time.
+  return new RegExp(anchored.replace("(?:^|/)[^/]*", ""), "mu");
 }
 
 /**
@@ -67,7 +65,7 @@ function termMatcher(term) {
   if (scope === "type:") {
     return (asset) => matches(asset.type) || (text in MEDIA && mediumOf(asset) === text);
   }
-  return (asset) => namesOf(asset).some((name) => name.includes(path) || glob?.test(name)) ||
+  return (asset) => foldedNames(asset).includes(path) || glob?.test(foldedNames(asset)) ||
     matches(asset.type) || asset.tags.some(matches);
 }
 

@@ -86,7 +86,7 @@ addCommand({
   applies: ({ assets }) => assets.length === 1 && isFlat(),
   run: ({ assets }) => {
     selection.needsRevealing = true;
-    go({ ...entering(folderOf(assets[0])), show: null, deep: null });
+    go({ ...entering(folderOf(assets[0])), asset: assets[0].name, show: null, deep: null });
   },
 });
 addCommand({

@@ -23,7 +23,7 @@ function currentFolder() {
  * @returns {Changes}
  */
 function entering(folder) {
-  return { view: "assets", folder, q: null, open: null };
+  return { view: "assets", folder, q: null, open: null, asset: null };
 }
 
 /** @param {Folder} folder */
