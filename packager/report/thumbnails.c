@@ -79,6 +79,13 @@ static void append_image(kp_buffer *out, kp_image small)
     free(small.pixels);
 }
 
+/* A crowded sheet can still be made out at half its size. */
+static kp_image larger_copy(const kp_image *image, uint32_t side)
+{
+    bool is_whole = image->width <= 2 * side && image->height <= 2 * side;
+    return is_whole ? kp_shrink_image(image, side) : kp_thumbnail_of(image, side);
+}
+
 static void produce(void *context, size_t item, size_t slot, unsigned worker)
 {
     studio *work = context;
@@ -95,7 +102,7 @@ static void produce(void *context, size_t item, size_t slot, unsigned worker)
     append_image(&out->png, kp_thumbnail_of(&image, work->side));
     if (wanted->source == wanted->asset && !work->is_large_full &&
         (image.width > work->side || image.height > work->side))
-        append_image(&out->large, kp_shrink_image(&image, work->large_side));
+        append_image(&out->large, larger_copy(&image, work->large_side));
     free(image.pixels);
 }
 

@@ -48,7 +48,9 @@ const MOST_PIECES_SHOWN_WHOLE = 100;
 
 /** @param {string} url */
 function pictureAt(url) {
-  const image = having(make("img", ""), { alt: "", draggable: false, src: url });
+  // The inspector's requests go first.
+  const image = having(make("img", ""),
+    { alt: "", draggable: false, fetchpriority: "low", src: url });
   image.addEventListener("load", () => {
     // Smoothing would blur pixel art.
     const { naturalWidth, naturalHeight, width, height } = image;

@@ -67,7 +67,7 @@ function renderHeader() {
   const sku = currentSkuName();
   document.documentElement.className = isDark() ? "dark" : "";
   document.title = [selection.lead, project.name].filter(Boolean).join(" · ");
-  byId("project").textContent = project.name;
+  byId("project").textContent = project.name || "keapack";
   if (searchBox.value !== field("q")) searchBox.value = field("q");
   redraw(byId("views"), [currentView()], () => choices(currentView(),
     Object.fromEntries([...hooks.views].map(([name, { label }]) => [name, label])),

@@ -89,6 +89,9 @@ addViewer({
   async build(asset) {
     const image = having(make("img", ""), { src: source.pictureUrl(asset), alt: asset.name });
     const [size] = await Promise.all([source.dimensions(asset), image.decode()]);
-    return zoomable(image, size?.width || image.naturalWidth, size?.height || image.naturalHeight);
+    const { naturalWidth: width, naturalHeight: height } = image;
+    const note = size && (size.width !== width || size.height !== height) ? make("p", "notice",
+      `This is a smaller copy, or a part, of a picture of ${size.width} × ${size.height}.`) : null;
+    return make("div", "stack", note, zoomable(image, width, height));
   },
 });
