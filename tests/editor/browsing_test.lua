@@ -58,7 +58,7 @@ local function by_keyboard(browser)
   browser:press("/art/**/*.txt" .. keys.down)
   browser:expect(".verdict, .way .step",
     { "Why demo would ship it", "keep start.ref", "start.ref", "art/ui/a.txt" })
-  browser:expect("aside [aria-label='Needed by'] .name", { "start.ref" })
+  browser:expect("aside [data-list='Needed by'] .link", { "start.ref" })
 end
 
 local function changes_keep_the_place(browser, folder)

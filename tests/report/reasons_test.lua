@@ -126,7 +126,7 @@ local function weak_references_and_holes_differ(browser)
   local hole = shipping_text(browser, "demo", "cave.ref")
   check.contains(hole, "A hole: start.ref needs it", "omits on purpose")
   check.lacks(hole, "weak")
-  browser:expect("aside [aria-label='Needed by'] .row .remark", { "" })
+  check.lacks(browser:texts("[data-title=References] > * > .body > * > :last-child")[1], "weak")
 end
 
 local function a_sheet_and_its_pieces_are_linked(browser)

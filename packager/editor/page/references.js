@@ -51,7 +51,13 @@ function referenceList(label, references, rowOf) {
   const heading = make("h3", "", label, " ",
     make("span", "quiet", references.length ? wholeNumbers.format(references.length) : "nothing"));
   const rows = shortList("", editableFirst, (reference) => [rowOf(reference)]);
-  return having(make("div", "references", heading, rows), { "data-list": label });
+  /** @type {Table<ListedReference>} */
+  const table = {
+    headings: ["Name", "Kind", "Place"], rowOf: (each) => [each.name, each.kind, placeText(each)],
+  };
+  const top = make("div", "line", make("div", "spread", heading),
+    rows && exportButtons({ options: { label, table }, items: references }));
+  return having(make("div", "references", top, rows), { "data-list": label });
 }
 
 /** @param {string[]} names */

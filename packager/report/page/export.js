@@ -10,6 +10,11 @@
  */
 
 /**
+ * @template T
+ * @typedef {{options: {label: string, table?: Table<T>}, items: T[]}} Exportable such as a List
+ */
+
+/**
  * A spreadsheet would run text that starts like a formula, so that gets an apostrophe before it.
  * @param {string | number} value
  * @param {RegExp} special what calls for quotes
@@ -40,7 +45,7 @@ function copyText(text, what) {
 
 /**
  * @template T
- * @param {List<T>} list
+ * @param {Exportable<T>} list
  */
 function tableRows({ options: { table }, items }) {
   return table ? (table.items?.() || items).map(table.rowOf) : [];
@@ -48,7 +53,7 @@ function tableRows({ options: { table }, items }) {
 
 /**
  * @template T
- * @param {List<T>} list
+ * @param {Exportable<T>} list
  */
 function copyList(list) {
   const lines = tableRows(list).map(
@@ -58,7 +63,7 @@ function copyList(list) {
 
 /**
  * @template T
- * @param {List<T>} list
+ * @param {Exportable<T>} list
  */
 function saveList(list) {
   const lines = [list.options.table?.headings || [], ...tableRows(list)].map(
@@ -71,7 +76,7 @@ function saveList(list) {
 
 /**
  * @template T
- * @param {List<T>} list
+ * @param {Exportable<T>} list
  */
 function exportButtons(list) {
   return make("span", "export", iconButton("copy", "Copy the list", () => copyList(list)),
