@@ -94,6 +94,7 @@ bool kp_build_from(const kp_source *source, kp_build_scratch *scratch, const kp_
     kp_build_input input = kp_build_input_of(catalog, index);
     input.path = source->name;
     input.source_id = 0;
+    input.uncooked = input.files;
     input.files = (kp_import_files){source, .read = read_output};
     if (kp_build(&input, scratch, out, diag))
         return true;

@@ -1,5 +1,6 @@
 #include "packager/pack/prepare.h"
 
+#include "packager/action/facts.h"
 #include "packager/catalog/build_input.h"
 #include "packager/pack/encode.h"
 
@@ -25,6 +26,16 @@ static kp_action describe_page(const preparation *p, const kp_pack_entry *page)
                        .slot = (uint32_t)page->guid,
                        .cost = page->output->stamp.size,
                        .is_unlisted = page->type != KEA_TYPE_BITMAP};
+}
+
+/* A cooked sound takes its loop from its source. If that cannot be read, building says so. */
+static void add_content(kp_runner *runner, const kp_source *source, kp_digest *settings)
+{
+    kp_digest content = {0};
+    kp_diag ignored = {0};
+    kp_content_of(runner, source, &content, &ignored);
+    kp_diag_free(&ignored);
+    KP_DIGEST_VALUE(settings, content);
 }
 
 static bool describe(void *context, size_t number, kp_action *action)
@@ -57,6 +68,8 @@ static bool describe(void *context, size_t number, kp_action *action)
             (uint64_t)asset->piece->frame.full_width * asset->piece->frame.full_height * 4;
     if (output && type->build)
         kp_digest_add_string(&action->settings, output->name);
+    if (output && asset->recipe && asset->recipe->loop_points)
+        add_content(p->catalog->runner, asset->source, &action->settings);
     action->streams = !type->build && !output && action->cost >= STREAMED_SIZE;
     return true;
 }

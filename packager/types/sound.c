@@ -59,6 +59,70 @@ static bool store_loop(const kp_build_input *input, kp_loop loop, uint64_t count
     return true;
 }
 
+typedef struct measure {
+    kp_sound sound;
+    uint64_t frames; /* 0 if the bytes are no sound */
+} measure;
+
+static measure measure_sound(const char *path, const kp_buffer *bytes)
+{
+    measure m = {0};
+    kp_buffer samples = {0};
+    kp_diag ignored = {0};
+    if (kp_decode_sound(path, bytes->data, bytes->size, (const uint64_t[2]){0}, &m.sound, &samples,
+                        &ignored))
+        m.frames = samples.size / sizeof(int16_t) / m.sound.channels;
+    kp_diag_free(&ignored);
+    kp_buffer_free(&samples);
+    return m;
+}
+
+static uint64_t resample(uint64_t frames, measure from, measure to)
+{
+    return (uint64_t)((double)frames * to.sound.rate / from.sound.rate + 0.5);
+}
+
+/* Encoders drop a `smpl` chunk, and copy comments unchanged to another rate. So the marks of the
+ * source count, unless the cooker has changed the sound's length. `loop` has the output's. */
+static bool carry_loop(const kp_build_input *input, const kp_buffer *source,
+                       const kp_buffer *output, kp_loop *loop, kp_diag *diag)
+{
+    const char *path = input->uncooked.path_of(input->uncooked.context, input->source);
+    measure from = source->size ? measure_sound(path, source) : (measure){0};
+    kp_loop marked = {0};
+    if (from.frames &&
+        !kp_read_loop(path, source->data, source->size, from.sound.rate, &marked, diag))
+        return false;
+    if (!marked.is_marked)
+        return true;
+    measure to = measure_sound(input->path, output);
+    uint64_t frames = resample(from.frames, from, to);
+    if (frames > to.frames + 1 || frames + 1 < to.frames) {
+        if (loop->is_marked)
+            return true;
+        kp_fail(diag, KP_IN(path), "the cooker changed the sound's length, and dropped its loop");
+        return kp_cure(diag, "make the cooker mark the loop, or set `loop_points = false`");
+    }
+    bool ends_last =
+        marked.end == from.frames || (marked.may_overshoot && marked.end == from.frames + 1);
+    *loop = (kp_loop){true, resample(marked.start, from, to),
+                      ends_last ? to.frames : resample(marked.end, from, to), true};
+    return true;
+}
+
+static bool find_loop(const kp_build_input *input, const kp_buffer *bytes, uint32_t rate,
+                      kp_loop *loop, kp_diag *diag)
+{
+    const kp_import_files *uncooked = &input->uncooked;
+    kp_buffer source = {0};
+    bool ok =
+        kp_read_loop(input->path, bytes->data, bytes->size, rate, loop, diag) &&
+        (!uncooked->read || (uncooked->read(uncooked->context, input->source, &source, diag) &&
+                             carry_loop(input, &source, bytes, loop, diag)));
+    kp_buffer_free(&source);
+    return ok;
+}
+
 static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_built *out,
                   kp_diag *diag)
 {
@@ -70,8 +134,7 @@ static bool build(const kp_build_input *input, kp_build_scratch *scratch, kp_bui
     bool ok = kp_read_input(input, &bytes, diag) &&
               kp_decode_sound(input->path, kp_buffer_text(&bytes), bytes.size, recipe->range,
                               &sound, &out->bytes, diag) &&
-              (!recipe->loop_points ||
-               kp_read_loop(input->path, bytes.data, bytes.size, sound.rate, &loop, diag));
+              (!recipe->loop_points || find_loop(input, &bytes, sound.rate, &loop, diag));
     kp_buffer_free(&bytes);
     kp_store32(out->info + KEA_INFO_FLAGS, recipe->loop ? KEA_INFO_LOOPS : 0);
     kp_store32(out->info + KEA_INFO_RATE, sound.rate);

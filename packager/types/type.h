@@ -32,6 +32,9 @@ typedef struct kp_build_input {
     uint64_t source_id; /* equal numbers promise equal bytes to one scratch; 0 promises nothing */
     kp_import_files files;
     kp_import_memo *memo; /* may be NULL */
+
+    /* Where `files` gives a cooker's output, this gives its source. Otherwise it is zero. */
+    kp_import_files uncooked;
 } kp_build_input;
 
 /* Each thread has one. It keeps the last image decoded, because the pieces of a sheet are built

@@ -54,6 +54,31 @@ check.test("comments give the loop of Vorbis, FLAC and Opus", function()
   check.contains(folder:fails("pack", "all"), "disagree")
 end)
 
+check.test("a cooked sound keeps the loop of its source, at its new rate", function()
+  local folder = media.project({ ["a.wav"] = wav { 100, 899 }, ["plain.wav"] = wav() }, SOUNDS .. [[
+    require "keapack.cookers"
+    import "*.wav" { cook = "vorbis" } import "b.flac" { cook = "opus" }]])
+  folder:sh "cd assets && flac -s plain.wav -o b.flac -T LOOPSTART=100 -T LOOPEND=300"
+  check.equal(loops(folder),
+    { ["a.wav"] = { 100, 900 }, ["b.flac"] = { 100, 300 }, ["plain.wav"] = false })
+  folder:write { ["assets/a.wav"] = wav { 200, 899 } }
+  check.equal(loops(folder)["a.wav"], { 200, 900 })
+  -- Opus has no rate of 10,000, and is decoded at 12,000.
+  folder:sh "cd assets && head -c 2000 /dev/zero | flac -sf - -o b.flac --force-raw-format \z
+    --endian=little --sign=signed --channels=1 --bps=16 --sample-rate=10000 -T LOOPSTART=100"
+  check.equal(loops(folder)["b.flac"], { 120, 1200 })
+end)
+
+check.test("a cooker that shortens a sound must mark its loop", function()
+  local folder = media.project({ ["a.wav"] = wav { 100, 899 } }, SOUNDS .. [[
+    cooker "cut" { run = { "flac", "--skip=50", "-o", "{out}", "{in}" }, ext = ".flac" }
+    cooker "mark" { run = { "flac", "--skip=50", "-T", "LOOPSTART=50", "-o", "{out}", "{in}" } }
+    import "a.wav" { cook = "cut" }]])
+  check.contains(folder:fails("pack", "all"), "changed the sound's length, and dropped its loop")
+  folder:sh [[echo 'import "a.wav" { cook = "mark" }' >> keapack.lua]]
+  check.equal(loops(folder)["a.wav"], { 50, 950 })
+end)
+
 check.test("a loop that the game could not play is refused", function()
   for _, case in ipairs {
     { { 0, 1200 }, "", "from sample 0 to 1201 does not fit the sound" },
