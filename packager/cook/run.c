@@ -167,6 +167,10 @@ static bool fail(run *r, const char *fault, kp_diag *diag)
     if (r->result.ending == KP_TIMED_OUT)
         kp_detail(diag, "if it only needs more time, raise `seconds` (%s:%u)", cooker->place.file,
                   cooker->place.line);
+    const char *unlisted = r->step->tool->unlisted;
+    if (unlisted && !is_taken(r->step, unlisted))
+        kp_detail(diag, "it runs in a folder of its own, so add '%s' to its `tools` (%s:%u)",
+                  unlisted, cooker->place.file, cooker->place.line);
     if (!keep_folder(r))
         return false;
     const char *own = r->folder;
@@ -193,6 +197,8 @@ static bool cook(run *r, kp_progress progress, kp_buffer *out, kp_diag *diag)
     if (!kp_is_tool_unchanged(r->step->tool)) {
         kp_fail(diag, KP_IN(r->step->tool->program), "this changed while it was cooking '%s'",
                 r->step->asset);
+        if (r->step->tool->files.count > 1)
+            kp_detail(diag, "or else one of its `tools` did, or a file that `run` names");
         return kp_cure(diag, "run keapack again");
     }
     return kp_read_file(r->child.watched_file, NULL, out, diag) &&

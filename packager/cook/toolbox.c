@@ -36,6 +36,16 @@ static const char *from_root(const kp_project *project, const char *path, kp_are
     return kp_absolute_path(arena, kp_path_join(arena, project->location.root, path));
 }
 
+/* A script or a data file that a word gives by its absolute path is a part of the program. */
+static void add_files_in_words(const kp_cooker *cooker, kp_strings *files)
+{
+    for (size_t i = 1; i < cooker->run.count; i++) {
+        const char *word = cooker->run.items[i];
+        if (word[0] == '/' && kp_look(word, NULL) == KP_FILE)
+            KP_PUSH(files, word);
+    }
+}
+
 kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
 {
     kp_strings files = {0};
@@ -47,6 +57,7 @@ kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
             KP_PUSH(&files, program);
         KP_EACH (tool, &cooker->tools)
             KP_PUSH(&files, from_root(project, *tool, arena));
+        add_files_in_words(cooker, &files);
     }
     KP_SETTLE(arena, &files);
     return files;
@@ -85,6 +96,13 @@ static bool find_files(const kp_project *project, kp_tool *tool)
             return kp_cure(&tool->trouble, "in `tools`, give paths from the project's folder");
         }
         KP_PUSH(&tool->files, path);
+    }
+    add_files_in_words(cooker, &tool->files);
+    for (size_t i = cooker->run.count; i-- > 1;) {
+        const char *word = cooker->run.items[i];
+        if (word[0] != '/' && kp_tool_word(tool, word) == word &&
+            kp_look(from_root(project, word, &tool->arena), NULL) == KP_FILE)
+            tool->unlisted = word;
     }
     return true;
 }

@@ -7,8 +7,9 @@ typedef struct kp_tool {
     const kp_cooker *cooker;
     const char *program; /* an absolute path; NULL if it cannot be run */
     kp_diag trouble;     /* then why */
-    kp_strings files;    /* the program and the cooker's `tools`, as absolute paths */
-    kp_digest stamps;    /* of those; zero if one is too recent to rely on */
+    kp_strings files; /* as absolute paths: the program, its `tools`, and those that words give */
+    const char *unlisted; /* a word that names a file of the project, but not of `tools`; or NULL */
+    kp_digest stamps;     /* of those; zero if one is too recent to rely on */
     kp_digest version;
     kp_digest digest; /* of the files' bytes and the version */
     kp_digest words;  /* of all that the declaration says about a run */

@@ -36,6 +36,19 @@ check.test("a cooker runs once for all SKUs, and again for a change that it name
   check.equal(tools.cooked(folder), {})
 end)
 
+check.test("a script that `run` names is in the key, or else the error names `tools`", function()
+  local folder = tools.project({ a = "a" }, [[
+    cooker "c" { run = { "sh", var "SCRIPT", "{in}", "{out}" } }
+    import "a" { cook = "c" } sku "all" { code = false, keep = "a" }]])
+  for _, word in ipairs { "one", "two" } do
+    folder:write { ["tools/compile"] = ("echo %s > $2"):format(word) }
+    folder:ok("pack", "all", "-D", "SCRIPT=" .. folder.path .. "/tools/compile")
+    check.equal(folder:ok("cat", tools.pack, "a"), word .. "\n")
+  end
+  check.contains(folder:fails("pack", "all", "-D", "SCRIPT=tools/compile"),
+    "add 'tools/compile' to its `tools`")
+end)
+
 check.test("what `version` prints, `tools`, `env` and `reads` are all in the key", function()
   local folder = tools.project({ a = "a", ["m/1"] = "1" }, [[
     cooker "c" { run = { "sh", "tools/compile", "{in}", "{out}" }, tools = "tools/compile",
