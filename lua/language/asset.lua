@@ -14,6 +14,7 @@ local state = require "sandbox.state"
 ---@field text string? nil if the file is not text
 ---@field rules integer[] the imports that may give it options
 ---@field is_scanned boolean by the stock scanners
+---@field is_cooked boolean the bytes are a cooker's output
 ---@field version string? of a file that was opened
 ---@field parsers integer? how many calls have parsed it
 ---@field last_parser table? stands for the last of them

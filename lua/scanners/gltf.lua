@@ -74,7 +74,19 @@ local function drop_inner_uris(root)
   end
 end
 
-function gltf.text(_, asset)
+-- Where gltfpack cannot open a texture, it writes an empty image and still succeeds.
+local function check_images(root, asset)
+  local generator = type(root.asset) == "table" and root.asset.generator
+  if type(generator) ~= "string" or not generator:find "^gltfpack" then return end
+  for index, image in ipairs(common.table_at(asset, root, "images")) do
+    if type(image) == "table" and not (image.uri or image.bufferView) then
+      asset:fail(("gltfpack could not read image %d, and left it out"):format(index - 1), nil,
+        "in the source, give each texture's path from the model's folder, with '/' and exact case")
+    end
+  end
+end
+
+function gltf.text(_, asset, run)
   local bytes = asset.bytes
   if bytes:sub(1, 4) ~= "glTF" then return false end
   if #bytes < HEADER_SIZE then asset:fail("the GLB is cut off in its header", nil, AGAIN) end
@@ -92,6 +104,7 @@ function gltf.text(_, asset)
   local root, cause, line = documents.parse_json(json)
   if type(root) ~= "table" then asset:fail(cause or "the GLB's JSON is no object", line, AGAIN) end
   if version == 1 then drop_inner_uris(root) end
+  if run.is_cooked(asset) then check_images(root, asset) end
   return scan_document(root, asset)
 end
 

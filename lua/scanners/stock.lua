@@ -21,6 +21,7 @@ local documents = require "language.documents"
 ---@field option fun(asset: Asset, field: string): string[]? as the last import to give it does
 ---@field all_include_folders string[] of every import
 ---@field is_scanned fun(asset: Asset): boolean it does not opt out
+---@field is_cooked fun(asset: Asset): boolean it is a cooker's output
 ---@field is_covered fun(asset: Asset, format: Format): boolean it is scanned itself, or opts out
 
 local FORMATS = {} ---@type Format[]
@@ -177,6 +178,9 @@ local function new_run(rules)
   end
   function run.is_scanned(asset)
     return assets.input(asset).is_scanned
+  end
+  function run.is_cooked(asset)
+    return assets.input(asset).is_cooked
   end
   function run.is_covered(asset, format)
     local by_extension = offered[common.extension(asset.name)] or {}

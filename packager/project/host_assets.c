@@ -7,7 +7,7 @@ void kp_push_input(lua_State *state, const kp_script_input *input)
 {
     const char *bytes = input->size ? input->bytes : "";
     kp_allow_for_file(&kp_host_of(state)->limiter, input->size);
-    lua_createtable(state, 0, 6);
+    lua_createtable(state, 0, 7);
     lua_pushstring(state, input->name);
     lua_setfield(state, -2, "name");
     lua_pushstring(state, input->path ? input->path : input->name);
@@ -18,6 +18,8 @@ void kp_push_input(lua_State *state, const kp_script_input *input)
     lua_setfield(state, -2, "text");
     lua_pushboolean(state, input->is_scanned);
     lua_setfield(state, -2, "is_scanned");
+    lua_pushboolean(state, input->is_cooked);
+    lua_setfield(state, -2, "is_cooked");
     lua_newtable(state);
     for (size_t i = 0; i < input->rules.count; i++) {
         lua_pushinteger(state, (lua_Integer)input->rules.items[i] + 1);

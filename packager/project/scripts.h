@@ -15,6 +15,7 @@ typedef struct kp_script_input {
     kp_indices rules;                    /* those that may give it options */
     bool is_scanned;                     /* by the stock scanners */
     const struct kp_script_files *files; /* NULL for a tag function */
+    bool is_cooked;                      /* the bytes are a cooker's output */
 } kp_script_input;
 
 /* How a scanner looks beyond its file. All that these give is valid until the next call. */

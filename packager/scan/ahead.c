@@ -100,6 +100,7 @@ static kp_outcome run_scanners(kp_call *call, kp_diag *diag)
     kp_script_files files = kp_files_for(&asking);
     kp_script_input input = kp_script_input_of(&ahead->catalog->assets.items[entry->asset], bytes);
     input.name = entry->file->name;
+    input.is_cooked = entry->file->product != NULL;
     input.files = &files;
     kp_arena arena = {0};
     kp_references found = {0};

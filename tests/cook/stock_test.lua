@@ -77,6 +77,18 @@ check.test("one that is absent names its package, at the line that declares it",
   end
 end)
 
+check.test("a texture that gltfpack cannot open is an error", function()
+  local model = game.new({ ["m/model.obj"] = folder:read "assets/model.obj",
+    ["m/t/Skin.png"] = folder:read "assets/skin.png" }, [[
+    require "keapack.cookers"
+    import "m/*.obj" { cook = "gltfpack" } sku "all" { code = false, keep = "m/*.obj" }]])
+  for _, written in ipairs { "t\\Skin.png", "t/skin.png", "m/t/Skin.png" } do
+    model:write { ["assets/m/model.mtl"] = "newmtl m\nmap_Kd " .. written }
+    check.contains(model:fails("pack", "all"), "gltfpack could not read image 0")
+  end
+  model:write { ["assets/m/model.mtl"] = "newmtl m\nmap_Kd t/Skin.png" }:ok("pack", "all")
+end)
+
 check.test("the manual shows them as they are", function()
   local body = shell.read(shell.root .. "/lua/cookers.lua"):match "function%(cooker%)(\n.*)end\n"
   check.contains(shell.read(shell.root .. "/docs/cookers.md"), (body:gsub("\n  ", "\n")))
