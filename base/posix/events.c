@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -116,13 +117,21 @@ kp_listening kp_listen_to(kp_listener *listener, const kp_strings *paths)
     return result;
 }
 
-static kp_event_kind kind_of(uint32_t mask)
+/* A file that was opened to be made will be closed. A link is made without being opened. */
+static bool is_unwritten(const char *path)
+{
+    struct stat file;
+    return lstat(path, &file) == 0 && S_ISREG(file.st_mode) && !file.st_size && file.st_nlink == 1;
+}
+
+static kp_event_kind kind_of(uint32_t mask, const char *path)
 {
     if (mask & (IN_ISDIR | IN_DELETE_SELF | IN_MOVE_SELF | IN_UNMOUNT))
         return KP_FOLDER_CHANGED;
     if (mask & (IN_DELETE | IN_MOVED_FROM))
         return KP_FILE_GONE;
-    return mask & IN_MODIFY ? KP_FILE_WRITING : KP_FILE_CHANGED;
+    return mask & IN_MODIFY || (mask & IN_CREATE && is_unwritten(path)) ? KP_FILE_WRITING
+                                                                        : KP_FILE_CHANGED;
 }
 
 static void hand_over(kp_listener *listener, const struct inotify_event *event, const char *leaf,
@@ -138,7 +147,7 @@ static void hand_over(kp_listener *listener, const struct inotify_event *event, 
         const char *path = list->all.items[i].path;
         kp_truncate(&listener->path, 0);
         kp_append_format(&listener->path, "%s%s%s", path, leaf[0] && path[1] ? "/" : "", leaf);
-        take(context, kind_of(event->mask), listener->path.data);
+        take(context, kind_of(event->mask, listener->path.data), listener->path.data);
     }
 }
 

@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "packager/ninja/sources.h"
 
-enum { MOST_LINKS_IN_A_ROW = 40 };
-
 /* False if it had those kinds already. */
 static bool mark(kp_interests *interests, const char *path, unsigned kinds)
 {
@@ -18,27 +16,26 @@ static bool mark(kp_interests *interests, const char *path, unsigned kinds)
     return is_new;
 }
 
-/* A file that does not exist yet is awaited in the nearest folder that does. */
-static void add_plain_file(kp_interests *interests, const char *path, unsigned kind)
-{
-    while (mark(interests, path, kind) && path[1]) {
-        path = kp_path_folder(&interests->arena, path);
-        if (kp_look(path, NULL) == KP_FOLDER) {
-            mark(interests, path, kind);
-            KP_PUSH(&interests->folders, path);
-            return;
-        }
-    }
-    KP_PUSH(&interests->folders, kp_path_folder(&interests->arena, path));
-}
-
+/* What a path means also changes with each folder and link on the way to it, so those are followed
+ * too, whether or not they exist yet. The project's folder and those above it stay where they are.
+ */
 static void add_file(kp_interests *interests, const char *path, unsigned kind)
 {
-    for (unsigned hops = 0; path && hops < MOST_LINKS_IN_A_ROW; hops++) {
-        path = kp_absolute_path(&interests->arena, path);
-        add_plain_file(interests, path, kind);
-        path = kp_link_target(&interests->arena, path);
+    kp_arena *arena = &interests->arena;
+    kp_strings waiting = {0};
+    if (path)
+        KP_PUSH(&waiting, kp_absolute_path(arena, path));
+    while (waiting.count) {
+        path = waiting.items[--waiting.count];
+        if (!mark(interests, path, kind) || !path[1] || kp_path_below(path, interests->root))
+            continue;
+        const char *folder = kp_path_folder(arena, path), *target = kp_link_target(arena, path);
+        KP_PUSH(&interests->folders, folder);
+        KP_PUSH(&waiting, folder);
+        if (target)
+            KP_PUSH(&waiting, kp_absolute_path(arena, target));
     }
+    free(waiting.items);
 }
 
 static void add_folder(kp_interests *interests, const char *path, unsigned kind)
@@ -67,6 +64,8 @@ static void visit_files(const kp_workspace *workspace, const kp_other_files *oth
     visit_all(&others->link, KP_OF_LINK, visit, context);
     visit_all(&others->bases, KP_OF_PROJECT, visit, context);
     visit_all(&others->code, KP_OF_CODE, visit, context);
+    if (others->lock)
+        visit(context, others->lock, KP_OF_LOCK);
     const kp_project *project = workspace->loaded;
     if (project) {
         /* Lua says how the code is compiled, too. */
@@ -89,6 +88,9 @@ kp_interests kp_find_interests(const kp_workspace *workspace, const kp_strings *
                                const kp_other_files *others)
 {
     kp_interests interests = {0};
+    const char *root = kp_real_path(&interests.arena, workspace->options.location.root);
+    interests.root = root ? root : "/";
+    interests.lock = others->lock ? kp_absolute_path(&interests.arena, others->lock) : NULL;
     visit_files(workspace, others, add_visited, &interests);
     KP_EACH (folder, &workspace->sources.folders) {
         add_folder(&interests, *folder, KP_OF_ASSETS);

@@ -8,12 +8,14 @@ typedef enum kp_interest_kind {
     KP_OF_PROJECT = 2, /* Lua, a record, a tool or a base */
     KP_OF_LINK = 4,    /* a program or a linker map */
     KP_OF_CODE = 8,    /* what the program is compiled from */
+    KP_OF_LOCK = 16,   /* the publisher's lock, which matters once it has gone */
 } kp_interest_kind;
 
 /* What a client cares about beside the workspace's own files. */
 typedef struct kp_other_files {
     kp_strings link, bases, code;
     kp_strings code_folders; /* where a new source would appear */
+    const char *lock;        /* may be NULL */
 } kp_other_files;
 
 /* Its paths are absolute. Zeroed, it is empty. */
@@ -21,6 +23,8 @@ typedef struct kp_interests {
     kp_pool paths;      /* of files, of the folders above them, and of folders with their "/" */
     kp_indices kinds;   /* by path: kp_interest_kind bits */
     kp_strings folders; /* to listen to; sorted */
+    const char *root;   /* the project's folder, with links resolved */
+    const char *lock;   /* may be NULL */
     kp_arena arena;
 } kp_interests;
 

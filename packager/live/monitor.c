@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "packager/live/poll.h"
+#include "packager/workspace/pack.h"
 
 /* How long there must be no event, in milliseconds, before a change counts as finished. */
 enum {
@@ -151,7 +152,11 @@ static void take_event(void *context, kp_event_kind kind, const char *path)
     unsigned kinds =
         path ? kp_interest_in(&monitor->interests, path, kind == KP_FOLDER_CHANGED, &is_inside)
              : KP_OF_ASSETS | KP_OF_PROJECT | KP_OF_LINK | KP_OF_CODE;
-    if (!kinds)
+    /* Publishing makes the lock and its folders, and touches it, also in an asset folder. */
+    bool is_lock = path && kp_ends_with_folded(path, KP_PACK_LOCK_SUFFIX);
+    if (kinds & KP_OF_LOCK && !is_lock && kp_look(monitor->interests.lock, NULL) == KP_FILE)
+        kinds &= ~(unsigned)KP_OF_LOCK;
+    if (!kinds || (is_lock && kind != KP_FILE_GONE))
         return;
     p->kinds |= kinds;
     p->events++;
@@ -179,7 +184,8 @@ static int pause_needed(const pending *p)
 {
     if (p->writing)
         return WHILE_WRITING;
-    if (p->lists_again || p->paths.strings.count > BURST || p->kinds & (KP_OF_LINK | KP_OF_CODE))
+    if (p->lists_again || p->paths.strings.count > BURST ||
+        p->kinds & (KP_OF_LINK | KP_OF_CODE | KP_OF_LOCK))
         return AFTER_A_BURST;
     return p->gone ? AFTER_A_REMOVAL : AFTER_A_SAVE;
 }

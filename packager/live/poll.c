@@ -25,6 +25,8 @@ static void look(kp_digest seen[KP_INTEREST_KINDS], const kp_workspace *workspac
         /* A folder's stamp changes with the files in it, which counts only where code is sought. */
         if (kinds && kp_look(path, &stamp) == KP_FOLDER && path[strlen(path) - 1] != '/')
             continue;
+        if (kinds == KP_OF_LOCK) /* Each update touches it. */
+            stamp = (kp_stamp){.inode = stamp.inode};
         for (unsigned kind = 0; kind < KP_INTEREST_KINDS; kind++)
             if (kinds & 1u << kind)
                 KP_DIGEST_VALUE(&seen[kind], stamp);

@@ -3,7 +3,7 @@
 
 #include "packager/live/interests.h"
 
-enum { KP_INTEREST_KINDS = 4 };
+enum { KP_INTEREST_KINDS = 5 };
 
 /* Zeroed, it is ready. */
 typedef struct kp_poller {

@@ -19,6 +19,7 @@ struct kp_publisher {
 
     const char *path; /* of the pack; NULL until it is locked */
     kp_lock lock;
+    uint64_t lock_inode;
     kp_arena paths;
 
     bool takes_updates; /* the pack is one whole file, and the three fields below are of it */
@@ -38,13 +39,19 @@ kp_publisher *kp_open_publisher(kp_workspace *workspace, const kp_pack_request *
     return p;
 }
 
+static bool has_lock(const kp_publisher *p)
+{
+    kp_stamp stamp;
+    return p->path && kp_look(p->lock.path, &stamp) == KP_FILE && stamp.inode == p->lock_inode;
+}
+
 static void unlock(kp_publisher *p)
 {
     kp_diag ignored = {0};
-    if (p->path) {
+    if (has_lock(p))
         kp_remove_file(p->lock.path, &ignored);
+    if (p->path)
         kp_release_lock(&p->lock);
-    }
     kp_diag_free(&ignored);
     kp_arena_free(&p->paths);
     p->path = NULL;
@@ -58,13 +65,17 @@ static bool lock(kp_publisher *p, const char *path, kp_diag *diag)
     unlock(p);
     p->log.path = kp_arena_format(&p->paths, "%s" KEA_LOG_SUFFIX, path);
     if (!kp_make_folders(kp_path_folder(&p->paths, path), diag) ||
-        !kp_open_lock_file(&p->lock, kp_arena_format(&p->paths, "%s.lock", p->log.path), diag))
+        !kp_open_lock_file(&p->lock, kp_arena_format(&p->paths, "%s" KP_PACK_LOCK_SUFFIX, path),
+                           diag))
         return false;
     bool is_taken = false;
     if (kp_try_lock_byte(&p->lock, 0, &is_taken, diag) && !is_taken) {
         kp_fail(diag, KP_IN(path), "another keapack is already keeping this pack up to date");
         kp_cure(diag, "stop that one, or choose another output with -o");
     }
+    kp_stamp stamp = {0};
+    kp_look(p->lock.path, &stamp);
+    p->lock_inode = stamp.inode;
     if (is_taken)
         p->path = kp_arena_string(&p->paths, path);
     else
@@ -77,8 +88,9 @@ static bool keep_locked(kp_publisher *p, const kp_sku *sku, kp_diag *diag)
 {
     kp_arena arena = {0};
     const char *path = kp_pack_path(p->workspace->project, sku, &p->request, &arena);
-    bool ok = (kp_equal_or_null(p->path, path) && kp_look(p->lock.path, NULL) == KP_FILE) ||
-              lock(p, path, diag);
+    bool ok = (kp_equal_or_null(p->path, path) && has_lock(p)) || lock(p, path, diag);
+    if (ok)
+        kp_touch(p->lock.path);
     kp_arena_free(&arena);
     return ok;
 }
@@ -185,6 +197,7 @@ static json_t *update(kp_publisher *p, kp_diag *diag)
     kp_diag said = {0};
     const kp_plan *plan = kp_workspace_plan(p->workspace, p->request.sku, &p->request.link, &said);
     bool is_clear = plan && plan->graph.reached.count && !diag->errors &&
+
                     !(p->request.is_strict && (diag->warnings || said.warnings));
     json_t *result = is_clear ? update_checked(p, plan, &said) : NULL;
     if (result || said.errors)

@@ -1,5 +1,7 @@
 #include "packager/live/session.h"
 
+#include "base/output.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "packager/live/program.h"
 #include "packager/live/publisher.h"
@@ -54,6 +56,16 @@ static const kp_sku *find_sku(const kp_session *session)
     return NULL;
 }
 
+/* Its folder is made now, so that it can be listened to. The publisher reports a failure. */
+static const char *prepare_lock(const kp_session *session, const kp_sku *sku, kp_arena *arena)
+{
+    const char *pack = kp_pack_path(session->workspace->project, sku, &session->request, arena);
+    kp_diag ignored = {0};
+    kp_make_folders(kp_path_folder(arena, pack), &ignored);
+    kp_diag_free(&ignored);
+    return kp_arena_format(arena, "%s" KP_PACK_LOCK_SUFFIX, pack);
+}
+
 static bool follow(kp_session *session, kp_diag *diag)
 {
     kp_other_files others = {.code = session->program.code,
@@ -63,6 +75,7 @@ static bool follow(kp_session *session, kp_diag *diag)
     add_all(&others.link, &session->request.link.maps);
     add_all(&others.bases, &session->request.bases);
     const kp_sku *sku = find_sku(session);
+    others.lock = sku ? prepare_lock(session, sku, &arena) : NULL;
     for (size_t i = 0; sku && i < sku->base.count; i++) {
         const kp_base *base = &sku->base.items[i];
         KP_PUSH(&others.bases,
@@ -177,7 +190,7 @@ json_t *kp_update_session(kp_session *session, unsigned changes, kp_diag *diag)
     kp_diag said = {0};
     bool is_new = !find_sku(session);
     bool ok = follow(session, &said);
-    if (ok && is_new) /* Only now are its bases known. */
+    if (ok && is_new) /* Only now are its bases and its pack known. */
         ok = follow(session, &said);
     if (!ok || !compiles(session, find_sku(session))) {
         json_t *result = ok ? publish(session, &said) : NULL;

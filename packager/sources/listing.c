@@ -26,8 +26,9 @@ typedef struct listing {
 
 static bool is_litter(const char *leaf)
 {
-    static const char *const endings[] = {"~",    ".bak",      ".swp",         ".blend1",
-                                          ".kea", ".keacache", "keacache.lock"};
+    static const char *const endings[] = {"~",          ".bak",      ".swp",
+                                          ".blend1",    ".kea",      ".kea.live",
+                                          ".live.lock", ".keacache", "keacache.lock"};
     for (size_t i = 0; i < KP_COUNT(endings); i++)
         if (kp_ends_with_folded(leaf, endings[i]))
             return true;

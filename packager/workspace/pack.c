@@ -1,5 +1,6 @@
 #include "packager/workspace/pack.h"
 
+#include "base/clock.h"
 #include "base/output.h"
 #include "packager/explain/check.h"
 #include "packager/plan/record.h"
@@ -40,6 +41,15 @@ static bool remove_updates(packing *p, kp_diag *diag)
 {
     const char *path = kp_arena_format(&p->arena, "%s" KEA_LOG_SUFFIX, output_path(p));
     return p->request->is_published || kp_look(path, NULL) != KP_FILE || kp_remove_file(path, diag);
+}
+
+/* A publisher may have sent an edit that came too late for this run, which has now undone it. */
+static bool wake_publisher(packing *p, int64_t start, kp_diag *diag)
+{
+    const char *path = kp_arena_format(&p->arena, "%s" KP_PACK_LOCK_SUFFIX, output_path(p));
+    kp_stamp stamp;
+    return p->request->is_published || kp_look(path, &stamp) != KP_FILE || stamp.changed < start ||
+           kp_remove_file(path, diag);
 }
 
 /* A plan that fails on its gaps is recorded too, so that `audit` can list them. */
@@ -110,6 +120,7 @@ static json_t *pack(packing *p, const kp_memo *memo, kp_diag *diag)
 json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_diag *diag)
 {
     packing p = {workspace, request};
+    int64_t start = kp_file_clock();
     if (kp_refresh(workspace, KP_STAGE_SOURCES, diag))
         p.sku = kp_find_sku(workspace->project, request->sku, diag);
     if (!p.sku)
@@ -120,7 +131,7 @@ json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_
     json_t *result = kp_recall_memo(&memo, diag);
     if (!result)
         result = pack(&p, &memo, diag);
-    if (result && !remove_updates(&p, diag)) {
+    if (result && !(remove_updates(&p, diag) && wake_publisher(&p, start, diag))) {
         json_decref(result);
         result = NULL;
     }

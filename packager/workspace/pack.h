@@ -5,6 +5,10 @@
 
 #include <jansson.h>
 
+/* After a pack's path, names its publisher's lock. The publisher touches that before each update,
+ * and publishes again when it is removed. */
+#define KP_PACK_LOCK_SUFFIX ".live.lock"
+
 /* All of it is borrowed. */
 typedef struct kp_pack_request {
     const char *sku;

@@ -85,6 +85,23 @@ check.test("a link's target is followed, wherever it lies and whenever it comes"
   end
 end)
 
+check.test("the links and folders on the way to a link's target are followed too", function()
+  local folder = project():write { ["one/x/y/f"] = "1", ["two/x/y/f"] = "2", ["new/y/f"] = "3" }
+  folder:sh "ln -s one current && ln -s ../../current/x/y/f assets/in/link"
+  local w <close> = start(folder)
+  folder:sh "ln -sfn two current"
+  w:await("in/link", "2")
+  folder:sh "mv two/x old && mv new two/x"
+  w:await("in/link", "3")
+end)
+
+check.test("a new file is not sent before its first bytes come", function()
+  local w <close> = start(project())
+  w:after "{ sleep 0.2; printf late; } > assets/in/new"
+  check.equal(w:seen()["in/new"], "late")
+  check.equal(w:after "printf 1 > assets/in/a".changed, { "in/a" })
+end)
+
 check.test("a checkout of thousands of files, and more events than the system can queue", function()
   local folder = project()
   folder:sh [[git init -q -b one && git add assets &&

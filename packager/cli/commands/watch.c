@@ -116,6 +116,7 @@ static void follow(watch *w, kp_monitor *monitor, kp_session *session)
 {
     for (unsigned changes = 0; fflush(stdout) == 0;) {
         kp_diag diag = {0};
+        kp_console_progress(); /* Starts its clock again, since waiting is not slow work. */
         json_t *event = kp_update_session(session, changes, &diag);
         /* An error may be that of a save which is still going on, and is then not worth saying. */
         if (!event)
