@@ -125,12 +125,22 @@ static unsigned kinds_of(const kp_interests *interests, const char *path, size_t
     return number == KP_NONE ? 0 : interests->kinds.items[number];
 }
 
+bool kp_is_header(const char *path)
+{
+    static const char *const endings[] = {".h",   ".hh",  ".hpp", ".hxx", ".h++",
+                                          ".inc", ".inl", ".ipp", ".tpp", ".def"};
+    for (size_t i = 0; i < KP_COUNT(endings); i++)
+        if (kp_ends_with_folded(path, endings[i]))
+            return true;
+    return false;
+}
+
 unsigned kp_interest_in(const kp_interests *interests, const char *path, bool is_folder,
                         bool *is_inside)
 {
     const char *leaf = kp_path_leaf(path);
     unsigned around = leaf[0] == '.' ? 0 : kinds_of(interests, path, (size_t)(leaf - path));
-    if (!is_folder && kp_source_kind_of(path) == KP_NOT_CODE)
+    if (!is_folder && kp_source_kind_of(path) == KP_NOT_CODE && !kp_is_header(path))
         around &= ~(unsigned)KP_OF_CODE;
     unsigned own = kinds_of(interests, path, strlen(path));
     *is_inside = around & ~own & KP_OF_ASSETS;

@@ -36,6 +36,9 @@ void kp_free_interests(kp_interests *interests);
 /* Changes with the files of that, other than those in the asset folders. */
 kp_digest kp_digest_interests(const kp_workspace *workspace, const kp_other_files *others);
 
+/* Judges by the extension. */
+bool kp_is_header(const char *path);
+
 /* The kinds that a change at that path is of. Sets `*is_inside` if it is in an asset folder, and
  * no link leads to it. */
 unsigned kp_interest_in(const kp_interests *interests, const char *path, bool is_folder,

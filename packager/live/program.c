@@ -14,11 +14,14 @@ enum { MOST_PRINTED = 64000000, MOST_LINES = 200, LONGEST_BUILD = 24 * 3600 };
 typedef struct search {
     kp_program *program;
     const char *top, *state;
+    bool takes_headers;
 } search;
 
 static bool note_folder(void *context, const kp_tree_entry *entry)
 {
     search *s = context;
+    if (s->takes_headers && entry->kind == KP_FILE && kp_is_header(entry->leaf))
+        KP_PUSH(&s->program->code, kp_path_join(&s->program->arena, s->top, entry->path));
     if (entry->kind != KP_FOLDER)
         return false;
     const char *path = kp_path_join(&s->program->arena, s->top, entry->path);
@@ -73,6 +76,46 @@ bool kp_find_program_files(kp_program *program, const kp_workspace *workspace, c
     KP_PUSH(&program->link.executables, plan.executable);
     KP_PUSH(&program->link.maps, plan.map);
     return true;
+}
+
+static void add_header_folder(kp_program *program, const char *top, const char *state)
+{
+    if (!*top || kp_starts_with(top, "/usr/"))
+        return;
+    search s = {program, kp_arena_string(&program->arena, top), state, true};
+    kp_diag ignored = {0};
+    KP_PUSH(&program->code_folders, s.top);
+    kp_walk_tree(s.top, note_folder, &s, &ignored);
+    kp_diag_free(&ignored);
+}
+
+void kp_add_possible_headers(kp_program *program, const kp_workspace *workspace, const kp_sku *sku)
+{
+    static const char *const options[] = {"-I", "-iquote", "-isystem", "-idirafter"};
+    const kp_location *location = &workspace->options.location;
+    const kp_strings *flags = &sku->cflags;
+    for (size_t i = 0, count = program->code_folders.count; i < count; i++)
+        if (kp_starts_with(program->code_folders.items[i], ".."))
+            add_header_folder(program, program->code_folders.items[i], location->state);
+    add_header_folder(program, location->root, location->state);
+    for (size_t i = 0; i < flags->count; i++)
+        for (size_t k = 0; k < KP_COUNT(options); k++)
+            if (kp_starts_with(flags->items[i], options[k])) {
+                const char *rest = flags->items[i] + strlen(options[k]);
+                bool is_apart = !*rest && i + 1 < flags->count;
+                add_header_folder(program, is_apart ? flags->items[i + 1] : rest, location->state);
+            }
+    KP_SORT_UNIQUE(&program->code, kp_compare_strings);
+}
+
+bool kp_has_code_since(kp_program *program, const char *state, int64_t time)
+{
+    kp_stamp stamp;
+    KP_EACH (path, &program->code)
+        if (kp_look(*path, &stamp) == KP_FILE && stamp.changed > time &&
+            !kp_state_folder_of(&program->arena, state, *path))
+            return true;
+    return false;
 }
 
 /* Ninja's "[3/7] compile ..." and its copy of a failed command say nothing about the fault. */

@@ -1,5 +1,6 @@
 #include "packager/live/session.h"
 
+#include "base/clock.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -107,7 +108,7 @@ static void follow_quietly(kp_session *session)
 }
 
 /* The code is followed before it is read, and again once the compiler has named its headers. */
-static bool compile(kp_session *session, kp_diag *diag)
+static bool compile_once(kp_session *session, kp_diag *diag)
 {
     kp_workspace *workspace = session->workspace;
     kp_diag ignored = {0};
@@ -119,10 +120,27 @@ static bool compile(kp_session *session, kp_diag *diag)
         bool ok = kp_compile_program(workspace, sku, diag);
         session->is_compiled =
             kp_find_program_files(&session->program, workspace, sku, ok ? diag : &ignored) && ok;
+        if (!ok)
+            kp_add_possible_headers(&session->program, workspace, sku);
         follow_quietly(session);
     }
     kp_diag_free(&ignored);
     return session->is_compiled || !sku || !compiles(session, find_sku(session));
+}
+
+/* A header that was not followed yet may have been saved while the compiler ran. */
+static bool compile(kp_session *session, kp_diag *diag)
+{
+    int64_t start = kp_file_clock();
+    kp_diag said = {0};
+    bool ok = compile_once(session, &said);
+    if (kp_has_code_since(&session->program, session->workspace->options.location.state, start)) {
+        kp_diag_free(&said);
+        kp_end_workspace_request(session->workspace);
+        ok = compile_once(session, &said);
+    }
+    kp_diag_merge(diag, &said);
+    return ok;
 }
 
 static kp_strings copy_list(const kp_strings *list, kp_arena *arena)

@@ -18,7 +18,7 @@ check.test("updates and their lock are no assets", function()
 end)
 
 check.test("the updates of a pack of another name are refused as an asset", function()
-  local folder = project 'sku "s" { code = false, keep = { "**", "!g.pak" } }'
+  local folder = project 'sku "s" { code = false, keep = { "a", optional "*.live" } }'
   local w <close> = Watcher.start(folder, "s -o assets/g.pak")
   w:next()
   check.contains(w:next().errors[1].cause, "a file of updates")

@@ -19,6 +19,16 @@ check.test("with `build`, it compiles and links when a source or a header change
   folder:write { ["src/more/start.c"] = '#include "assets.h"\n#include "kea.h"\n\z
     __attribute__((constructor)) static void start(void) { kea_guid(&FILE_B_TXT); }' }
   w:await("b.txt", "beta")
+
+  -- No compile has succeeded with this header, so none has named it.
+  local function fails_after(line)
+    w.folder:sh(line)
+    repeat until w:next().event == "failed"
+  end
+  fails_after [[echo '#include "../late/late.h"' > include/which.h]]
+  fails_after "mkdir late && echo '#error unfinished' > late/late.h"
+  folder:write { ["late/late.h"] = "#define WHICH FILE_A_TXT\n" }
+  w:await("a.txt", "alpha")
 end)
 
 check.test("with --exe, it takes each new link", function()
