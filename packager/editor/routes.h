@@ -7,9 +7,9 @@ typedef enum kp_body_kind { KP_NO_BODY, KP_JSON_BODY, KP_FILE_BODY } kp_body_kin
 
 typedef struct kp_route {
     const char *path;
-    kp_body_kind body;      /* a request with one is a POST, and any other is a GET */
     kp_handler *with_view;  /* runs on the main thread; may be NULL */
     kp_handler *afterwards; /* runs on the connection's thread; may be NULL */
+    kp_body_kind body;      /* a request with one is a POST, and any other is a GET */
     kp_http_status failure;
 } kp_route;
 

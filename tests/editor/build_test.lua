@@ -23,9 +23,11 @@ check.test("a build makes the game, and later edits reach it", function()
   check.equal(build.messages[1].asset, "a.txt")
 end)
 
-check.test("cooking is previewed, shows its progress, holds up nothing and can be cancelled", function()
+check.test("cooking is previewed, holds up nothing, and can be followed and cancelled", function()
   local folder = project([[
-cooker "paint" { run = { "sh", "-c", 'sleep $(cat "$0") && ppmmake red 3 2 | pnmtopng > "$1"', "{in}", "{out}" } }
+cooker "paint" {
+  run = { "sh", "-c", 'sleep $(cat "$0") && ppmmake red 3 2 | pnmtopng > "$1"', "{in}", "{out}" },
+}
 import "a.txt" { cook = "paint", type = "bitmap" }]], { ["assets/a.txt"] = "0" })
   local server <close> = Server.start(folder)
   check.equal(server:about("why", "a.txt").skus[1].state, "planned")
@@ -40,5 +42,6 @@ import "a.txt" { cook = "paint", type = "bitmap" }]], { ["assets/a.txt"] = "0" }
   server:ask("edit", { action = "tag set", tags = { "k=v" }, assets = { "b.txt" } })
   check.equal(server:ask("state").build.phase, "running")
   server:ask("cancel", "{}")
-  check.equal({ server:ask("state").build.phase, folder:read "build/all/g.kea" }, { "cancelled", pack })
+  check.equal({ server:ask("state").build.phase, folder:read "build/all/g.kea" },
+    { "cancelled", pack })
 end)

@@ -130,7 +130,8 @@ check.test("a project with errors shows them, and can be mended", function()
   local folder = project("import {", { ["assets.kesa"] = "asset a.txt cut=1x1\n" })
   local server <close> = Server.start(folder)
   check.equal(server:ask("state").messages[1].file, "keapack.lua")
-  check.equal({ server:ask("catalog").count, server:ask("skus").skus, server:ask("tags").tags }, { 0, {}, {} })
+  check.equal({ server:ask("catalog").count, server:ask("skus").skus, server:ask("tags").tags },
+    { 0, {}, {} })
   server:refuses(409, "edit", { action = "rm", assets = { "a.txt" } })
   server:refuses(409, "upload?name=n", "n")
 

@@ -6,8 +6,8 @@ local Server = require "editor.server"
 
 local TAG = { action = "tag set", tags = { "k=v" }, assets = { "a.txt" } }
 
-local function files_of(folder, place)
-  return folder:sh("find " .. place .. " -type f ! -name .said ! -name .body ! -path './build/.*' | sort")
+local function files_of(folder)
+  return folder:sh "find . -type f ! -name .said ! -name .body ! -path './build/.*' | sort"
 end
 
 check.test("every request needs the token, the host and the origin of the editor", function()
@@ -16,7 +16,8 @@ check.test("every request needs the token, the host and the origin of the editor
   local origin, port, token = server.address:match "^(http://127%.0%.0%.1:(%d+))/(%x+)/$"
   check.equal(#token, 32)
   local near = token:sub(1, -2) .. (token:sub(-1) == "0" and "1" or "0")
-  for _, path in ipairs { "/", "/state", "/" .. token, "/" .. near .. "/state", "/state?" .. token } do
+  for _, path in ipairs { "/", "/state", "/" .. token, "/" .. near .. "/state",
+    "/state?" .. token } do
     local status, body = Server.curl(origin .. path)
     check.equal(status, 403, path)
     check.lacks(body, token)
@@ -56,11 +57,13 @@ end)
 
 check.test("only assets are read, and only as text or pictures", function()
   local folder = project("", {
-    ["secret.txt"] = "secret", ["assets/.hidden"] = "secret", ["assets/p.html"] = "<script>x</script>",
+    ["secret.txt"] = "secret", ["assets/.hidden"] = "secret",
+    ["assets/p.html"] = "<script>x</script>",
     ["assets/s.svg"] = "<svg><script>x</script></svg>", ['assets/<b> "é&.txt'] = "odd",
   })
   local server <close> = Server.start(folder)
-  for _, path in ipairs { "text", "picture", "thumbnail", "sound", "world", "asset", "references" } do
+  for _, path in ipairs { "text", "picture", "thumbnail", "sound", "world", "asset",
+    "references" } do
     for _, name in ipairs { "../secret.txt", folder.path .. "/secret.txt", ".hidden" } do
       server:refuses(404, path .. "?name=" .. Server.escape(name))
     end
@@ -81,8 +84,9 @@ check.test("a file is added only as a new asset", function()
     ["keapack.lua"] = 'project { name = "g", assets = ".", ignore = "*.psd" }', ["a.txt"] = "a",
   }
   local server <close> = Server.start(folder)
-  local before = files_of(folder, ".")
-  for _, name in ipairs { "../x", "d/../../x", "..\\x", ".git/hooks/x", "d/.x", "x.psd", "x.kea", "",
+  local before = files_of(folder)
+  for _, name in ipairs { "../x", "d/../../x", "..\\x", ".git/hooks/x", "d/.x", "x.psd", "x.kea",
+    "",
                           "a\nb", "build/x", "assets.kesa", "tags.ket", ("x"):rep(1025) } do
     server:refuses(400, "upload?name=" .. Server.escape(name), "new")
   end
@@ -92,31 +96,33 @@ check.test("a file is added only as a new asset", function()
   for _, to in ipairs { "../x", ".x", "keapack.lua", "build/x" } do
     server:refuses(409, "edit", { action = "mv", from = { "a.txt" }, to = to })
   end
-  check.equal(files_of(folder, "."), before)
+  check.equal(files_of(folder), before)
   check.equal(folder:read "a.txt", "a")
 end)
 
 check.test("requests that are too large or malformed change nothing", function()
   local folder = project()
   local server <close> = Server.start(folder)
-  local before, limits = files_of(folder, "."), server:ask("state").limits
+  local before, limits = files_of(folder), server:ask("state").limits
   for path, limit in pairs { edit = limits.request, ["upload?name=n"] = limits.upload } do
     local status, body = server:send(path, "x", "-H", "Content-Length: " .. limit + 1)
     check.equal(status, 413)
     check.contains(body, "past the limit")
   end
-  check.equal(server:send("edit", (" "):rep(limits.request + 1), "-H", "Transfer-Encoding: chunked"), 413)
+  check.equal(server:send("edit", (" "):rep(limits.request + 1), "-H",
+    "Transfer-Encoding: chunked"), 413)
   check.equal(server:send("state", nil, "-H", "X: " .. ("x"):rep(70000)), 431)
   for _, body in ipairs { "{", "[]", "{}", ("["):rep(9999), '{"action":"mv"}', '{"action":"x"}',
                           '{"action":"rm","assets":[1]}', '{"action":"rm","assets":["\\u0000"]}',
                           '{"action":"tag rename","tags":["a"]}' } do
     server:refuses(400, "edit", body)
   end
-  server:refuses(409, "edit", { action = "tag set", tags = { "k=a\nasset b" }, assets = { "a.txt" } })
+  server:refuses(409, "edit",
+    { action = "tag set", tags = { "k=a\nasset b" }, assets = { "a.txt" } })
   server:refuses(409, "build", { sku = "--help" })
   server:refuses(400, "thumbnail?name=a.txt&side=99999")
   -- This upload breaks off.
   server:send("upload?name=n", "x", "-H", "Content-Length: 2", "-m", "0.2")
   folder:sh "timeout 20 sh -c 'while ls -A assets | grep -q ^[.]; do sleep 0.05; done'"
-  check.equal(files_of(folder, "."), before)
+  check.equal(files_of(folder), before)
 end)

@@ -50,7 +50,8 @@ check.test("previews hold what the pack does", function()
   check.equal(server:about("asset", "sprites/cast.png").sheet.pieces[2].name, piece.name)
 
   local sound = server:about("asset", "sfx/coin.wav").sound
-  check.equal({ sound.first_frame, sound.frames, sound.loop_end, sound["end"] }, { 10, 100, 100, "loops" })
+  check.equal({ sound.first_frame, sound.frames, sound.loop_end, sound["end"] },
+    { 10, 100, 100, "loops" })
   check.equal(select(2, server:send "sound?name=sfx/coin.wav"):sub(45), packed "sfx/coin.wav")
   check.equal(#select(2, server:send "sound?name=sfx/coin.wav&whole=1"),
     44 + sound.source_frames * sound.channels * 2)
@@ -66,9 +67,12 @@ end)
 check.test("a selection gives each value's count and origins", function()
   local server <close> = Server.start(folder)
   local text = folder:lines("find", "text/de/**")[1]
-  local chosen = server:ask("selection", { assets = { "sprites/cast.png#0", "sprites/cast.png#1", text } })
+  local chosen = server:ask("selection",
+    { assets = { "sprites/cast.png#0", "sprites/cast.png#1", text } })
   local tags, fields = by("key", chosen.tags), by("value", chosen.fields)
-  local function line_of(words) return tonumber(folder:sh { "grep", "-nF", words, "keapack.lua" }:match "%d+") end
+  local function line_of(words)
+    return tonumber(folder:sh { "grep", "-nF", words, "keapack.lua" }:match "%d+")
+  end
   check.equal({ chosen.count, chosen.recorded }, { 3, 1 })
   check.equal(tags.who.origins, { { kind = "record", file = "assets.kesa", line = 2, count = 1 } })
   check.equal(tags.lang.origins[1].line, line_of "text/{lang}")
@@ -81,9 +85,12 @@ end)
 check.test("references lead both ways, and queries go by the game's rule", function()
   local server <close> = Server.start(folder)
   check.equal(by("name", server:about("references", "sprites/cast.png").needed_by)["sfx/coin.wav"],
-    { name = "sfx/coin.wav", kind = "weak", exists = true, is_record = true, file = "assets.kesa", line = 1 })
+    { name = "sfx/coin.wav", kind = "weak", exists = true, is_record = true, file = "assets.kesa",
+      line = 1 })
   local tie = server:ask("match", { tags = { "side=front", "monster=none" } })
-  check.equal({ tie.winners, tie.matched }, { folder:lines("find", "--best", "--tag", "side=front"), 1 })
-  check.equal(server:ask("match", { tags = { "side=front", "monster=bat" } }).winners, { "cards/bat_front.png" })
+  check.equal({ tie.winners, tie.matched },
+    { folder:lines("find", "--best", "--tag", "side=front"), 1 })
+  check.equal(server:ask("match", { tags = { "side=front", "monster=bat" } }).winners,
+    { "cards/bat_front.png" })
   check.equal(server:ask("match", { tags = { "lang=de" }, sku = "few" }).count, 0)
 end)

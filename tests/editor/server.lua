@@ -16,7 +16,7 @@ end
 
 -- Takes curl's arguments. Returns the status, the body and the headers.
 function Server.curl(...)
-  local out = shell.run { "curl", "-si", "--noproxy", "*", "--path-as-is", "-H", "Expect:", ... }.out
+  local out = shell.run { "curl", "-si", "--noproxy", "*", "--path-as-is", "-HExpect:", ... }.out
   local headers, body = out:match "^(.-\r\n)\r\n(.*)$"
   return tonumber(out:match "^HTTP/%S+ (%d+)"), body, headers
 end
@@ -29,7 +29,8 @@ end
 function Server:send(path, body, ...)
   if not body then return Server.curl(self.address .. path, ...) end
   self.folder:write { [".body"] = type(body) == "table" and json.encode(body) or body }
-  return Server.curl(self.address .. path, "--data-binary", "@" .. self.folder.path .. "/.body", ...)
+  return Server.curl(self.address .. path, "--data-binary", "@" .. self.folder.path .. "/.body",
+    ...)
 end
 
 -- The JSON of a request that must succeed.
