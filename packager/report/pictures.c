@@ -37,6 +37,8 @@ kp_image kp_shrink_image(const kp_image *image, uint32_t side)
     uint32_t longest = image->width > image->height ? image->width : image->height;
     if (longest < side)
         longest = side;
+    if (!longest)
+        return (kp_image){0};
     kp_image small = {(image->width * side + longest - 1) / longest,
                       (image->height * side + longest - 1) / longest};
     small.pixels = kp_alloc((size_t)small.width * small.height, KP_PIXEL_SIZE);

@@ -144,8 +144,9 @@ function Browser:right_click(selector) self:mouse(selector, "+2", "-2") end
 function Browser:drag(from, to) self:mouse(from, "+0", to, to, "-0") end
 
 function Browser:click_with(key, selector)
+  local down = { type = "keyDown", value = key }
   self:request("POST", "/actions",
-    { actions = { { type = "key", id = "keys", actions = { { type = "keyDown", value = key } } } } })
+    { actions = { { type = "key", id = "keys", actions = { down } } } })
   self:mouse(selector, "+0", "-0")
   self:request("DELETE", "/actions")
 end

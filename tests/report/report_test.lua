@@ -95,8 +95,7 @@ local function markup_stays_text(browser)
   browser:navigate "refresh"
   check.equal(browser:texts "aside h2, main .row .name", { MARKUP, MARKUP })
   check.equal(browser:texts "#assets .chip", { "note=" .. TAG })
-  check.equal(browser:evaluate "[document.querySelectorAll('img[src=x]').length, document.title]",
-    { 0, MARKUP .. " · game" })
+  check.equal(browser:texts "img[src=x], title", { MARKUP .. " · game" })
   browser:press(keys.escape)
 end
 
@@ -114,11 +113,12 @@ local function long_lists_are_virtual(browser)
   browser:press(keys.down .. keys.last)
   check.equal(browser:texts "aside h2", { "many/150.txt" })
   browser:click "aside .chip.out"
-  check.contains(browser:texts("[data-title=Shipping]")[1], "demo leaves it out", "exclude 'many/**'")
+  check.contains(browser:texts("[data-title=Shipping]")[1], "demo leaves it out",
+    "exclude 'many/**'")
 end
 
 local function ingredients_are_shown(browser)
-  browser:evaluate "location.hash = '#sku=full&view=assets&layout=list&q=.dish&asset=many/077.dish'"
+  browser:go "#sku=full&view=assets&layout=list&q=.dish&asset=many/077.dish"
   check.equal(browser:texts "#assets .row .name", { "many/077.txt" })
   check.equal(browser:texts "aside [aria-label='Cooked from'] .name", { "spice.txt" })
   browser:click "aside [aria-label='Cooked from'] .row"
@@ -188,8 +188,8 @@ end
 local function pictures_can_be_made_out(browser)
   browser:go "#view=assets&theme=dark&asset=night.tga"
   check.equal(#browser:texts "[data-name='night.tga'] .sample img", 4)
-  check.equal(browser:evaluate [[document.querySelector("[data-name='crowd.tga'] img").naturalWidth]],
-    64, "a part of it, with two bars")
+  local crowd = [[document.querySelector("[data-name='crowd.tga'] img")]]
+  check.equal(browser:evaluate(crowd .. ".naturalWidth"), 64, "a part of it, with two bars")
   local ground = browser:evaluate [[getComputedStyle(
     document.querySelector("[data-name='night.tga'] .thumbnail")).backgroundImage]]
   assert(tonumber(ground:match "rgb%((%d+)") > 90, "black does not show on " .. ground)
