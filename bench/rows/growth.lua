@@ -1,5 +1,4 @@
--- Files that many scans share. Ten times the readers and ten times the shared files, against the
--- smaller project.
+-- Ten times the input, against the smaller project: files that many scans share, and records.
 local data = require "data"
 local measure = require "measure"
 local shell = require "support.shell"
@@ -70,4 +69,25 @@ for _, case in ipairs {
   end
   compare(case[3] .. ": a tenth", "rm -rf build")
   compare("  with the cache", "rm -rf build/all")
+end
+
+local function records(scale, write)
+  local lines = {}
+  for n = 1, 10000 * scale do
+    write(("old/%d/%d.txt"):format(n // 1000, n), "")
+    lines[n] = ("asset old/%d/%d.txt tag:code=%d tag:group=%d\n"):format(n // 1000, n, n, n % 100)
+  end
+  write("../assets.kesa", table.concat(lines))
+end
+
+local many, few = project("records", records, 10), project("records", records, 1)
+for _, case in ipairs {
+  { "mv among 100,000 records: a tenth", "old/0/1.txt", "1.txt" },
+  { "  of all of them", "old", "new" },
+} do
+  local work, from, to = table.unpack(case)
+  local run = ("%s mv %s %s > /dev/null && %s mv %s %s > /dev/null")
+    :format(data.keapack, from, to, data.keapack, to, from)
+  local large, small = measure.sides(3, { dir = many, run = run }, { dir = few, run = run })
+  measure.ratio(work, "s", large.seconds, small.seconds, 15)
 end

@@ -69,7 +69,7 @@ static const char *next_operand(typed *line)
     const char *at = line->command->operands;
     for (size_t passed = 0; passed < line->operands; passed++) {
         const char *space = strchr(at, ' ');
-        if (!space || space[1] == '-')
+        if (!space || space[1] == '-' || (space[-1] == '.' && space[1] != '['))
             break;
         at = space + 1;
     }

@@ -1,6 +1,7 @@
 #include "packager/project/glob.h"
 
 #include "base/text.h"
+#include "packager/project/ranges.h"
 
 enum { MOST_WILDCARDS = 64 };
 
@@ -9,6 +10,7 @@ typedef enum wildcard {
     CAPTURE,       /* {name} */
     ACROSS,        /* two stars */
     WHOLE_FOLDERS, /* two stars and a slash, at the start of a name's part */
+    NUMBER,        /* {1,10..40} */
 } wildcard;
 
 /* A wildcard, and the plain text between it and the next. */
@@ -16,6 +18,7 @@ typedef struct kp_glob_step {
     wildcard kind;
     const char *text;
     size_t length;
+    kp_number_ranges numbers;
 } glob_step;
 
 typedef struct compiler {
@@ -60,13 +63,18 @@ static bool refuse(const compiler *c, const char *cause, const char *cure)
     return kp_cure(c->diag, "%s", cure);
 }
 
-static bool read_capture(compiler *c)
+static bool read_braces(compiler *c, glob_step *step)
 {
     const char *close = strchr(c->at, '}');
     if (!close)
         return refuse(c, "has a '{' that is never closed", "write {{} for the character itself");
     const char *name = kp_arena_slice(c->arena, c->at + 1, (size_t)(close - c->at) - 1);
     c->at = close + 1;
+    step->kind = kp_looks_like_ranges(name) ? NUMBER : CAPTURE;
+    if (step->kind == NUMBER)
+        return kp_read_ranges(name, &step->numbers, c->arena) ||
+               refuse(c, "has braces that hold no range of numbers",
+                      "a range looks like {10..40}, with the lower number first, or {1,5,10..}");
     if (strchr(name, ','))
         return refuse(c, "lists alternatives in braces, which mark a capture",
                       "write a list with one glob for each alternative");
@@ -84,21 +92,19 @@ static bool read_capture(compiler *c)
     return true;
 }
 
-static bool read_wildcard(compiler *c, wildcard *kind)
+static bool read_wildcard(compiler *c, glob_step *step)
 {
     size_t stars = strspn(c->at, "*");
-    if (stars == 0) {
-        *kind = CAPTURE;
-        return read_capture(c);
-    }
+    if (stars == 0)
+        return read_braces(c, step);
     if (stars > 2)
         return refuse(c, "has three stars in a row",
                       "* stays inside a folder, ** crosses folders and {*} is a star itself");
     bool starts_part = c->at == c->pattern || is_slash(c->at[-1]);
     c->at += stars;
-    *kind = stars == 1 ? IN_FOLDER : ACROSS;
+    step->kind = stars == 1 ? IN_FOLDER : ACROSS;
     if (stars == 2 && starts_part && is_slash(*c->at)) {
-        *kind = WHOLE_FOLDERS;
+        step->kind = WHOLE_FOLDERS;
         c->at++;
     }
     return true;
@@ -121,7 +127,8 @@ const kp_glob *kp_compile_glob(kp_arena *arena, const char *pattern, kp_place pl
             return NULL;
         }
         glob_step *step = &steps[glob->step_count++];
-        if (!read_wildcard(&c, &step->kind))
+        *step = (glob_step){0};
+        if (!read_wildcard(&c, step))
             return NULL;
         step->text = text;
         step->length = read_text(&c, text);
@@ -150,6 +157,8 @@ typedef struct glob_attempt {
 static bool grow(const glob_step *step, const char *name, glob_attempt *attempt)
 {
     char next = name[attempt->end];
+    if (step->kind == NUMBER && !kp_is_digit(next))
+        return false;
     if (!next || (is_slash(next) && (step->kind == IN_FOLDER || step->kind == CAPTURE)))
         return false;
     attempt->end++;
@@ -161,6 +170,11 @@ static bool may_end(const glob_step *step, const char *name, const glob_attempt 
     bool is_empty = attempt->end == attempt->start;
     if (step->kind == WHOLE_FOLDERS)
         return is_empty || is_slash(name[attempt->end - 1]);
+    /* A number takes all of its digits, so its end decides its start. */
+    if (step->kind == NUMBER)
+        return !is_empty && !kp_is_digit(name[attempt->end]) &&
+               !(attempt->start && kp_is_digit(name[attempt->start - 1])) &&
+               kp_ranges_hold(step->numbers, name + attempt->start);
     bool splits_character = ((unsigned char)name[attempt->end] & 0xc0) == 0x80;
     return !splits_character && !(is_empty && step->kind == CAPTURE);
 }

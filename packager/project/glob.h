@@ -2,7 +2,7 @@
  *
  * One star and {capture} (not empty, shortest first) stay inside a folder. Two stars cross
  * folders; followed by a slash they also match no folder at all. {*}, {{} and {!} stand for the
- * character between the braces. */
+ * character between the braces. {10..40} is a whole number in that range. */
 #pragma once
 
 #include "base/diag.h"

@@ -4,6 +4,8 @@
 #include "packager/catalog/build_input.h"
 #include "packager/catalog/select.h"
 #include "packager/scan/built.h"
+#include "packager/store/captures.h"
+#include "packager/store/pixels.h"
 
 static void drop_replaced_fields(kp_fields *fields, const kp_field *field)
 {
@@ -69,22 +71,90 @@ static bool check_sources(kp_edit *edit, const kp_indices *picked, kp_diag *diag
     return ok;
 }
 
+/* An asset to amend, and the glob that picked it, if one did. */
+typedef struct pick {
+    uint32_t asset;
+    const kp_glob *glob;
+} pick;
+typedef KP_ARRAY(pick) picks;
+
+static bool pick_all(kp_edit *edit, const kp_strings *typed, picks *all, kp_indices *picked,
+                     kp_diag *diag)
+{
+    KP_EACH (word, typed) {
+        const kp_glob *glob;
+        if (!kp_pick_typed(edit, *word, picked, &glob, diag))
+            return false;
+        while (all->count < picked->count) {
+            uint32_t asset = picked->items[all->count];
+            KP_PUSH(all, (pick){asset, glob});
+        }
+    }
+    KP_SORT_UNIQUE(picked, kp_compare_indices);
+    return true;
+}
+
+/* Braces in a value are plain text if no glob has a capture. */
+static bool check_captures(const kp_edit *edit, const picks *all, const kp_field *tag,
+                           kp_diag *diag)
+{
+    const pick *without = NULL;
+    bool has_glob = false, has_captures = false;
+    KP_EACH (each, all) {
+        has_glob |= each->glob != NULL;
+        if (each->glob && each->glob->capture_count)
+            has_captures = true;
+        else
+            without = each;
+    }
+    if (!has_glob || !without)
+        return true;
+    kp_add_message(diag, has_captures, KP_NOWHERE, "nothing is captured from '%s' for %s=%s%s",
+                   edit->before.assets.items[without->asset].name, tag->key, tag->value,
+                   has_captures ? "" : ", so the braces stay");
+    kp_set_cure(diag, "name the assets by a glob with that capture, such as 'cards/{side}_*.png'");
+    return !has_captures;
+}
+
+static bool amend(kp_edit *edit, pick picked, const kp_fields *set, const kp_fields *unset,
+                  kp_diag *diag)
+{
+    const kp_asset *asset = &edit->before.assets.items[picked.asset];
+    kp_fields *fields =
+        &kp_ensure_record(&edit->store.assets, kp_asset_record(asset->name))->fields;
+    KP_EACH (field, unset)
+        kp_drop_fields(fields, *field);
+    KP_EACH (field, set)
+        drop_replaced_fields(fields, field);
+    KP_EACH (field, set) {
+        kp_field given = *field;
+        if (kp_is_in_pixels(field))
+            given.value = "0,0"; /* until the asset's size is known */
+        if (field->kind == KP_FIELD_TAG && picked.glob)
+            given.value = kp_fill_captures(field->value, picked.glob,
+                                           kp_matched_name(picked.glob, asset), &edit->arena, diag);
+        if (!given.value)
+            return false;
+        KP_PUSH(fields, given);
+    }
+    return kp_settle_fields(fields, KP_NOWHERE, diag);
+}
+
 bool kp_amend_assets(kp_edit *edit, const kp_strings *typed, kp_fields *set, const kp_fields *unset,
                      kp_diag *diag)
 {
+    picks all = {0};
     kp_indices picked = {0};
-    bool ok = kp_settle_fields(set, KP_NOWHERE, diag) && kp_pick_assets(edit, typed, &picked, diag);
-    for (size_t i = 0; ok && i < picked.count; i++) {
-        const char *name = edit->before.assets.items[picked.items[i]].name;
-        kp_fields *fields = &kp_ensure_record(&edit->store.assets, kp_asset_record(name))->fields;
-        KP_EACH (field, unset)
-            kp_drop_fields(fields, *field);
-        KP_EACH (field, set)
-            drop_replaced_fields(fields, field);
-        KP_EACH (field, set)
-            KP_PUSH(fields, *field);
-        ok = kp_settle_fields(fields, KP_NOWHERE, diag);
-    }
+    bool ok = kp_settle_fields(set, KP_NOWHERE, diag) && pick_all(edit, typed, &all, &picked, diag);
+    KP_EACH (field, set)
+        if (field->kind == KP_FIELD_TAG && kp_find_capture(field->value))
+            ok = ok && check_captures(edit, &all, field, diag);
+    KP_EACH (each, &all)
+        ok = ok && amend(edit, *each, set, unset, diag);
+    free(all.items);
+    KP_EACH (field, set)
+        if (kp_is_in_pixels(field))
+            ok = ok && kp_align_by_pixels(edit, &picked, field->value, diag);
     ok = ok && kp_check_edit(edit, diag) && check_targets(edit, set, diag);
     if (ok && edit->after_is_valid && (affects_cooking(set) || affects_cooking(unset)))
         ok = check_sources(edit, &picked, diag);
@@ -106,7 +176,7 @@ static bool find_records(kp_edit *edit, const char *typed, kp_indices *found, kp
         KP_PUSH(found, (uint32_t)(exact - records->all.items));
         return true;
     }
-    const kp_glob *glob = kp_compile_glob(&edit->arena, name, KP_NOWHERE, diag);
+    const kp_glob *glob = kp_compile_typed(edit, name, diag);
     if (!glob)
         return false;
     size_t before = found->count;

@@ -94,6 +94,10 @@ static void check_selections(search *s)
         check_selection(s, &scanner->selection, "scanner", scanner->place);
     KP_EACH (cooker, &s->edit->loaded->cookers)
         check_selection(s, &cooker->reads, "reads", cooker->place);
+    KP_EACH (set, &s->edit->loaded->sets)
+        check_selection(s, &set->selection, "set", set->place);
+    KP_EACH (atlas, &s->edit->loaded->atlases)
+        check_selection(s, &atlas->from, "atlas", atlas->place);
     KP_EACH (sku, &s->edit->loaded->skus) {
         check_selection(s, &sku->keep, "keep", sku->place);
         check_selection(s, &sku->exclude, "exclude", sku->place);

@@ -46,3 +46,9 @@ const char *kp_fill_captures(const char *text, const kp_glob *glob, const char *
     kp_buffer_free(&filled);
     return text;
 }
+
+const char *kp_matched_name(const kp_glob *glob, const kp_asset *asset)
+{
+    return !asset->new_name || kp_glob_matches(glob, asset->name, NULL) ? asset->name
+                                                                        : asset->new_name;
+}

@@ -275,8 +275,22 @@ bool kp_refuse_unknown_asset(const kp_edit *edit, const char *name, kp_diag *dia
     return kp_cure(diag, "'keapack find' lists the assets; a folder's files are 'FOLDER/**'");
 }
 
-static bool pick(kp_edit *edit, const char *typed, kp_indices *picked, kp_diag *diag)
+const kp_glob *kp_compile_typed(kp_edit *edit, const char *pattern, kp_diag *diag)
 {
+    /* As a capture, "#{5}" would take every piece. */
+    const char *piece = strstr(pattern, "#{");
+    int digits = piece ? (int)strspn(piece + 2, "0123456789") : 0;
+    if (!digits || piece[2 + digits] != '}')
+        return kp_compile_glob(&edit->arena, pattern, KP_NOWHERE, diag);
+    kp_fail(diag, KP_NOWHERE, "the glob '%s' has one number in braces, which is no range", pattern);
+    kp_cure(diag, "for that piece alone, write #%.*s", digits, piece + 2);
+    return NULL;
+}
+
+bool kp_pick_typed(kp_edit *edit, const char *typed, kp_indices *picked, const kp_glob **glob,
+                   kp_diag *diag)
+{
+    *glob = NULL;
     const char *name = kp_name_typed(edit, typed, diag);
     if (!name)
         return false;
@@ -285,8 +299,8 @@ static bool pick(kp_edit *edit, const char *typed, kp_indices *picked, kp_diag *
         KP_PUSH(picked, exact);
         return true;
     }
-    kp_selector selector = {.text = name,
-                            .glob = kp_compile_glob(&edit->arena, name, KP_NOWHERE, diag)};
+    *glob = kp_compile_typed(edit, name, diag);
+    kp_selector selector = {.text = name, .glob = *glob};
     if (!selector.glob)
         return false;
     kp_indices found = {0};
@@ -299,8 +313,9 @@ static bool pick(kp_edit *edit, const char *typed, kp_indices *picked, kp_diag *
 
 bool kp_pick_assets(kp_edit *edit, const kp_strings *typed, kp_indices *picked, kp_diag *diag)
 {
+    const kp_glob *glob;
     KP_EACH (word, typed)
-        if (!pick(edit, *word, picked, diag))
+        if (!kp_pick_typed(edit, *word, picked, &glob, diag))
             return false;
     KP_SORT_UNIQUE(picked, kp_compare_indices);
     return true;

@@ -53,6 +53,14 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag);
  * through an asset folder. Returns NULL, with an error, if it can be neither. */
 const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag);
 
+/* Compiles a glob from kp_name_typed. NULL, with an error, if it is malformed. */
+const kp_glob *kp_compile_typed(kp_edit *edit, const char *pattern, kp_diag *diag);
+
+/* Appends the indices in `before` of the assets that one name, path or glob means. `*glob` is NULL
+ * unless it is a glob. */
+bool kp_pick_typed(kp_edit *edit, const char *typed, kp_indices *picked, const kp_glob **glob,
+                   kp_diag *diag);
+
 /* The indices in `before` of the assets that names, paths or globs mean. Free them either way. */
 bool kp_pick_assets(kp_edit *edit, const kp_strings *typed, kp_indices *picked, kp_diag *diag);
 

@@ -21,7 +21,9 @@ static const struct {
     [KP_FIELD_FRAMES] = {"frames", "true or " NAME, KP_GIVES_FRAMES},
     [KP_FIELD_ANIMATIONS] = {"animations", FLAG, KP_GIVES_ANIMATIONS},
     [KP_FIELD_PIVOT] = {"pivot", "true, false or a slice's name", KP_GIVES_PIVOT},
-    [KP_FIELD_ALIGN] = {"align", "two fractions of the size, such as 0.5,1", KP_GIVES_ALIGN},
+    [KP_FIELD_ALIGN] = {"align",
+                        "two fractions of the size, such as 0.5,1, or pixels, such as 8px,16px",
+                        KP_GIVES_ALIGN},
     [KP_FIELD_PREMULTIPLY] = {"premultiply", FLAG, KP_GIVES_PREMULTIPLY},
     [KP_FIELD_COLOR_KEY] = {"color_key", "a colour such as ff00ff, or false", KP_GIVES_COLOR_KEY},
     [KP_FIELD_RANGE] = {"range", "FROM or FROM,TO, ending after it starts", KP_GIVES_RANGE},
@@ -107,6 +109,9 @@ bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_pla
     kp_rule unused = {0};
     field->value = kind < KP_FIELD_TAG ? kp_read_value(kind, value, &unused, arena)
                                        : kp_clean_name(value, arena);
+    float point[2];
+    if (kind == KP_FIELD_ALIGN && kp_read_pixels(value, point, arena))
+        field->value = kp_arena_string(arena, value);
     if (!field->value)
         return kp_fail(diag, place, "`%s` must be %s, not '%s'", name,
                        kind == KP_FIELD_TYPE ? importable_types(arena) : kinds[kind].expected,
@@ -118,6 +123,11 @@ bool kp_field_names_asset(const kp_field *field)
 {
     return field->kind == KP_FIELD_NEEDS || field->kind == KP_FIELD_WEAK ||
            field->kind == KP_FIELD_NEXT || field->kind == KP_FIELD_FRAMES;
+}
+
+bool kp_is_in_pixels(const kp_field *field)
+{
+    return field->kind == KP_FIELD_ALIGN && kp_ends_with_folded(field->value, "px");
 }
 
 static int compare_fields(const void *left, const void *right)

@@ -51,6 +51,9 @@ bool kp_parse_field(kp_field *field, const char *name, const char *value, kp_pla
 
 bool kp_field_names_asset(const kp_field *field);
 
+/* Whether it is an `align` in pixels, which an edit takes but a record cannot hold. */
+bool kp_is_in_pixels(const kp_field *field);
+
 /* Sorts them and drops repeats. Fails if two contradict each other. */
 bool kp_settle_fields(kp_fields *fields, kp_place place, kp_diag *diag);
 

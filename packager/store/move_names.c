@@ -202,7 +202,8 @@ static bool add_group(naming *n, const group *g)
     bool ok = true;
     for (size_t i = 0; ok && i < found.count; i++) {
         const kp_asset *asset = &n->edit->before.assets.items[found.items[i]];
-        kp_moved_file file = member_of(n, g, holds(g, asset->name) ? asset->name : asset->new_name);
+        kp_moved_file file =
+            member_of(n, g, g->glob ? kp_matched_name(g->glob, asset) : asset->name);
         ok = file.to && add_asset(n, asset, file);
     }
     free(found.items);

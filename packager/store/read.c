@@ -73,6 +73,10 @@ static bool take_field(reader *r, kp_fields *fields)
     kp_field field;
     if (!value || !kp_parse_field(&field, name, value, r->place, &r->records->arena, r->diag))
         return false;
+    if (kp_is_in_pixels(&field)) {
+        kp_fail(r->diag, r->place, "in this file, `align` must be fractions, not '%s'", value);
+        return kp_cure(r->diag, "drop it here, and give it to 'keapack add --align'");
+    }
     KP_PUSH(fields, field);
     return true;
 }

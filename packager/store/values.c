@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { FARTHEST_ALIGNMENT = 1000, MOST_DECIMALS = 18 };
+enum { FARTHEST_ALIGNMENT = 1000, FARTHEST_PIXEL = 1000000, MOST_DECIMALS = 18 };
 #define MOST_SAMPLES (UINT64_C(1) << 40)
 
 bool kp_is_storable(const char *text)
@@ -52,18 +52,18 @@ static bool take_whole(const char **at, uint64_t most, uint64_t *number)
     return *at > start && *number <= most;
 }
 
-static const char *take_fraction(const char **at, float *number, kp_arena *arena)
+static const char *take_fraction(const char **at, uint64_t most, float *number, kp_arena *arena)
 {
     bool is_negative = take_char(at, '-');
     uint64_t whole = 0;
-    if (!(**at == '.' && kp_is_digit((*at)[1])) && !take_whole(at, FARTHEST_ALIGNMENT, &whole))
+    if (!(**at == '.' && kp_is_digit((*at)[1])) && !take_whole(at, most, &whole))
         return NULL;
     size_t count = take_char(at, '.') ? strspn(*at, "0123456789") : 0;
     const char *decimals = *at;
     *at += count;
     while (count && decimals[count - 1] == '0')
         count--;
-    if (count > MOST_DECIMALS || (count && whole == FARTHEST_ALIGNMENT))
+    if (count > MOST_DECIMALS || (count && whole == most))
         return NULL;
     double part = 0, scale = 1;
     for (size_t i = 0; i < count; i++) {
@@ -78,9 +78,55 @@ static const char *take_fraction(const char **at, float *number, kp_arena *arena
 
 static const char *read_align(const char *text, float align[2], kp_arena *arena)
 {
-    const char *x = take_fraction(&text, &align[0], arena);
-    const char *y = x && take_char(&text, ',') ? take_fraction(&text, &align[1], arena) : NULL;
+    const char *x = take_fraction(&text, FARTHEST_ALIGNMENT, &align[0], arena);
+    const char *y = x && take_char(&text, ',')
+                        ? take_fraction(&text, FARTHEST_ALIGNMENT, &align[1], arena)
+                        : NULL;
     return y && !*text ? kp_arena_format(arena, "%s,%s", x, y) : NULL;
+}
+
+static bool take_pixels(const char **at, float *pixels, kp_arena *arena)
+{
+    return take_fraction(at, FARTHEST_PIXEL, pixels, arena) && take_char(at, 'p') &&
+           take_char(at, 'x');
+}
+
+bool kp_read_pixels(const char *text, float point[2], kp_arena *arena)
+{
+    return take_pixels(&text, &point[0], arena) && take_char(&text, ',') &&
+           take_pixels(&text, &point[1], arena) && !*text;
+}
+
+/* The fewest decimals that read back as the nearest float. NULL if it is too far. */
+static const char *spell_fraction(float pixels, uint32_t side, kp_arena *arena)
+{
+    double wanted = (double)pixels / side, magnitude = wanted < 0 ? -wanted : wanted;
+    const char *spelt = NULL;
+    uint64_t scale = 1;
+    for (int decimals = 1; magnitude <= FARTHEST_ALIGNMENT && decimals <= 15; decimals++) {
+        scale *= 10;
+        uint64_t rounded = (uint64_t)(magnitude * (double)scale * 2 + 1) / 2;
+        const char *text = kp_arena_format(arena, "%s%" PRIu64 ".%0*" PRIu64, wanted < 0 ? "-" : "",
+                                           rounded / scale, decimals, rounded % scale);
+        float read = 0;
+        spelt = take_fraction(&text, FARTHEST_ALIGNMENT, &read, arena);
+        if (read == (float)wanted)
+            break;
+    }
+    return spelt;
+}
+
+const char *kp_pixels_as_fractions(const char *text, uint32_t width, uint32_t height,
+                                   kp_arena *arena)
+{
+    float point[2];
+    kp_arena scratch = {0};
+    const char *x =
+        kp_read_pixels(text, point, &scratch) ? spell_fraction(point[0], width, &scratch) : NULL;
+    const char *y = x ? spell_fraction(point[1], height, &scratch) : NULL;
+    text = y ? kp_arena_format(arena, "%s,%s", x, y) : NULL;
+    kp_arena_free(&scratch);
+    return text;
 }
 
 static const char *read_cut(const char *text, kp_grid *grid, kp_arena *arena)

@@ -38,6 +38,20 @@ static void matches_the_documented_forms(void **unused)
     expect("a{*}", "ab", "no");
 }
 
+static void matches_whole_numbers_in_ranges(void **unused)
+{
+    expect("t#{2..10}", "t#2", "");
+    expect("t#{2..10}", "t#10", "");
+    expect("t#{2..10}", "t#1", "no");
+    expect("t#{2..10}", "t#100", "no");
+    expect("t#{2..10}", "t#", "no");
+    expect("{a}{2..10}*", "x12_007.png", "x12_|");
+    expect("*{1,5,9..}", "a4", "no");
+    expect("*{1,5,9..}", "a5", "");
+    expect("*{1,5,9..}", "a99999999999999999999999", "");
+    expect("{1}", "a", "a|");
+}
+
 static void refuses_malformed_patterns(void **unused)
 {
     static const char *const cases[][2] = {
@@ -47,6 +61,10 @@ static void refuses_malformed_patterns(void **unused)
         {"{a/b}", "no tag key"},
         {"{type}", "'type'"},
         {"{a}/{a}", "twice"},
+        {"{9..1}", "no range"},
+        {"{1-9}", "no range"},
+        {"{1...9}", "no range"},
+        {"{1,}", "no range"},
         {"***", "three stars"},
         {"{a}{b}{c}{d}{e}{f}{g}{h}{i}{j}{k}{l}{m}{n}{o}{p}{q}", "16 captures"},
     };
@@ -132,5 +150,6 @@ static void agrees_with_a_naive_matcher(void **unused)
     assert_in_range(matched, ROUNDS / 20, ROUNDS / 2);
 }
 
-RUN_TESTS(TEST(matches_the_documented_forms), TEST(refuses_malformed_patterns),
-          TEST(survives_many_wildcards), TEST(agrees_with_a_naive_matcher))
+RUN_TESTS(TEST(matches_the_documented_forms), TEST(matches_whole_numbers_in_ranges),
+          TEST(refuses_malformed_patterns), TEST(survives_many_wildcards),
+          TEST(agrees_with_a_naive_matcher))

@@ -37,7 +37,7 @@ static int run(kp_cli *cli)
 static const kp_option options[] = {
     {"--type", "TYPE", "bitmap, spritesheet, tileset, sound, sswm, text or binary", false},
     {"--cut", "WxH", "the size of a sheet's cells", false},
-    {"--align", "X,Y", "the alignment point, in fractions of the size", false},
+    {"--align", "X,Y", "the alignment point, in fractions (0.5,1) or pixels (8px,16px)", false},
     {"--tag", "KEY=VALUE", "a tag, in place of the values that the key had", true},
     {"--needs", "ASSET", "a strong reference", true},
     {"--weak", "ASSET", "a weak reference", true},

@@ -132,7 +132,9 @@ const kp_command kp_command_tag = {
                "  rename KEY[=VALUE] NEW      rename it there and in every record\n"
                "  remove KEY[=VALUE]...       remove them there and from every record\n"
                "  set KEY=VALUE... ASSET...   give assets these values in place of theirs\n"
-               "  unset KEY[=VALUE] ASSET...  take it from assets, even if a rule gives it",
+               "  unset KEY[=VALUE] ASSET...  take it from assets, even if a rule gives it\n"
+               "An ASSET may have a range, as 'tiles.png#{10..40}' does. A VALUE may hold the\n"
+               "captures of a glob: tag set 'side={s}' 'ace_{s}.png'.",
     .example = "keapack tag set lang=de 'voice/de/**'",
     .options = options,
     .reports = true,
