@@ -5,6 +5,9 @@
 #include "packager/catalog/stages.h"
 
 /* Every folder name, file name and extension in the catalog. */
+/* Each guess looks at every name. */
+enum { MOST_GUESSES = 20 };
+
 static void collect_words(const kp_catalog *catalog, kp_pool *words)
 {
     KP_EACH (asset, &catalog->assets) {
@@ -89,6 +92,9 @@ static void suggest_tag(const kp_catalog *catalog, const char *key, const char *
 
 static bool is_reported(const kp_diag *diag, kp_place place, const char *cause)
 {
+    /* Records share no selectors, and may be very many. */
+    if (kp_equal_or_null(place.file, KP_KESA_FILE))
+        return false;
     KP_EACH (message, &diag->messages)
         if (message->place.line == place.line && kp_equal(message->cause, cause))
             return true;
@@ -146,7 +152,8 @@ void kp_check_selection(const kp_catalog *catalog, const kp_selection *selection
         if (!report_once(diag, selector->place, cause))
             continue;
         const char *pattern = selector->text + (selector->takes_back && selector->text[0] == '!');
-        const char *guess = selector->glob ? guess_pattern(catalog, pattern, &scratch) : NULL;
+        bool guesses = selector->glob && diag->errors <= MOST_GUESSES;
+        const char *guess = guesses ? guess_pattern(catalog, pattern, &scratch) : NULL;
         if (guess)
             kp_cure(diag, "did you mean '%s%s'?", selector->takes_back ? "!" : "", guess);
         else

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "packager/cli/console.h"
 
+#include <stdio.h>
+
 static void say_waiting(void)
 {
     kp_print_remark("waiting for another edit to end");
@@ -106,6 +108,7 @@ void kp_print_breaks(const kp_edit *edit, const kp_move *move, size_t most)
 
 void kp_end_dry_run(const kp_edit *edit)
 {
+    fflush(stdout);
     if (edit->is_dry_run)
         kp_print_remark("a dry run: nothing was changed");
 }

@@ -41,7 +41,7 @@ end)
 check.test("a move that was cut short is finished, and what is no asset stays", function()
   local folder = art(nil, { ["assets/art/.keep"] = "" })
   folder:sh "mkdir assets/new && mv assets/art/s.tga assets/new/"
-  check.contains(folder:run("mv", "art", "new").err, "assets/art stays")
+  check.contains(folder:ok("mv", "art", "new"), "assets/art stays")
   check.equal(folder:read "assets.kesa", MOVED)
   check.equal(folder:sh "ls -A assets/art assets/new/deep",
     "assets/art:\n.keep\n\nassets/new/deep:\nx.lv\n")

@@ -47,7 +47,7 @@ static void print_as_text(const kp_cli *cli, const kp_edit *edit, const kp_move 
     else
         print_summary(edit, move);
     KP_EACH (folder, &move->kept)
-        kp_print_remark("%s stays, since it is not empty", *folder);
+        kp_print_line("%s stays, since it is not empty", *folder);
     kp_end_dry_run(edit);
 }
 
