@@ -86,7 +86,8 @@ check.test("a large move is summed up, but for an exclude that stops matching", 
   files["assets.kesa"] = table.concat(records)
   local folder = project(table.concat(lua)
     .. 'sku "demo" { code = false, keep = "**", exclude = optional "old/4*" }', files)
-  check.contains(folder:ok("mv", "old", "new", "--dry-run", "--all"), "would move assets/old/40.txt",
+  check.contains(folder:ok("mv", "old", "new", "--dry-run", "--all"),
+    "would move assets/old/40.txt",
     "+ asset new/40.txt", "FILE_OLD_40_TXT")
   local lines = folder:lines("mv", "old", "new")
   check.equal({ lines[1], #lines }, { "moved 40 files and changed 40 records", 21 })
