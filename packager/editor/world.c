@@ -135,6 +135,9 @@ static void write_object(writer *w, const kea_world_object *object)
     PUT(w, *object, anchor_y);
     PUT(w, *object, font_size);
     PUT(w, *object, text_color);
+    PUT(w, *object, text_style);
+    PUT(w, *object, text_align_x);
+    PUT(w, *object, text_align_y);
     PUT(w, object->cell, flips);
     put_index(w, "tile", object->shape == KEA_SHAPE_TILE ? object->cell.tile : KP_NONE);
     kp_data_open(&w->data, "points", '[');

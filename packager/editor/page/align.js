@@ -33,6 +33,18 @@ function alignmentOf({ align, width, height }) {
 }
 
 /**
+ * @param {Piece[]} boxes
+ * @param {(value: string) => unknown} record
+ */
+function alignPresets(boxes, record) {
+  return make("div", "presets", ...ALIGN_PRESETS.map((label, at) => {
+    const [x, y] = [at % 3 / 2, Math.floor(at / 3) / 2];
+    return having(button("", () => record(`${x},${y}`)), { title: label, "aria-label": label,
+      "aria-pressed": boxes.every(({ align }) => align[0] === x && align[1] === y) });
+  }));
+}
+
+/**
  * @param {Workbench} bench
  * @returns {PictureTool}
  */
@@ -87,12 +99,7 @@ function alignTool({ preview: { asset }, size, view, readout }) {
     if (hovered) drawCross(brush, hovered, radius, "rgba(255, 255, 255, 0.7)");
   }
 
-  const presets = ALIGN_PRESETS.map((label, at) => {
-    const [x, y] = [at % 3 / 2, Math.floor(at / 3) / 2];
-    return having(button("", () => record(`${x},${y}`)), { title: label, "aria-label": label,
-      "aria-pressed": boxes.every(({ align }) => align[0] === x && align[1] === y) });
-  });
-  const form = make("form", "line spread", make("div", "presets", ...presets),
+  const form = make("form", "line spread", alignPresets(boxes, record),
     captioned("X", inputs[0]), captioned("Y", inputs[1]), make("span", "quiet", "px"),
     having(make("button", "primary", "Set"), { "data-key": "align-apply" }),
     having(button("Reset", () => recordFields("Reset alignment", names, [], ["align"])),

@@ -7,7 +7,8 @@
  *   fits_grid: number, keeps_aspect: number, frames: number[][]}} WorldTile
  * @typedef {Box & {name: string, class: string, shape: string, visible: number, rotation: number,
  *   anchor_x: number, anchor_y: number, tile: number, flips: number, points: number[],
- *   text: string, font_size: number, text_color: number}} WorldObject
+ *   text: string, font_size: number, text_color: number, text_style: number,
+ *   text_align_x: number, text_align_y: number}} WorldObject
  * @typedef {{name: string, kind: string, parent: number, visible: number, opacity: number,
  *   offset_x: number, offset_y: number, tint: number, image: number, repeat_x: number,
  *   repeat_y: number, top_down: number, cells: number[], objects: WorldObject[]}} WorldLayer
@@ -120,6 +121,24 @@ function placeLayers(world) {
 }
 
 /**
+ * @param {World} world
+ * @param {WorldObject} object
+ */
+function objectBox(world, object) {
+  const { width, height, points } = object;
+  const projection = objectProjection(world);
+  const at = projection.transformPoint(object);
+  const placing = new DOMMatrix().translate(at.x, at.y).rotate(object.rotation)
+    .multiply(object.tile >= 0 || object.shape === "text" ? undefined : projection)
+    .translate(-object.anchor_x * width, -object.anchor_y * height);
+  const corners = points.length ? points : [0, 0, width, 0, 0, height, width, height];
+  return boxAround(Array.from({ length: corners.length / 2 }, (_, index) => {
+    const { x, y } = placing.transformPoint({ x: corners[2 * index], y: corners[2 * index + 1] });
+    return { x, y, width: 0, height: 0 };
+  }));
+}
+
+/**
  * The box around the map's grid and all that its layers hold.
  * @param {World} world
  * @param {PlacedLayer[]} layers
@@ -129,14 +148,8 @@ function worldBounds(world, layers) {
   // Beside a corner lies a cell that may be shifted further out.
   const boxes = world.infinite ? [] : [0, Math.min(1, right), right].flatMap((column) =>
     [0, Math.min(1, bottom), bottom].map((row) => cellBox(world, column, row)));
-  const projection = objectProjection(world);
   for (const { layer, cells, offset } of layers) {
-    const held = layer.objects.map(({ x, y, width, height, anchor_x: left, anchor_y: top }) => {
-      const at = projection.transformPoint({ x, y });
-      const isUpright = projection.isIdentity || left || top;
-      return { x: at.x - left * width, y: at.y - top * height,
-        ...isUpright ? { width, height } : { width: 0, height: 0 } };
-    });
+    const held = layer.objects.map((object) => objectBox(world, object));
     if (cells.length) held.push(boxAround(cells));
     if (layer.image >= 0) held.push({ ...world.tiles[layer.image], ...imageOrigin(world) });
     for (const box of held) boxes.push({ ...box, x: box.x + offset.x, y: box.y + offset.y });

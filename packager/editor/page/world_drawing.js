@@ -8,6 +8,8 @@
  * @property {number} time in milliseconds, for animated tiles
  */
 
+const [TEXT_BOLD, TEXT_ITALIC, TEXT_WRAP] = [1, 2, 16];
+
 /** @param {number[]} parts as colourParts gives them */
 function cssColour([red, green, blue, alpha]) {
   return `rgba(${255 * red}, ${255 * green}, ${255 * blue}, ${alpha})`;
@@ -135,6 +137,44 @@ function drawShape({ context, scale }, world, object) {
 }
 
 /**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string} text
+ * @param {number} room
+ */
+function wrappedLines(context, text, room) {
+  return text.split("\n").flatMap((paragraph) => {
+    const [first, ...words] = paragraph.split(" ");
+    const lines = [first];
+    for (const next of words) {
+      const longer = `${lines[lines.length - 1]} ${next}`;
+      if (context.measureText(longer).width > room) lines.push(next);
+      else lines[lines.length - 1] = longer;
+    }
+    return lines;
+  });
+}
+
+/**
+ * The browser's own font stands in for the map's.
+ * @param {Brush} brush
+ * @param {WorldObject} object
+ */
+function drawMapText({ context, scale }, object) {
+  const { text_style: style, font_size: size, width, height } = object;
+  const [across, down] = [object.text_align_x, object.text_align_y].map((side) => side % 3 / 2);
+  context.scale(scale, scale);
+  context.font = `${style & TEXT_ITALIC ? "italic" : ""} ${style & TEXT_BOLD ? "bold" : ""} ` +
+    `${size}px sans-serif`;
+  context.textBaseline = "middle";
+  context.fillStyle = cssColour(colourParts(object.text_color));
+  const lines = wrappedLines(context, object.text, style & TEXT_WRAP ? width : Infinity);
+  const leading = size * 1.2;
+  lines.forEach((line, row) => context.fillText(line,
+    across * (width - context.measureText(line).width),
+    down * (height - lines.length * leading) + (row + 0.5) * leading));
+}
+
+/**
  * @param {Brush} brush
  * @param {Scene} scene
  * @param {WorldObject} object
@@ -142,7 +182,7 @@ function drawShape({ context, scale }, world, object) {
  */
 function drawObject(brush, scene, object, tint) {
   const { context, scale } = brush;
-  const { tile: index, flips, font_size: fontSize } = object;
+  const { tile: index, flips } = object;
   const at = objectProjection(scene.world).transformPoint(object);
   context.save();
   context.translate(Math.round(at.x * scale), Math.round(at.y * scale));
@@ -154,10 +194,7 @@ function drawObject(brush, scene, object, tint) {
       x: width * (tile.offset_x / tile.width - object.anchor_x),
       y: height * (tile.offset_y / tile.height - object.anchor_y) }, tint);
   } else if (object.shape === "text") {
-    Object.assign(context, { font: `${fontSize * scale}px sans-serif`, textBaseline: "top",
-      fillStyle: cssColour(colourParts(object.text_color)) });
-    object.text.split("\n").forEach((line, row) =>
-      context.fillText(line, 0, row * fontSize * scale * 1.2));
+    drawMapText(brush, object);
   } else {
     drawShape(brush, scene.world, object);
     const caption = object.name || object.class;
