@@ -35,10 +35,10 @@ static void average(const kp_image *image, const kp_image *small, size_t x, size
 kp_image kp_shrink_image(const kp_image *image, uint32_t side)
 {
     uint32_t longest = image->width > image->height ? image->width : image->height;
-    if (longest < side)
-        longest = side;
     if (!longest)
         return (kp_image){0};
+    if (longest < side)
+        longest = side;
     kp_image small = {(image->width * side + longest - 1) / longest,
                       (image->height * side + longest - 1) / longest};
     small.pixels = kp_alloc((size_t)small.width * small.height, KP_PIXEL_SIZE);
@@ -107,7 +107,7 @@ kp_image kp_thumbnail_of(const kp_image *image, uint32_t side)
     square part = fullest_part(image);
     size_t row_size = part.side * KP_PIXEL_SIZE;
     kp_image detail = {(uint32_t)part.side, (uint32_t)part.side, kp_alloc(part.side, row_size)};
-    for (size_t y = 0; y < part.side; y++)
+    for (size_t y = 0; y < detail.height; y++)
         memcpy(detail.pixels + y * row_size,
                image->pixels + ((part.y + y) * image->width + part.x) * KP_PIXEL_SIZE, row_size);
     kp_image small = kp_shrink_image(&detail, side);
