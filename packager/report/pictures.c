@@ -35,10 +35,9 @@ static void average(const kp_image *image, const kp_image *small, size_t x, size
 kp_image kp_shrink_image(const kp_image *image, uint32_t side)
 {
     uint32_t longest = image->width > image->height ? image->width : image->height;
-    if (!longest)
-        return (kp_image){0};
     if (longest < side)
         longest = side;
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): `side` is never 0. */
     kp_image small = {(image->width * side + longest - 1) / longest,
                       (image->height * side + longest - 1) / longest};
     small.pixels = kp_alloc((size_t)small.width * small.height, KP_PIXEL_SIZE);
@@ -70,7 +69,7 @@ static bool is_crowded(const kp_image *image)
 }
 
 typedef struct square {
-    size_t x, y, side;
+    uint32_t x, y, side;
 } square;
 
 static size_t count_solid(const kp_image *image, square part)
@@ -84,12 +83,13 @@ static size_t count_solid(const kp_image *image, square part)
 
 static square fullest_part(const kp_image *image)
 {
-    size_t longest = image->width > image->height ? image->width : image->height;
-    size_t shortest = image->width + (size_t)image->height - longest;
-    size_t side = longest / PARTS_ACROSS < shortest ? longest / PARTS_ACROSS : shortest, most = 0;
+    uint32_t longest = image->width > image->height ? image->width : image->height;
+    uint32_t shortest = image->width > image->height ? image->height : image->width;
+    uint32_t side = longest / PARTS_ACROSS < shortest ? longest / PARTS_ACROSS : shortest;
+    size_t most = 0;
     square best = {0, 0, side};
-    for (size_t y = 0; y + side <= image->height; y += side) {
-        for (size_t x = 0; x + side <= image->width; x += side) {
+    for (uint32_t y = 0; y + side <= image->height; y += side) {
+        for (uint32_t x = 0; x + side <= image->width; x += side) {
             size_t count = count_solid(image, (square){x, y, side});
             if (count > most) {
                 most = count;
@@ -102,11 +102,11 @@ static square fullest_part(const kp_image *image)
 
 kp_image kp_thumbnail_of(const kp_image *image, uint32_t side)
 {
-    if (!is_crowded(image))
+    square part = is_crowded(image) ? fullest_part(image) : (square){0};
+    if (!part.side)
         return kp_shrink_image(image, side);
-    square part = fullest_part(image);
-    size_t row_size = part.side * KP_PIXEL_SIZE;
-    kp_image detail = {(uint32_t)part.side, (uint32_t)part.side, kp_alloc(part.side, row_size)};
+    size_t row_size = (size_t)part.side * KP_PIXEL_SIZE;
+    kp_image detail = {part.side, part.side, kp_alloc(part.side, row_size)};
     for (size_t y = 0; y < detail.height; y++)
         memcpy(detail.pixels + y * row_size,
                image->pixels + ((part.y + y) * image->width + part.x) * KP_PIXEL_SIZE, row_size);
