@@ -118,7 +118,8 @@ void kp_settle_sources(kp_sources *sources, const kp_indices *handles)
 
 void kp_settle_edits(kp_sources *sources)
 {
-    kp_settle_sources(sources, &sources->edited);
+    kp_indices edited = sources->edited;
+    kp_settle_sources(sources, &edited);
 }
 
 void kp_free_sources(kp_sources *sources)

@@ -80,9 +80,9 @@ kp_replayer kp_workspace_replayer(kp_workspace *workspace);
 
 /* What the SKU ships with this link, which is NULL for a SKU without code. The plan may have gaps
  * that kp_check_plan refuses. It holds until the next change or plan. NULL on failure. */
-const kp_plan *kp_workspace_plan(kp_workspace *workspace, const char *sku, const kp_link *link,
+const kp_plan *kp_workspace_plan(kp_workspace *workspace, const char *name, const kp_link *link,
                                  kp_diag *diag);
 
 /* The same on top of these packs, whose assets an add-on may refer to. */
-const kp_plan *kp_workspace_plan_over(kp_workspace *workspace, const char *sku, const kp_link *link,
-                                      const kp_strings *bases, kp_diag *diag);
+const kp_plan *kp_workspace_plan_over(kp_workspace *workspace, const char *name,
+                                      const kp_link *link, const kp_strings *bases, kp_diag *diag);

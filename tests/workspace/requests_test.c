@@ -39,8 +39,9 @@ static void assert_plan(fixture *f, const char *expected)
     if (!plan)
         kp_append_string(&got, diag.messages.items[0].cause);
     kp_end_workspace_request(&f->workspace);
-    if (plan ? !kp_equal(got.data, expected) : !strstr(got.data, expected))
-        fail_msg("expected '%s', but got '%s'", expected, got.data);
+    const char *text = kp_buffer_text(&got);
+    if (plan ? !kp_equal(text, expected) : !strstr(text, expected))
+        fail_msg("expected '%s', but got '%s'", expected, text);
     kp_buffer_free(&got);
     kp_diag_free(&diag);
 }
