@@ -124,16 +124,24 @@ static kea_status kea_catch_up(kea_pack *pack)
 {
     kea_pack *log = NULL;
     kea_status status = KEA_OK;
+    int has_moved_on;
     pack->watch.log_stamp = pack->path ? kea_stamp_file(pack, kea_log_path(pack)) : 0;
     if (pack->watch.log_stamp && (status = kea_new_pack(&pack->options, &log)) == KEA_OK)
         status = kea_attach_file(log, kea_log_path(pack));
+    has_moved_on =
+        status == KEA_IO_ERROR && kea_stamp_file(pack, kea_log_path(pack)) != pack->watch.log_stamp;
     if (status == KEA_OK)
         status = kea_restamp(pack);
-    if (status == KEA_OK)
+    if (status == KEA_OK) {
         status = pack->watch.is_rebuilt ? kea_take_in_rebuilt(pack, log)
                                         : kea_take_in_updates(pack, log);
+        has_moved_on = status == KEA_IO_ERROR && kea_has_new_stamp(pack, 1);
+    }
     kea_close(log);
-    return status == KEA_NOT_FOUND ? KEA_OK : status;
+    /* A file that went before it could be opened is no fault. The next call looks again. */
+    if (has_moved_on)
+        pack->watch.is_current = 0;
+    return status == KEA_NOT_FOUND || has_moved_on ? KEA_OK : status;
 }
 
 kea_status kea_refresh(kea_pack *pack, size_t *changed)

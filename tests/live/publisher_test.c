@@ -413,6 +413,37 @@ static void a_killed_publisher_leaves_the_game_whole(void **unused)
     end(&s);
 }
 
+static void *allocate_and_remove_pack(void *countdown, size_t size)
+{
+    if (--*(int *)countdown == 0)
+        unlink(PACK);
+    return malloc(size);
+}
+
+static void release_memory(void *unused, void *memory)
+{
+    free(memory);
+}
+
+static void a_pack_may_go_during_a_refresh(void **unused)
+{
+    session s = {0};
+    make_project(&s);
+    start(&s, (kp_pack_request){"plain"});
+    int countdown = 0;
+    kea_options options = {sizeof options, &countdown, allocate_and_remove_pack, release_memory};
+    assert_int_equal(kea_open(PACK, &options, &s.game), KEA_OK);
+    for (int n = 1; countdown <= 0; n++) {
+        unlink(PACK);
+        edit(&s, ASSETS "a", kp_arena_format(&s.f.arena, "%d", n));
+        countdown = n;
+        assert_int_equal(kea_refresh(s.game, NULL), KEA_OK);
+    }
+    countdown = 0;
+    assert_fresh(&s);
+    end(&s);
+}
+
 static size_t peak_over(session *s, unsigned first, unsigned count)
 {
     size_t peak = 0;
@@ -449,4 +480,5 @@ RUN_TESTS(TEST(only_a_refresh_reads_the_updates), TEST(what_pack_refuses_is_not_
           TEST(a_cleaned_folder_loses_nothing), TEST(volumes_and_parts_come_and_go),
           TEST(a_patch_is_packed_anew), TEST(a_mounted_addon_wins_over_the_updates),
           TEST(atlases_follow_their_images), TEST(many_changes_make_a_new_pack),
-          TEST(a_killed_publisher_leaves_the_game_whole), TEST(neither_side_grows))
+          TEST(a_killed_publisher_leaves_the_game_whole), TEST(a_pack_may_go_during_a_refresh),
+          TEST(neither_side_grows))
