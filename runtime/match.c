@@ -229,12 +229,16 @@ kea_status kea_best_match(const kea_pack *pack, const kea_tags *tags, kea_asset 
                           size_t capacity, size_t *winners)
 {
     kea_finds finds = kea_no_finds(pack, out, capacity);
-    kea_status status = tags->count > KEA_MOST_TAGS ? KEA_TOO_MANY_TAGS : KEA_OK;
+    kea_status status;
     size_t best = 1;
-    const kea_pack *file;
+    const kea_pack *file = pack;
     *winners = 0;
-    for (file = pack; status == KEA_OK && file; file = kea_file_after(pack, file))
+    if (tags->count > KEA_MOST_TAGS)
+        return KEA_TOO_MANY_TAGS;
+    do {
         status = kea_match_file(&finds, file, tags, &best);
+        file = kea_file_after(pack, file);
+    } while (status == KEA_OK && file);
     return status == KEA_OK ? kea_hand_out(&finds, KEA_LOOKUP_TAGS, winners) : status;
 }
 

@@ -69,8 +69,11 @@ static bool read_braces(compiler *c, glob_step *step)
     if (!close)
         return refuse(c, "has a '{' that is never closed", "write {{} for the character itself");
     const char *name = kp_arena_slice(c->arena, c->at + 1, (size_t)(close - c->at) - 1);
+    /* Among pieces {3-9} is a mistyped range. Elsewhere it is a valid key to capture. */
+    bool is_piece = c->at != c->pattern && c->at[-1] == '#';
+    bool may_be_range = is_piece || strstr(name, "..") || strchr(name, ',');
     c->at = close + 1;
-    step->kind = kp_looks_like_ranges(name) ? NUMBER : CAPTURE;
+    step->kind = may_be_range && kp_looks_like_ranges(name) ? NUMBER : CAPTURE;
     if (step->kind == NUMBER)
         return kp_read_ranges(name, &step->numbers, c->arena) ||
                refuse(c, "has braces that hold no range of numbers",

@@ -40,6 +40,7 @@ static void matches_the_documented_forms(void **unused)
 
 static void matches_whole_numbers_in_ranges(void **unused)
 {
+    expect("t{1-2}", "tx", "x|");
     expect("t#{2..10}", "t#2", "");
     expect("t#{2..10}", "t#10", "");
     expect("t#{2..10}", "t#1", "no");
@@ -62,7 +63,7 @@ static void refuses_malformed_patterns(void **unused)
         {"{type}", "'type'"},
         {"{a}/{a}", "twice"},
         {"{9..1}", "no range"},
-        {"{1-9}", "no range"},
+        {"t#{1-9}", "no range"},
         {"{1...9}", "no range"},
         {"{1,}", "no range"},
         {"***", "three stars"},
