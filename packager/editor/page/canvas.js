@@ -10,7 +10,7 @@
 
 // These lie over pictures, so they are the same in both themes.
 const MARK_COLOUR = "#2ee6cf";
-const MARK_WASH = "rgba(46, 230, 207, 0.3)";
+const MARK_WASH = "rgba(46, 230, 207, 0.22)";
 const SHADE_COLOUR = "rgba(12, 14, 17, 0.66)";
 const POINT_COLOUR = "#ffd23e";
 

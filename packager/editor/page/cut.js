@@ -43,7 +43,8 @@ function cutTool({ preview: { asset, memory }, size, view, readout, finish }) {
   function refresh() {
     const { count, columns, hasRest, text } = gridOutcome(size, grid);
     const isRenumbered = recorded && columns !== asset.sheet?.columns;
-    cropLabel.hidden = !hasRest;
+    // It keeps its room, or the bar could wrap and move the picture in the middle of a drag.
+    cropLabel.style.visibility = hasRest ? "" : "hidden";
     apply.disabled = !count || (hasRest && !crop.checked);
     const warning = `. ${counted(recorded, "record")} would keep the old numbers.`;
     readout.replaceChildren(make("span", apply.disabled ? "refused" : "", text),
