@@ -244,6 +244,12 @@ local function build()
   browser:find "#build-panel[data-phase=done]"
   local game = { folder = folder, pack = "build/all/g.kea" }
   server:await(function() return Watcher.seen(game)["cards/ace_1.txt"] == "ace" end)
+  browser:click "#build-panel[data-phase=done] #build-stop"
+  browser:expect("#build-panel > p",
+    { "Edits no longer reach the game. Build again before you hand the pack on." })
+  browser:click "#build"
+  browser:find "#build-panel[data-phase=done]"
+  check.contains(folder:ok("ls", game.pack), "cards/ace_1.txt")
 
   browser:click "#sku [value=endless]"
   browser:click "#build"

@@ -181,6 +181,8 @@ local function select_cells(browser, folder)
   browser:wait "catalog.byName.get('sheet.tga#9').tags.length"
   check.equal(folder:lines("find", "--tag", "ground=lava"),
     { "sheet.tga#4", "sheet.tga#5", "sheet.tga#9" })
+  browser:find "#inspector [data-key=forget]"
+  check.equal(browser:texts "[data-option=type] button", {})
 end
 
 local function align(browser, folder)

@@ -39,9 +39,12 @@ function buildTexts({ sku, phase, step, done, total, updates }) {
   if (phase === "running")
     return [`Building ${sku}`, `${step ?? "starting"}${total ? `: ${done} of ${total}` : ""}`];
   if (phase === "failed") return [`${sku} failed to build`, "It is built again after each edit."];
-  if (phase === "cancelled") return [`Stopped building ${sku}`, "Edits no longer reach the game."];
-  const sent = updates ? ` ${counted(updates, "update")} so far.` : "";
-  return [`${sku} is built`, `Each edit now reaches a running game.${sent}`];
+  // The first update is the build itself. Later ones may lie beside the pack, and not in it.
+  const advice = updates > 1 ? " Build again before you hand the pack on." : "";
+  if (phase === "cancelled")
+    return [`Stopped building ${sku}`, `Edits no longer reach the game.${advice}`];
+  const sent = updates > 1 ? ` ${counted(updates - 1, "update")} so far.` : "";
+  return [`${sku} is built`, `Each edit now reaches a running game.${sent}${advice}`];
 }
 
 /** @param {Build} build */

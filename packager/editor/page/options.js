@@ -172,9 +172,11 @@ function optionTextBox(names, option, values) {
 function optionRow(names, option, values, control) {
   const { label, hint } = OPTION_TEXTS[option] ?? { label: "Type", hint: "What it is packed as" };
   const reset = () => resetField(names, option);
+  // A piece's type is its sheet's doing, so there is nothing to take back.
+  const hasReset = canReset(names, values) && !control.matches(":disabled");
   const row = make("div", "option", having(labelled(label, control), { title: hint }),
     make("span", "from", originLabel(values.flatMap((value) => value.origins)),
-      canReset(names, values) ? rowButton("undo", `Reset ${label.toLowerCase()}`, reset) : null));
+      hasReset ? rowButton("undo", `Reset ${label.toLowerCase()}`, reset) : null));
   return having(row, { "data-option": option });
 }
 

@@ -24,7 +24,7 @@ function skuRow(sku, largest) {
     make("td", "bar", meter(packSize(sku) / largest, "")),
     make("td", "number", wholeNumbers.format(sku.ships.length)),
     make("td", "number", wholeNumbers.format(shipping.assets.length - sku.ships.length)),
-    make("td", "number", sizeLabel(sum(sku.size, (size) => size))),
+    make("td", "number", isPacked(sku) ? sizeLabel(sum(sku.size, (size) => size)) : ""),
     budgets.length ? make("td", "", ...budgets) : make("td", "quiet", "None set"));
   row.addEventListener("click", (event) => {
     if (!(event.target instanceof HTMLAnchorElement)) go({ sku: sku.name });
