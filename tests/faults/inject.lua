@@ -19,9 +19,10 @@ function inject.command(options, words)
     :format(options, words)
 end
 
+-- `call` is a key of inject.calls, or the exact name of a system call.
 function inject.options(log, call, fault, number)
-  return ("-o %s -e trace=%s -e inject=%s:%s:when=%s"):format(log, inject.calls[call],
-    inject.calls[call], fault, number)
+  call = inject.calls[call] or call
+  return ("-o %s -e trace=%s -e inject=%s:%s:when=%s"):format(log, call, call, fault, number)
 end
 
 function inject.run(folder, words, call, fault, number)
@@ -42,9 +43,13 @@ function inject.each(start, words, call, fault, judge)
   probe:sh(inject.command("-o trace -e signal=none -e trace=" .. inject.calls[call], words))
   local calls = shell.lines(probe:read "trace")
   assert(#calls > 0, "there is no such call: " .. call)
-  for number, line in ipairs(calls) do
+  -- strace counts each system call apart, and one kind may be several.
+  local counts = {}
+  for _, line in ipairs(calls) do
+    local name = line:match "^[%w_]+"
+    counts[name] = (counts[name] or 0) + 1
     local folder = inject.copy(start)
-    local ok, problem = pcall(judge, folder, inject.run(folder, words, call, fault, number))
+    local ok, problem = pcall(judge, folder, inject.run(folder, words, name, fault, counts[name]))
     if not ok then error(("%s at %s\n%s"):format(fault, line, problem), 2) end
   end
 end
