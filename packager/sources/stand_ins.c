@@ -33,12 +33,21 @@ static bool is_link_text(const char *path, const char *text)
            (kp_starts_with(text, "../") || kp_has_media_extension(path));
 }
 
-/* The start as a string, without a byte-order mark. */
+/* The start as a string, without a byte-order mark. All that is sought is ASCII, so UTF-16 need
+ * only lose its zeros. */
 static const char *as_text(char *room, const char *start, size_t size)
 {
     size = size < KP_TELLING_START ? size : KP_TELLING_START;
     memcpy(room, start, size);
     room[size] = '\0';
+    bool has_wide_mark = kp_starts_with(room, "\xff\xfe") || kp_starts_with(room, "\xfe\xff");
+    if (has_wide_mark || (size > 1 && (!start[0] || !start[1]))) {
+        size_t length = 0;
+        for (size_t i = has_wide_mark ? 2 : 0; i < size; i++)
+            if (start[i])
+                room[length++] = start[i];
+        room[length] = '\0';
+    }
     return kp_starts_with(room, "\xef\xbb\xbf") ? room + 3 : room;
 }
 

@@ -13,12 +13,14 @@ check.test("a pointer or a link's text does not ship", function()
     ["a.bin"] = POINTER, ["b.bin"] = "<<<<<<< HEAD\n" .. POINTER .. "=======\n>>>>>>> theirs\n",
     ["c.bin"] = "/annex/objects/SHA256E-s1--00.bin\n", ["d.png"] = "art/d2.png",
     ["e.txt"] = "../shared/e.txt", ["name.txt"] = "e.txt",
+    ["f.bin"] = "\255\254" .. POINTER:gsub(".", "%0\0"), ["g.bin"] = POINTER:gsub(".", "\0%0"),
   }, sku '"**"')
   local errors = folder:fails("pack", "s")
   check.contains(errors, "a.bin:1: error: this is a Git LFS pointer,", "git lfs pull",
     "b.bin:1: error: this is a Git LFS pointer with a merge conflict",
     "c.bin:1: error: this is a git-annex pointer", "d.png:1: error: this is a symbolic link",
-    "e.txt:1: error: this is a symbolic link")
+    "e.txt:1: error: this is a symbolic link", "f.bin:1: error: this is a Git LFS pointer",
+    "g.bin:1: error: this is a Git LFS pointer")
   check.lacks(errors, "name.txt")
 end)
 
