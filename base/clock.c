@@ -21,6 +21,12 @@ int64_t kp_wait_past(int64_t time)
     return wait_past(time, FINE_TICK);
 }
 
+/* Newer kernels may give a file the exact time, which can be a whole tick ahead of the clock. */
+void kp_wait_past_recent_writes(void)
+{
+    kp_wait_past(kp_wait_past(kp_file_clock()));
+}
+
 /* A round time indicates a file system that keeps no finer ones. */
 static int64_t tick_of(int64_t time)
 {

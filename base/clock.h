@@ -13,6 +13,9 @@ void kp_sleep(unsigned milliseconds);
 /* Waits out the tick of `time`, if that takes only a moment. Returns kp_file_clock. */
 int64_t kp_wait_past(int64_t time);
 
+/* Waits out the ticks of all that was written so far. */
+void kp_wait_past_recent_writes(void);
+
 /* When the stamp's tick ends. */
 int64_t kp_settling_time(kp_stamp stamp, int64_t now);
 

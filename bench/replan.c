@@ -30,7 +30,7 @@ static void save(const char *path, const kp_buffer *text, const char *line, unsi
     REQUIRE(fclose(file) == 0);
     /* The workspace would wait for the file clock's tick to end, at any size of project. That would
      * hide how its own time grows. */
-    kp_wait_past(kp_file_clock());
+    kp_wait_past_recent_writes();
 }
 
 int main(int count, char **arguments)

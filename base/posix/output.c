@@ -49,7 +49,8 @@ static bool rename_apart(const char *from, const char *to, bool may_be_one)
 {
     if (!may_be_one && renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
         return true;
-    return (may_be_one || errno != EEXIST) && rename(from, to) == 0;
+    bool is_unknown = errno == EINVAL || errno == ENOSYS || errno == EOPNOTSUPP;
+    return (may_be_one || is_unknown) && rename(from, to) == 0;
 }
 
 bool kp_move_file(const char *from, const char *to, kp_diag *diag)

@@ -101,7 +101,7 @@ void kp_refresh_view(kp_view *view)
 void kp_refresh_after_edit(kp_view *view, bool has_moved_files)
 {
     /* Records that are read within the tick of their writing would have to be read again. */
-    kp_wait_past(kp_file_clock());
+    kp_wait_past_recent_writes();
     kp_wait_for_changes(view->monitor, 0);
     if (has_moved_files)
         kp_note_new_listing(&view->workspace);

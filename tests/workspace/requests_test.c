@@ -22,7 +22,7 @@ static void begin(fixture *f)
     save(ASSETS "c.txt", "c");
     save(ASSETS "d.txt", "d");
     /* Lua that was written in the very tick in which it is read would be read again. */
-    kp_wait_past(kp_file_clock());
+    kp_wait_past_recent_writes();
     open_at(f, ROOT "/build", 2);
 }
 
@@ -207,7 +207,7 @@ static void an_edit_cannot_build_in_what_is_barred(void **state)
         PROJECT "import '*.tmx' { type = 'sswm' }\n"
                 "sku 'demo' { code = false, keep = 'a.tmx', exclude = 'boss.tx' }\n");
     put(&f, ASSETS "boss.tx", "<template><object name='boss'/></template>");
-    kp_wait_past(kp_file_clock());
+    kp_wait_past_recent_writes();
     for (unsigned n = 0; n < 4; n++) {
         put(&f, ASSETS "a.tmx",
             n % 2 ? MAP "<objectgroup><object id='1' template='boss.tx'/></objectgroup></map>"
