@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/search.h"
+#include "mapparse/elf_headers.h"
 #include "mapparse/formats.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@ static const struct reader {
     kp_format format;
     bool (*read)(kp_executable *, kp_diag *);
 } readers[] = {
-    {BYTES(ELFMAG), KP_FORMAT_ELF, kp_read_elf},
+    {BYTES(KP_ELF_MAGIC), KP_FORMAT_ELF, kp_read_elf},
     {BYTES("MZ"), KP_FORMAT_PE, kp_read_pe},
     {BYTES("\xcf\xfa\xed\xfe"), KP_FORMAT_MACH_O, kp_read_mach_o},
     {BYTES("\xce\xfa\xed\xfe"), KP_FORMAT_MACH_O, kp_read_mach_o},
@@ -128,7 +129,6 @@ bool kp_executable_open(kp_executable *executable, const char *path, kp_diag *di
 
 void kp_executable_close(kp_executable *executable)
 {
-    elf_end(executable->elf);
     free(executable->slices.items);
     free(executable->libraries.items);
     free(executable->run_paths.items);

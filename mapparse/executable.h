@@ -3,8 +3,6 @@
 
 #include "base/files.h"
 
-#include <libelf.h>
-
 typedef enum kp_format {
     KP_FORMAT_UNKNOWN, /* such as a console's: only its bytes can be searched */
     KP_FORMAT_ELF,
@@ -27,7 +25,6 @@ typedef struct kp_slice {
 typedef struct kp_executable {
     kp_input input;
     kp_format format;
-    Elf *elf; /* NULL for other formats */
     KP_ARRAY(kp_slice) slices;
     kp_strings libraries;   /* that it needs, as it spells them */
     kp_strings run_paths;   /* the folders to find them in */

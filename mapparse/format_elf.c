@@ -1,69 +1,72 @@
 /* ELF. Segments are used rather than sections, whose headers a stripped file need not have. */
+#include "mapparse/elf_headers.h"
 #include "mapparse/formats.h"
 
-#include <gelf.h>
 #include <string.h>
 
-static bool lies_within(uint64_t offset, uint64_t length, uint64_t size)
-{
-    return length == 0 || (offset <= size && length <= size - offset);
-}
+enum { ET_REL = 1, ET_DYN = 3, ET_CORE = 4, PT_LOAD = 1, PT_DYNAMIC = 2 };
+enum { SHT_NOBITS = 8, SHF_EXECINSTR = 4 };
+enum { DT_NEEDED = 1, DT_STRTAB = 5, DT_STRSZ = 10, DT_RPATH = 15, DT_DEBUG = 21, DT_RUNPATH = 29 };
+enum { DT_AUXILIARY = 0x7ffffffd, DT_FILTER = 0x7fffffff };
 
-static bool is_whole(Elf *elf, const GElf_Ehdr *header, uint64_t size)
+typedef struct dynamic_entry {
+    uint64_t tag, value;
+} dynamic_entry;
+
+typedef KP_ARRAY(dynamic_entry) dynamic_table;
+
+static bool is_whole(kp_elf *elf)
 {
-    size_t segments;
-    if (!lies_within(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize, size) ||
-        !lies_within(header->e_phoff, (uint64_t)header->e_phnum * header->e_phentsize, size) ||
-        elf_getphdrnum(elf, &segments) != 0)
-        return false;
-    for (size_t i = 0; i < segments; i++) {
-        GElf_Phdr segment;
-        if (!gelf_getphdr(elf, (int)i, &segment) ||
-            !lies_within(segment.p_offset, segment.p_filesz, size))
-            return false;
-    }
-    return true;
+    KP_EACH (segment, &elf->segments)
+        kp_window_has(&elf->file, segment->bytes.offset, segment->bytes.size);
+    return !elf->file.damaged;
 }
 
 /* objcopy --only-keep-debug keeps the headers of the code, but not its bytes. */
-static bool is_debug_only(Elf *elf)
+static bool is_debug_only(const kp_elf *elf)
 {
     bool hollow = false;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_EXECINSTR))
+    KP_EACH (section, &elf->sections) {
+        if (!(section->flags & SHF_EXECINSTR))
             continue;
-        if (header.sh_type != SHT_NOBITS)
+        if (section->type != SHT_NOBITS)
             return false;
         hollow = true;
     }
     return hollow;
 }
 
-static Elf_Data *dynamic_table(Elf *elf)
+static dynamic_table read_dynamic_table(kp_elf *elf)
 {
-    GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-        if (segment.p_type == PT_DYNAMIC && segment.p_filesz > 0)
-            return elf_getdata_rawchunk(elf, (int64_t)segment.p_offset, segment.p_filesz,
-                                        ELF_T_DYN);
-    return NULL;
+    kp_extent bytes = {0};
+    KP_EACH (segment, &elf->segments)
+        if (segment->type == PT_DYNAMIC && bytes.size == 0)
+            bytes = segment->bytes;
+    dynamic_table table = {0};
+    uint64_t entry_size = 2 * (uint64_t)elf->word;
+    for (uint64_t i = 0; i < bytes.size / entry_size; i++) {
+        uint64_t at = bytes.offset + i * entry_size;
+        uint64_t tag = kp_window_number(&elf->file, at, elf->word);
+        if (tag == 0)
+            break;
+        KP_PUSH(&table,
+                (dynamic_entry){tag, kp_window_number(&elf->file, at + elf->word, elf->word)});
+    }
+    return table;
 }
 
-static kp_extent dynamic_strings(Elf *elf, Elf_Data *table)
+static kp_extent dynamic_strings(const kp_elf *elf, const dynamic_table *table)
 {
     uint64_t address = 0, size = 0;
-    GElf_Dyn entry;
-    for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++) {
-        if (entry.d_tag == DT_STRTAB)
-            address = entry.d_un.d_ptr;
-        else if (entry.d_tag == DT_STRSZ)
-            size = entry.d_un.d_val;
+    KP_EACH (entry, table) {
+        if (entry->tag == DT_STRTAB)
+            address = entry->value;
+        else if (entry->tag == DT_STRSZ)
+            size = entry->value;
     }
-    GElf_Phdr segment;
-    for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-        if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz)
-            return (kp_extent){segment.p_offset + (address - segment.p_vaddr), size};
+    KP_EACH (segment, &elf->segments)
+        if (segment->type == PT_LOAD && address - segment->address < segment->bytes.size)
+            return (kp_extent){segment->bytes.offset + (address - segment->address), size};
     return (kp_extent){0};
 }
 
@@ -76,31 +79,23 @@ static void add_run_paths(kp_executable *executable, const char *folders)
     }
 }
 
-static bool read_dynamic_table(kp_executable *executable, Elf_Data *table)
+static bool note_libraries(kp_executable *executable, const dynamic_table *table,
+                           const char *strings, uint64_t size)
 {
-    kp_extent names = dynamic_strings(executable->elf, table);
-    executable->slices.items[0].exports = names;
-    const Elf_Data *strings =
-        elf_getdata_rawchunk(executable->elf, (int64_t)names.offset, names.size, ELF_T_BYTE);
     const char *runpath = NULL, *rpath = NULL;
-    GElf_Dyn entry;
-    for (int i = 0; gelf_getdyn(table, i, &entry) && entry.d_tag != DT_NULL; i++) {
-        if (entry.d_tag == DT_DEBUG) /* only a program has this, position-independent or not */
+    KP_EACH (entry, table) {
+        if (entry->tag == DT_DEBUG) /* only a program has this, position-independent or not */
             executable->is_library = false;
         bool is_loaded =
-            entry.d_tag == DT_NEEDED || entry.d_tag == DT_FILTER || entry.d_tag == DT_AUXILIARY;
-        if (!is_loaded && entry.d_tag != DT_RUNPATH && entry.d_tag != DT_RPATH)
+            entry->tag == DT_NEEDED || entry->tag == DT_FILTER || entry->tag == DT_AUXILIARY;
+        if (!is_loaded && entry->tag != DT_RUNPATH && entry->tag != DT_RPATH)
             continue;
-        if (!strings || entry.d_un.d_val >= strings->d_size)
+        if (!strings || entry->value >= size)
             return false;
-        const char *start = (const char *)strings->d_buf + entry.d_un.d_val;
-        size_t room = strings->d_size - entry.d_un.d_val;
-        const char *end = memchr(start, '\0', room);
-        const char *text =
-            kp_arena_slice(&executable->arena, start, end ? (size_t)(end - start) : room);
+        const char *text = strings + entry->value;
         if (is_loaded)
-            KP_PUSH(&executable->libraries, text);
-        else if (entry.d_tag == DT_RUNPATH)
+            KP_PUSH(&executable->libraries, kp_arena_string(&executable->arena, text));
+        else if (entry->tag == DT_RUNPATH)
             runpath = text;
         else
             rpath = text;
@@ -110,23 +105,32 @@ static bool read_dynamic_table(kp_executable *executable, Elf_Data *table)
     return true;
 }
 
-bool kp_read_elf(kp_executable *executable, kp_diag *diag)
+static bool read_linked(kp_executable *executable, kp_elf *elf)
 {
-    elf_version(EV_CURRENT);
-    /* Not mapped: a linker that rewrites the file meanwhile must not crash us. */
-    Elf *elf = executable->elf = elf_begin(executable->input.descriptor, ELF_C_READ, NULL);
-    GElf_Ehdr header;
-    if (!elf || !gelf_getehdr(elf, &header))
-        return kp_refuse_damaged(executable, diag);
-    if (header.e_type == ET_REL || header.e_type == ET_CORE)
-        return kp_refuse_unlinked(executable,
-                                  header.e_type == ET_REL ? KP_OBJECT_FILE : "a core dump", diag);
     executable->is_debug_only = is_debug_only(elf);
     if (executable->is_debug_only)
         return true;
-    if (!is_whole(elf, &header, executable->input.stamp.size))
+    if (!is_whole(elf))
+        return false;
+    executable->is_library = elf->type == ET_DYN;
+    dynamic_table table = read_dynamic_table(elf);
+    kp_extent names = executable->slices.items[0].exports = dynamic_strings(elf, &table);
+    char *strings = kp_elf_read_strings(elf, names);
+    bool ok = !elf->file.damaged && note_libraries(executable, &table, strings, names.size);
+    free(strings);
+    free(table.items);
+    return ok;
+}
+
+bool kp_read_elf(kp_executable *executable, kp_diag *diag)
+{
+    kp_elf elf;
+    if (!kp_elf_identify(&elf, &executable->input))
         return kp_refuse_damaged(executable, diag);
-    executable->is_library = header.e_type == ET_DYN;
-    Elf_Data *table = dynamic_table(elf);
-    return !table || read_dynamic_table(executable, table) || kp_refuse_damaged(executable, diag);
+    if (elf.type == ET_REL || elf.type == ET_CORE)
+        return kp_refuse_unlinked(executable, elf.type == ET_REL ? KP_OBJECT_FILE : "a core dump",
+                                  diag);
+    bool ok = kp_elf_read_tables(&elf) && read_linked(executable, &elf);
+    kp_elf_free(&elf);
+    return ok || kp_refuse_damaged(executable, diag);
 }

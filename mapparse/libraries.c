@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "base/tree.h"
+#include "mapparse/elf_headers.h"
 #include "mapparse/library_folders.h"
 #include "mapparse/scan.h"
 
@@ -85,20 +86,17 @@ static const char *in_any_case(search *s, const char *path)
 /* ld.so passes over a library for another processor, and searches on. */
 static bool suits_needer(const search *s, const char *path)
 {
-    enum { MACHINE = offsetof(Elf32_Ehdr, e_machine), SIZE = MACHINE + sizeof(Elf32_Half) };
     if (s->needer->format != KP_FORMAT_ELF)
         return true;
-    unsigned char ours[SIZE], theirs[SIZE];
     kp_diag ignored = {0};
     kp_input input;
-    bool is_elf = kp_input_open(&input, path, &ignored) &&
-                  kp_input_read_at(&input, 0, theirs, SIZE, &ignored) &&
-                  kp_input_read_at(&s->needer->input, 0, ours, SIZE, &ignored) &&
-                  memcmp(theirs, ELFMAG, SELFMAG) == 0;
+    kp_elf ours, theirs;
+    bool is_elf = kp_input_open(&input, path, &ignored) && kp_elf_identify(&theirs, &input) &&
+                  kp_elf_identify(&ours, &s->needer->input);
     kp_input_close(&input);
     kp_diag_free(&ignored);
-    return !is_elf || (ours[EI_CLASS] == theirs[EI_CLASS] &&
-                       memcmp(ours + MACHINE, theirs + MACHINE, SIZE - MACHINE) == 0);
+    return !is_elf || (ours.word == theirs.word && ours.machine == theirs.machine &&
+                       ours.file.big_endian == theirs.file.big_endian);
 }
 
 static const char *file_in(search *s, const char *folder, const char *name)

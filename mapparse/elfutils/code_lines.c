@@ -1,8 +1,8 @@
-#include "mapparse/code_lines.h"
+#include "mapparse/elfutils/code_lines.h"
 
 #include "base/files.h"
 #include "base/path.h"
-#include "mapparse/code_names.h"
+#include "mapparse/elfutils/code_names.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

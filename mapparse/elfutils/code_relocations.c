@@ -1,4 +1,4 @@
-#include "mapparse/code_relocations.h"
+#include "mapparse/elfutils/code_relocations.h"
 
 #include <string.h>
 

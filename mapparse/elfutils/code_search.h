@@ -1,7 +1,7 @@
 /* One breadth-first search through an ELF file, which finds a path to every piece of it. */
 #pragma once
 
-#include "mapparse/code_pieces.h"
+#include "mapparse/elfutils/code_pieces.h"
 
 /* Why the linker kept the first piece of a path, in the order they are tried. */
 typedef enum kp_origin {

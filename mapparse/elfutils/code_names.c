@@ -1,4 +1,4 @@
-#include "mapparse/code_names.h"
+#include "mapparse/elfutils/code_names.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Which address refers to which, from the relocations of x86-64 and AArch64. */
 #pragma once
 
-#include "mapparse/code_pieces.h"
+#include "mapparse/elfutils/code_pieces.h"
 
 typedef enum kp_target_kind {
     KP_TARGET_EXACT,      /* at a symbol, or a pointer in a table */

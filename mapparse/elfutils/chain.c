@@ -1,35 +1,56 @@
 #include "mapparse/chain.h"
 
-#include "mapparse/code_lines.h"
-#include "mapparse/code_names.h"
-#include "mapparse/code_relocations.h"
-#include "mapparse/code_search.h"
+#include "mapparse/elfutils/code_lines.h"
+#include "mapparse/elfutils/code_names.h"
+#include "mapparse/elfutils/code_relocations.h"
+#include "mapparse/elfutils/code_search.h"
 #include "mapparse/executable.h"
+#include "mapparse/linker_trace.h"
 
 #include <elfutils/libdwelf.h>
 #include <string.h>
+
+typedef struct elf_file {
+    kp_input input;
+    Elf *elf; /* NULL unless the file is open */
+} elf_file;
 
 struct kp_code_graph {
     kp_arena arena;
     const char *module;
     const char *obstacle; /* why there can be no whole chain, or NULL */
-    kp_executable file;   /* the module, or its copy with debug information */
-    bool is_open;
+    elf_file file;        /* the module, or its copy with debug information */
     kp_code_paths paths;
     kp_code_lines *lines;
 };
 
-static const char *advice_for_format(const kp_input *input, kp_diag *diag)
+/* False unless it is a sound executable. One of another format than ELF is not kept open. */
+static bool open_file(elf_file *file, const char *path, kp_diag *diag)
 {
-    char magic[4] = "";
-    kp_input_read_at(input, 0, magic, sizeof magic, diag);
-    if (memcmp(magic, "MZ", 2) == 0)
-        return "to see what uses it, link with /VERBOSE (link.exe) or -Wl,--cref (MinGW)";
-    if (memcmp(magic, "\0asm", 4) == 0)
-        return "to see which files use it, link with -Wl,--trace-symbol= and the ID's name";
-    if (memcmp(magic + 1, "\xfa\xed\xfe", 3) == 0 || memcmp(magic, "\xca\xfe\xba", 3) == 0)
-        return "to see what uses it, link with -Wl,-why_live,_ and the ID's name";
-    return "only an ELF file can show what uses it";
+    kp_executable executable;
+    *file = (elf_file){0};
+    if (!kp_executable_open(&executable, path, diag))
+        return false;
+    bool is_elf = executable.format == KP_FORMAT_ELF;
+    kp_executable_close(&executable);
+    if (!is_elf)
+        return true;
+    if (!kp_input_open(&file->input, path, diag))
+        return false;
+    elf_version(EV_CURRENT);
+    /* Not mapped: a linker that rewrites the file meanwhile must not crash us. */
+    file->elf = elf_begin(file->input.descriptor, ELF_C_READ, NULL);
+    if (!file->elf)
+        kp_input_close(&file->input);
+    return file->elf != NULL;
+}
+
+static void close_file(elf_file *file)
+{
+    if (!file->elf)
+        return;
+    elf_end(file->elf);
+    kp_input_close(&file->input);
 }
 
 static bool same_build(Elf *a, Elf *b)
@@ -46,28 +67,27 @@ static const char *try_debug_copy(kp_code_graph *graph, kp_diag *diag)
     const char *advice = "to see what uses it, compile with -g and link with -Wl,--emit-relocs, "
                          "without -s and not with gold or mold";
     const char *path = kp_arena_format(&graph->arena, "%s.debug", graph->module);
-    kp_executable copy;
-    if (!kp_executable_open(&copy, path, diag))
+    elf_file copy;
+    if (!open_file(&copy, path, diag))
         return advice;
     if (!copy.elf || !same_build(graph->file.elf, copy.elf)) {
-        kp_executable_close(&copy);
+        close_file(&copy);
         return kp_arena_format(&graph->arena,
                                "%s does not share its build ID: link both again, with "
                                "-Wl,--build-id,--emit-relocs",
                                path);
     }
-    kp_executable_close(&graph->file);
+    close_file(&graph->file);
     graph->file = copy;
     return kp_has_link_relocations(copy.elf) ? NULL : advice;
 }
 
 static const char *read_module(kp_code_graph *graph, kp_diag *diag)
 {
-    graph->is_open = kp_executable_open(&graph->file, graph->module, diag);
-    if (!graph->is_open)
+    if (!open_file(&graph->file, graph->module, diag))
         return "that file cannot be read now";
     if (!graph->file.elf)
-        return advice_for_format(&graph->file.input, diag);
+        return kp_advise_linker_trace(graph->module);
     if (!kp_knows_processor(graph->file.elf))
         return "keapack follows only x86-64 and AArch64 code; to see which files use the ID, "
                "link with -Wl,--cref";
@@ -92,8 +112,7 @@ void kp_close_code_graph(kp_code_graph *graph)
 {
     kp_close_code_lines(graph->lines);
     kp_free_code_paths(&graph->paths);
-    if (graph->is_open)
-        kp_executable_close(&graph->file);
+    close_file(&graph->file);
     kp_arena_free(&graph->arena);
     free(graph);
 }

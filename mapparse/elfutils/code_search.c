@@ -1,6 +1,6 @@
-#include "mapparse/code_search.h"
+#include "mapparse/elfutils/code_search.h"
 
-#include "mapparse/code_relocations.h"
+#include "mapparse/elfutils/code_relocations.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "mapparse/code_pieces.h"
+#include "mapparse/elfutils/code_pieces.h"
 
 #include "base/search.h"
 #include "mapparse/scan.h"
