@@ -1,9 +1,9 @@
 /* Checksums and decompression: all that the runtime asks of other libraries. */
-#include "kea_private.h"
+#include "kea_inflate.h"
 
 #include <string.h>
 
-#ifndef KEA_NO_ZLIB
+#if !defined(KEA_NO_ZLIB) && !defined(KEA_OWN_INFLATE)
 #include <zlib.h>
 
 uint32_t kea_crc32(const unsigned char *bytes, size_t size)
@@ -121,7 +121,10 @@ kea_status kea_supports(uint32_t features)
 kea_status kea_decode(const kea_pack *pack, unsigned codec, const unsigned char *stored,
                       size_t stored_size, unsigned char *out, size_t size)
 {
-#ifndef KEA_NO_ZLIB
+#if !defined(KEA_NO_ZLIB) && defined(KEA_OWN_INFLATE)
+    if (codec == KEA_CODEC_ZLIB)
+        return kea_own_inflate(stored, stored_size, out, size);
+#elif !defined(KEA_NO_ZLIB)
     if (codec == KEA_CODEC_ZLIB)
         return kea_inflate(pack, stored, stored_size, out, size);
 #endif

@@ -40,6 +40,11 @@ function seeds.footer()
   return { own_footer(0, 0), "content" .. own_footer(3, 0), "content" .. own_footer(2, 5) }
 end
 
+function seeds.inflate()
+  local folder = Folder.new { short = "abcabcabc", long = shell.read(shell.root .. "/LICENSE") }
+  return { folder:sh "pigz -z < short", folder:sh "pigz -z < long", folder:sh "pigz -z0 < short" }
+end
+
 function seeds.glob()
   return { "cards/{code}_{side}.png\nCards/01_a_front.png", "**/{a}/**.t{*}t\nx/y/z/w.t*t",
     "voice\\{lang}/**\nvoice/de/a/b.ogg", "{!}a{{}b\n!a{b", "*a*a*a*b\n" .. ("a"):rep(200),

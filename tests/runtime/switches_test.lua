@@ -39,6 +39,7 @@ local refusals = {
 for _, build in ipairs {
   { flags = "-lz", zlib = true },
   { flags = "-DKEA_NO_ZLIB" },
+  { flags = "-DKEA_OWN_INFLATE", zlib = true },
   { flags = "-DKEA_NO_ZLIB -DKEA_WITH_ZSTD -lzstd", zstd = true },
   { flags = "-DKEA_NO_MMAP -DKEA_WITH_ZSTD -lzstd -lz", zlib = true, zstd = true },
 } do
