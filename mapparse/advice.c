@@ -1,7 +1,7 @@
 #include "mapparse/advice.h"
 
 #include "mapparse/cross_check.h"
-#include "mapparse/window.h"
+#include "mapparse/elf_headers.h"
 
 #define SECTIONS "-ffunction-sections -fdata-sections"
 #define HIDE "compile with -fvisibility=hidden"
@@ -27,7 +27,9 @@ static const struct cures {
     [KP_TOOLCHAIN_APPLE] = {NULL, "-Wl,-dead_strip",
                             "link without -rdynamic (-export_dynamic), or " HIDE,
                             HIDE ", or link with -exported_symbols_list"},
-    [KP_TOOLCHAIN_WASM] = {SECTIONS, "-Wl,--gc-sections",
+    [KP_TOOLCHAIN_WASM] = {SECTIONS,
+                           "-Wl,--gc-sections (Emscripten: set MAIN_MODULE and SIDE_MODULE to 2, "
+                           "not 1)",
                            "link without --export-all and --export-dynamic (Emscripten: use "
                            "-sMAIN_MODULE=2)",
                            HIDE ", and link without --export-all (Emscripten: use "
@@ -53,6 +55,14 @@ static kp_toolchain toolchain_of(const kp_executable *executable, const kp_slice
     }
 }
 
+static bool is_arm_from_old_mold(const kp_input *input, const kp_slice *slice)
+{
+    enum { EM_ARM = 40 };
+    kp_elf elf;
+    return kp_elf_identify(&elf, input) && elf.machine == EM_ARM &&
+           kp_extent_mentions(input, slice->bytes, "mold 1.");
+}
+
 kp_build_traits kp_read_build_traits(const kp_executable *executable, const kp_slice *slice)
 {
     const kp_input *input = &executable->input;
@@ -65,6 +75,7 @@ kp_build_traits kp_read_build_traits(const kp_executable *executable, const kp_s
         .exports_everything = kp_extent_mentions(input, slice->exports, dead_code),
         .has_asan = kp_extent_mentions(input, slice->bytes, "__asan_init"),
         .has_unwind_tables = executable->has_unwind_tables,
+        .is_arm_from_old_mold = is_arm_from_old_mold(input, slice),
     };
 }
 
@@ -124,6 +135,11 @@ static void explain_waste(const kp_build_traits *traits, bool functions, bool ta
                   "compile the game with -flto, and the definitions of the IDs with -fno-lto "
                   "-fno-asynchronous-unwind-tables",
                   &cure, diag);
+        functions = false;
+    }
+    if (functions && traits->is_arm_from_old_mold) {
+        add_cause("mold 1 keeps ARM's unwind tables (.ARM.exidx), which refer to every function",
+                  "link with mold 2.40 or later, or with another linker", &cure, diag);
         functions = false;
     }
     const char *compile = cures[traits->toolchain].compile;

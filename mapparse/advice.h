@@ -20,6 +20,7 @@ typedef struct kp_build_traits {
     bool exports_everything; /* every symbol that is not hidden */
     bool has_asan;
     bool has_unwind_tables;
+    bool is_arm_from_old_mold;
 } kp_build_traits;
 
 /* Searches the whole file, so it is for links in which a canary has survived. */

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/search.h"
+#include "base/text.h"
 #include "mapparse/elf_headers.h"
 #include "mapparse/formats.h"
 
@@ -97,6 +98,12 @@ static bool check_not_packed(const kp_executable *executable, const char *head, 
     return kp_cure(diag, "give the file as the linker wrote it, or undo that with upx -d");
 }
 
+static bool is_web_page_or_script(const char *path)
+{
+    return kp_ends_with_folded(path, ".js") || kp_ends_with_folded(path, ".mjs") ||
+           kp_ends_with_folded(path, ".html");
+}
+
 static bool identify(kp_executable *executable, kp_diag *diag)
 {
     const kp_input *input = &executable->input;
@@ -113,6 +120,11 @@ static bool identify(kp_executable *executable, kp_diag *diag)
         return check_not_packed(executable, head, size, diag) && reader->read(executable, diag);
     }
     const char *what = unlinked_kind_of(head, size);
+    if (what && is_web_page_or_script(input->path)) {
+        kp_refuse_unlinked(executable, what, diag);
+        return kp_cure(diag, "give --exe the .wasm file that Emscripten wrote beside it; with "
+                             "-sSINGLE_FILE or -sWASM=0 there is none, so link without those");
+    }
     return !what || kp_refuse_unlinked(executable, what, diag);
 }
 

@@ -211,10 +211,8 @@ static bool is_given(const search *s, const char *name)
     return false;
 }
 
-/* A launch script would set one of these variables, most likely to a folder near the program. */
 static void list_launch_folders(search *s)
 {
-    static const char *const variables[] = {"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"};
     kp_strings seen = {0};
     KP_EACH (given, &s->modules) {
         if (!kp_strings_have(&seen, given->folder))
@@ -222,13 +220,7 @@ static void list_launch_folders(search *s)
         KP_PUSH(&seen, given->folder);
     }
     free(seen.items);
-    for (size_t i = 0; i < KP_COUNT(variables); i++) {
-        const char *rest = getenv(variables[i]);
-        for (size_t length; rest && *(rest += strspn(rest, ":;")); rest += length) {
-            length = strcspn(rest, ":;");
-            KP_PUSH(&s->launch_folders, kp_arena_slice(&s->arena, rest, length));
-        }
-    }
+    kp_add_environment_folders(&s->arena, &s->launch_folders);
 }
 
 static void add_needed(search *s, uint32_t index, const kp_executable *executable)

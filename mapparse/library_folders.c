@@ -122,3 +122,56 @@ void kp_add_launch_folders(kp_arena *arena, const char *folder, kp_strings *fold
             add_with_subfolders(arena, parent, names[i], folders);
     }
 }
+
+/* Without the quotes that Windows allows, and with `/` between its parts and after the last. */
+static const char *windows_folder(kp_arena *arena, const char *text, size_t length)
+{
+    char *folder = kp_arena_alloc(arena, length + 2, 1), *end = folder;
+    for (size_t i = 0; i < length; i++)
+        if (text[i] != '"')
+            *end++ = (char)(text[i] == '\\' ? '/' : text[i]);
+    if (end > folder && end[-1] != '/')
+        *end++ = '/';
+    *end = '\0';
+    return folder;
+}
+
+/* Windows' own libraries are many and large, and hold no ID. */
+static void add_windows_folders(kp_arena *arena, const char *list, const char *system,
+                                kp_strings *folders)
+{
+    system = windows_folder(arena, system, strlen(system));
+    for (size_t length; list && *(list += strspn(list, ";")); list += length) {
+        bool is_quoted = false;
+        for (length = 0; list[length] && (is_quoted || list[length] != ';'); length++)
+            is_quoted ^= list[length] == '"';
+        const char *folder = windows_folder(arena, list, length);
+        size_t size = strlen(folder), shared = size < strlen(system) ? size : strlen(system);
+        if (size > 0 && !kp_equal_folded(kp_arena_slice(arena, folder, shared), system))
+            KP_PUSH(folders, folder);
+    }
+}
+
+static void add_posix_folders(kp_arena *arena, const char *list, kp_strings *folders)
+{
+    for (size_t length; list && *(list += strspn(list, ":;")); list += length) {
+        length = strcspn(list, ":;");
+        KP_PUSH(folders, kp_arena_slice(arena, list, length));
+    }
+}
+
+/* Only Windows sets SystemRoot. There a DLL is sought on PATH, and a colon belongs to a drive. */
+void kp_add_environment_folders(kp_arena *arena, kp_strings *folders)
+{
+    static const char *const variables[] = {"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"};
+    const char *system = getenv("SystemRoot");
+    bool is_windows = system && *system;
+    for (size_t i = 0; i < KP_COUNT(variables); i++) {
+        if (is_windows)
+            add_windows_folders(arena, getenv(variables[i]), system, folders);
+        else
+            add_posix_folders(arena, getenv(variables[i]), folders);
+    }
+    if (is_windows)
+        add_windows_folders(arena, getenv("PATH"), system, folders);
+}

@@ -133,6 +133,8 @@ check.test("other files that hide their IDs are refused", function()
   run("wasm", "wasm-ld-19 -r ids.o end.o -o partial.o && gzip -k game.exe")
   check.contains(refusal("--exe", "wasm/partial.o"), "an object file")
   check.contains(refusal("--exe", "wasm/game.exe.gz"), "a compressed file")
+  game:write { ["game.js"] = "var Module = {};\n" }
+  check.contains(refusal("--exe", "game.js"), "a text file", "the .wasm file that Emscripten wrote")
   check.equal(packed("--exe", link("wasm", "relocs.wasm", BASE .. "ids.o --emit-relocs")),
     { "a.txt" })
   run("elf", "objcopy --only-keep-debug game.exe game.debug")
@@ -251,7 +253,8 @@ check.test("a plug-in that was not given gets a warning, if anything can load it
 end)
 
 check.test("a wasteful link is told its own cause and no other", function()
-  local causes = { "-rdynamic", "-fsanitize=address", "unwind-tables", "/Gw", "library offers" }
+  local causes = { "-rdynamic", "-fsanitize=address", "unwind-tables", "/Gw", "library offers",
+    ".ARM.exidx" }
   local function blames(cause, path)
     local err = warning(path)
     check.contains(err, "sound but wasteful", cause)
@@ -268,6 +271,14 @@ check.test("a wasteful link is told its own cause and no other", function()
   blames("unwind-tables", link("mingw", "unwind.exe", BASE .. "unwind.o -s"))
   compile("msvc", "ids/assets_0.c", "joined.o", "-ffunction-sections")
   blames("/Gw", link("msvc", "joined.exe", BASE .. "joined.o"))
+  run("arm", CLANG .. "arm-linux-gnueabihf" .. SECTIONS .. " -c ../ids/assets_0.c ../use.c \z
+    -DNAME=a -DCALLS=a -DID=FILE_A_TXT && mold --gc-sections -e a use.o assets_0.o -o mold")
+  blames(".ARM.exidx", "arm/mold")
+end)
+
+check.test("wasm: the refusal names the Emscripten setting that turns stripping off", function()
+  check.contains(refusal("--exe", link("wasm", "whole.wasm", BASE .. "ids.o", true)),
+    "MAIN_MODULE and SIDE_MODULE to 2")
 end)
 
 check.test("where every ID is exported, the refusal says so", function()

@@ -1,5 +1,6 @@
 -- A library that holds IDs is found wherever the loader or a launch script would find it.
 local check = require "support.check"
+local shell = require "support.shell"
 local game = require "support.small_game"
 
 local folder = game.new('sku "s" {}', {
@@ -39,7 +40,7 @@ for index, case in ipairs {
   end)
 end
 
-check.test("a DLL to which an export is forwarded", function()
+check.test("a DLL to which an export is forwarded, beside the program or on PATH", function()
   folder:sh [[clang-19 --target=x86_64-pc-windows-msvc -ffreestanding -ffunction-sections \
                 -fdata-sections -c assets_0.c engine.c main.c empty.c &&
     lld-link-19 /dll /noentry /opt:ref /export:b engine.o assets_0.o /out:Engine.dll &&
@@ -48,4 +49,15 @@ check.test("a DLL to which an export is forwarded", function()
   check.contains(folder:fails("pack", "s", "--exe", "game.exe"), "add --exe Engine.dll")
   folder:ok("pack", "s", "--exe", "game.exe", "--exe", "Engine.dll")
   check.equal(folder:lines("ls", "build/s/g.kea"), { "a.txt", "b.txt" })
+
+  -- On Windows it is also sought on PATH, but not in the system's own folder.
+  folder:sh "mkdir -p 'far/sdk/a;b' && mv Engine.dll 'far/sdk/a;b'"
+  local function pack(system)
+    return shell.run({ shell.keapack, "pack", "s", "--exe", "game.exe" }, { dir = folder.path,
+      env = { SystemRoot = system, PATH = [[C:\absent;;"far\sdk\a;b\";]] } })
+  end
+  for _, system in ipairs { [[C:\Windows]], [[far\sd]] } do
+    check.contains(shell.expect(1, pack(system)).err, "add --exe far/sdk/a;b/Engine.dll")
+  end
+  shell.expect(0, pack [[FAR\SDK]])
 end)
