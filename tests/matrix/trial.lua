@@ -54,18 +54,18 @@ function Trial:link(configuration)
   local function link(output, ...)
     local command = linker.command:gsub("%$(%u+)", { CC = cc, OUT = output })
     self.folder:sh(table.concat({ command, variant.unstripped and linker.keep or linker.strip,
-      variant.ldflags or "", ... }, " "))
-    return output
+      configuration.ldflags or "", ... }, " "))
+    return output .. (linker.suffix or "")
   end
 
   self.folder:sh "rm -f game.exe* libother.so* ids.a game.kea"
   if variant.archive then
-    self.folder:sh("ar rcs ids.a " .. ids)
+    self.folder:sh("llvm-ar-19 rcs ids.a " .. ids)
     ids = "ids.a"
   end
   if variant.library then
-    return { link("libother.so", "-shared", other, ids),
-             link("game.exe", main, ids, "-L. -lother '-Wl,-rpath,$ORIGIN'") }
+    return { link("libother.so", linker.shared or "-shared", other, ids),
+             link("game.exe", main, ids, linker.load or "-L. -lother '-Wl,-rpath,$ORIGIN'") }
   end
   return { link("game.exe", main, other, ids) }
 end
@@ -80,8 +80,8 @@ end
 
 function Trial:judge(configuration)
   local modules = self:link(configuration)
-  if configuration.toolchain.runs then
-    self.folder:sh("./game.exe", { ASAN_OPTIONS = "detect_leaks=0" })
+  if configuration.toolchain.run then
+    self.folder:sh(configuration.toolchain.run, { ASAN_OPTIONS = "detect_leaks=0" })
   end
   local result = self:pack(modules)
   if configuration.variant.unstripped then
