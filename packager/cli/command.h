@@ -36,6 +36,7 @@ typedef struct kp_cli {
     kp_strings vars; /* -D, as NAME=VALUE */
     unsigned jobs;   /* -j, or the number of cores */
     bool json, strict;
+    bool is_step;   /* Ninja runs it for `build` */
     kp_arena arena; /* lives until exit */
     kp_diag diag;   /* printed after the command returns */
 } kp_cli;

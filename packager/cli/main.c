@@ -5,6 +5,8 @@
 #include "packager/cli/complete.h"
 #include "packager/cli/console.h"
 #include "packager/cli/state_folder.h"
+#include "packager/ninja/link_step.h"
+#include "packager/ninja/plan.h"
 
 static void exit_out_of_memory(void)
 {
@@ -19,7 +21,10 @@ static int run(kp_cli *cli, int count, char **arguments)
         kp_print_completions((size_t)count - 2, arguments + 2);
         return KP_EXIT_OK;
     }
-    if (!kp_parse_arguments(cli, count, arguments))
+    if (count > 1 && kp_equal(arguments[1], KP_LINK_OPTION))
+        return kp_exit_status(kp_run_link_step((size_t)count - 2, arguments + 2, &cli->diag));
+    cli->is_step = count > 1 && kp_equal(arguments[1], KP_STEP_OPTION);
+    if (!kp_parse_arguments(cli, count - cli->is_step, arguments + cli->is_step))
         return KP_EXIT_USAGE;
     if (kp_has_option(cli, "--help")) {
         kp_print_help(cli->command);

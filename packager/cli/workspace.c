@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/cli/console.h"
-#include "packager/ninja/plan.h"
 
 static void say_waiting(void)
 {
@@ -23,7 +22,7 @@ kp_workspace_options kp_chosen_options(kp_cli *cli)
                                               .progress = kp_console_progress(),
                                               .before_waiting = say_waiting},
                                   /* `build` has printed them already. */
-                                  .is_quiet = getenv(KP_STEP_VARIABLE) != NULL};
+                                  .is_quiet = cli->is_step};
 }
 
 bool kp_open_for_reading(kp_cli *cli, kp_workspace *workspace)

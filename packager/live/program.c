@@ -74,7 +74,8 @@ bool kp_find_program_files(kp_program *program, const kp_workspace *workspace, c
         KP_PUSH(&program->code, kp_arena_string(&program->arena, *path));
     KP_SORT_UNIQUE(&program->code, kp_compare_strings);
     KP_PUSH(&program->link.executables, plan.executable);
-    KP_PUSH(&program->link.maps, plan.map);
+    if (plan.map)
+        KP_PUSH(&program->link.maps, plan.map);
     return true;
 }
 

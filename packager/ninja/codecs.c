@@ -30,12 +30,12 @@ void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag 
     static const char program[] = "int main(void) { return 0; }\n";
     const kp_sku *sku = plan->sku;
     if (!plan->executable || sku->compression == KP_UNCOMPRESSED ||
-        kp_look(plan->executable, NULL) == KP_FILE ||
+        plan->target.platform == KP_FOR_CL || kp_look(plan->executable, NULL) == KP_FILE ||
         !kp_write_file(probe_path(arena, plan, ".c"), program, strlen(program), diag) ||
         !probe_links(arena, plan, ""))
         return;
     const char *zlib = kp_arena_format(arena, "-include zlib.h %s", kp_zlib_flag(&plan->target));
-    bool has_zlib = probe_links(arena, plan, zlib);
+    bool has_zlib = !kp_uses_zlib(&plan->target) || probe_links(arena, plan, zlib);
     if (has_zlib &&
         (sku->compression != KP_ZSTD || probe_links(arena, plan, "-include zstd.h -lzstd")))
         return;
@@ -43,7 +43,7 @@ void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag 
     kp_fail(diag, sku->place, "SKU '%s' needs %s to read its pack, and there is none for %s",
             sku->name, library, plan->target.triple);
     kp_cure(diag,
-            "install %s for that target, or set `compression = \"none\"`, which compiles the "
+            "install %s for that target, %sor set `compression = \"none\"`, which compiles the "
             "runtime with KEA_NO_ZLIB",
-            library);
+            library, has_zlib ? "" : "add -DKEA_OWN_INFLATE to `cflags`, ");
 }

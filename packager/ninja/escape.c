@@ -1,5 +1,6 @@
 #include "packager/ninja/escape.h"
 
+#include "base/command_line.h"
 #include "base/text.h"
 
 bool kp_check_ninja_word(const char *word, kp_place place, kp_diag *diag)
@@ -40,10 +41,36 @@ void kp_append_ninja_path(kp_buffer *out, const char *path)
     append_escaped(out, path, "$ :");
 }
 
+void kp_append_ninja_text(kp_buffer *out, const char *text)
+{
+    append_escaped(out, text, "$");
+}
+
+void kp_append_listed_word(kp_buffer *out, const char *word, bool for_cl)
+{
+    if (for_cl) {
+        kp_append_microsoft_word(out, word);
+        return;
+    }
+    kp_append_char(out, '"');
+    for (; *word; word++) {
+        if (*word == '"' || *word == '\\')
+            kp_append_char(out, '\\');
+        kp_append_char(out, *word);
+    }
+    kp_append_char(out, '"');
+}
+
+/* Without this mark, Microsoft's tools read the file in the system's old code page. */
+const char *kp_response_file_start(bool for_cl)
+{
+    return for_cl ? "\xef\xbb\xbf" : "";
+}
+
 void kp_append_ninja_word(kp_buffer *out, const char *word)
 {
     kp_buffer quoted = {0};
-    kp_append_shell_word(&quoted, word);
+    kp_append_command_word(&quoted, word);
     append_escaped(out, kp_buffer_text(&quoted), "$");
     kp_buffer_free(&quoted);
 }

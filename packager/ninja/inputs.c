@@ -6,8 +6,8 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "packager/ninja/plan.h"
-#include "packager/ninja/sources.h"
+#include "packager/ninja/objects.h"
+#include "packager/ninja/products.h"
 
 #define INDENT "    "
 
@@ -46,29 +46,34 @@ static void add_input(kp_compile_inputs *inputs, object *user, const char *path)
         inputs->started && index >= inputs->seen_before && stamp.changed > inputs->started;
 }
 
-/* Ninja prints "OBJECT: #deps ...", then an indented line for each input. The files that keapack
- * generates are left out, because their times can be trusted. */
+/* Ninja prints "OBJECT: #deps ...", then an indented line for each input. With cl the source itself
+ * is not among them. The files that keapack generates are left out, as their times can be trusted.
+ */
 static void parse_log(kp_compile_inputs *inputs, char *log, objects *all)
 {
     const char *ids = state_path(inputs, KP_IDS_FOLDER);
     const char *runtime = state_path(inputs, KP_RUNTIME_FOLDER);
+    const char *folder = state_path(inputs, KP_OBJECTS_FOLDER);
     for (char *line = log, *end; (end = strchr(line, '\n')); line = end + 1) {
-        *end = '\0';
+        line[strcspn(line, "\r\n")] = '\0';
         char *mark = strstr(line, ": #deps ");
+        const char *path = NULL;
         if (mark) {
             *mark = '\0';
             KP_PUSH(all, (object){.path = line, .seal = kp_digest_of(line, strlen(line))});
+            if (kp_ends_with_folded(line, ".obj"))
+                path = kp_source_of_object(&inputs->arena, folder, line);
         } else if (all->count > 0 && kp_starts_with(line, INDENT)) {
-            const char *path = line + strlen(INDENT);
-            if (!kp_path_below(ids, path) && !kp_path_below(runtime, path))
-                add_input(inputs, &all->items[all->count - 1], path);
+            path = line + strlen(INDENT);
         }
+        if (path && !kp_path_below(ids, path) && !kp_path_below(runtime, path))
+            add_input(inputs, &all->items[all->count - 1], path);
     }
 }
 
 static bool list_objects(kp_compile_inputs *inputs, objects *all, kp_diag *diag)
 {
-    const char *file = kp_path_join(&inputs->arena, inputs->state, KP_NINJA_FILE);
+    const char *file = kp_ninja_file(&inputs->arena, inputs->state);
     const char *words[] = {inputs->ninja, "-f", file, "-t", "deps"};
     const char *log =
         kp_capture(&inputs->arena, &(kp_strings){.items = words, .count = KP_COUNT(words)});

@@ -1,5 +1,6 @@
 /* Which files a link reads because its flags name them. */
 #include "base/capture.h"
+#include "base/command_line.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/path.h"
@@ -62,6 +63,10 @@ static const char *file_in_option(const char *option)
 {
     static const char *const starts[] = {
         "-script=", "-version-script=", "-dynamic-list=", "-export-dynamic-symbol-list=", "-T"};
+    static const char *const for_link_exe[] = {"def:", "wholearchive:", "order:@"};
+    for (size_t i = 0; (*option == '/' || *option == '-') && i < KP_COUNT(for_link_exe); i++)
+        if (kp_compare_folded(option + 1, for_link_exe[i], strlen(for_link_exe[i])) == 0)
+            return option + 1 + strlen(for_link_exe[i]);
     option += kp_starts_with(option, "--");
     for (size_t i = 0; i < KP_COUNT(starts); i++)
         if (kp_starts_with(option, starts[i]))
@@ -82,7 +87,8 @@ kp_strings kp_linked_files(kp_arena *arena, const kp_strings *driver_flags)
         else if (takes_other_value(flag))
             i++;
         else
-            add_if_file(&files, flag[0] == '-' ? file_in_option(flag) : kp_skip(flag, "@"));
+            add_if_file(&files, flag[0] == '-' || *file_in_option(flag) ? file_in_option(flag)
+                                                                        : kp_skip(flag, "@"));
     }
     return kp_settled(arena, files);
 }
@@ -153,10 +159,9 @@ kp_strings kp_all_linked_files(kp_arena *arena, const kp_strings *driver_flags)
     return files;
 }
 
-kp_strings kp_default_library_flags(kp_arena *arena, const kp_target *target)
+static void add_compiler_folders(kp_arena *arena, kp_strings *folders, const kp_target *target)
 {
-    kp_strings flags = {0};
-    KP_PUSH(&flags, "-L/usr/local/lib"); /* GNU ld searches it, though no compiler lists it */
+    KP_PUSH(folders, "/usr/local/lib"); /* GNU ld searches it, though no compiler lists it */
     kp_strings question = {0};
     kp_add_all(&question, target->driver);
     KP_PUSH(&question, "-print-search-dirs");
@@ -164,11 +169,20 @@ kp_strings kp_default_library_flags(kp_arena *arena, const kp_target *target)
     const char *answer = kp_capture(arena, &question);
     const char *listed = answer ? strstr(answer, "libraries: =") : NULL;
     const char *own = getenv("LIBRARY_PATH");
+    add_split(arena, folders, own ? own : "", kp_folder_separator);
+    add_split(arena, folders, listed ? kp_skip(listed, "libraries: =") : "",
+              kp_arena_format(arena, "%s\r\n", kp_folder_separator));
+}
+
+kp_strings kp_default_library_flags(kp_arena *arena, const kp_target *target)
+{
     kp_strings folders = {0};
-    add_split(arena, &folders, own ? own : "", ":");
-    add_split(arena, &folders, listed ? kp_skip(listed, "libraries: =") : "", ":\n");
+    const char *for_link_exe = getenv("LIB");
+    if (target->platform == KP_FOR_CL)
+        add_split(arena, &folders, for_link_exe ? for_link_exe : "", ";");
+    else if (target->platform != KP_FOR_EMSCRIPTEN) /* its libraries change only with it */
+        add_compiler_folders(arena, &folders, target);
     KP_EACH (folder, &folders)
-        KP_PUSH(&flags, kp_arena_format(arena, "-L%s", *folder));
-    free(folders.items);
-    return kp_settled(arena, flags);
+        *folder = kp_arena_format(arena, "-L%s", *folder);
+    return kp_settled(arena, folders);
 }

@@ -1,10 +1,10 @@
 #include "packager/ninja/plan.h"
 
 #include "base/files.h"
-#include "base/output.h"
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/text.h"
+#include "packager/ninja/cl.h"
 #include "packager/ninja/debug_copy.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/sources.h"
@@ -111,11 +111,86 @@ static bool check_paths(const kp_strings *paths, kp_place place, kp_diag *diag)
     return ok;
 }
 
+/* Windows allows a command 32,767 characters, and 8,191 if the program is a batch file. */
+enum { LONGEST_WORDS = 3500 };
+
+/* Moves all but the first `kept` words to a response file, if they are long. */
+static void shorten(kp_arena *arena, kp_sku_plan *plan, kp_strings *words, size_t kept)
+{
+    bool for_cl = plan->target.platform == KP_FOR_CL;
+    kp_buffer text = {0};
+    kp_strings rest = {0};
+    kp_append_string(&text, kp_response_file_start(for_cl));
+    for (size_t i = kept; i < words->count; i++) {
+        /* cl reads no response file from within another. */
+        if (for_cl && words->items[i][0] == '@') {
+            KP_PUSH(&rest, words->items[i]);
+        } else {
+            kp_append_listed_word(&text, words->items[i], for_cl);
+            kp_append_char(&text, ' ');
+        }
+    }
+    if (text.size > LONGEST_WORDS) {
+        const char *path = kp_arena_format(arena, "%s/" KP_OBJECTS_FOLDER "/.%016" PRIx64 ".rsp",
+                                           plan->state, kp_digest_of(text.data, text.size).low);
+        KP_PUSH(&plan->flag_files, (kp_flag_file){path, kp_arena_string(arena, text.data)});
+        words->count = kept;
+        words->items[words->count++] = kp_arena_format(arena, "@%s", path);
+        KP_EACH (word, &rest)
+            words->items[words->count++] = *word;
+    }
+    free(rest.items);
+    kp_buffer_free(&text);
+}
+
+static void shorten_commands(kp_arena *arena, kp_sku_plan *plan)
+{
+    size_t c = kp_compiler(arena, plan->sku, KP_C).count;
+    size_t last = kp_compiler(arena, plan->sku, plan->language).count;
+    shorten(arena, plan, &plan->c_command, c);
+    shorten(arena, plan, &plan->cxx_command, last);
+    shorten(arena, plan, &plan->ids_command, c);
+    shorten(arena, plan, &plan->runtime_command, c);
+    shorten(arena, plan, &plan->link_command, last);
+    shorten(arena, plan, &plan->link_flags, 0);
+    KP_SETTLE(arena, &plan->flag_files);
+}
+
+static void list_products(kp_arena *arena, kp_sku_plan *plan)
+{
+    plan->linked = plan->debug_copy ? plan->debug_copy : plan->executable;
+    if (plan->target.platform == KP_FOR_EMSCRIPTEN)
+        plan->linked = kp_arena_format(arena, "%s.js", plan->stem);
+    KP_PUSH(&plan->products, plan->executable);
+    if (plan->map)
+        KP_PUSH(&plan->products, plan->map);
+    if (plan->linked != plan->executable)
+        KP_PUSH(&plan->products, plan->linked);
+    KP_SETTLE(arena, &plan->products);
+}
+
+/* Ninja only looks at these files, so Windows' backslashes and a leading dash do no harm. */
+static bool check_linked_files(const kp_sku_plan *plan, kp_diag *diag)
+{
+    KP_EACH (path, &plan->linked_files)
+        if (strpbrk(*path, "|\r\n"))
+            return kp_check_ninja_path(*path, plan->sku->place, diag);
+    return true;
+}
+
 static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
 {
     const kp_sku *sku = plan->sku;
     const kp_target *target = &plan->target;
     plan->executable = kp_arena_format(arena, "%s%s", plan->stem, kp_executable_suffix(target));
+    if (target->platform != KP_FOR_EMSCRIPTEN)
+        plan->map = kp_arena_format(arena, "%s.map", plan->stem);
+    if (target->platform == KP_FOR_CL) {
+        const char *folder = kp_path_join(arena, plan->state, KP_OBJECTS_FOLDER);
+        plan->include_prefix = kp_cl_include_prefix(arena, target, folder, diag);
+        if (!plan->include_prefix)
+            return false;
+    }
     plan->c_command = kp_source_command(arena, target, KP_C, plan->state);
     if (plan->language == KP_CXX)
         plan->cxx_command = kp_source_command(arena, target, KP_CXX, plan->state);
@@ -126,12 +201,14 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     plan->linked_files = kp_linked_files(arena, &plan->link_flags);
     note_libraries(arena, plan);
     kp_plan_debug_copy(arena, plan);
+    list_products(arena, plan);
     /* The other commands hold none of the user's words that these lack. */
-    return check_words(&plan->c_command, sku->place, diag) &&
-           check_words(&plan->cxx_command, sku->place, diag) &&
-           check_words(&plan->strip_command, sku->place, diag) &&
-           check_words(&plan->link_flags, sku->place, diag) &&
-           check_paths(&plan->linked_files, sku->place, diag);
+    bool ok = check_words(&plan->c_command, sku->place, diag) &&
+              check_words(&plan->cxx_command, sku->place, diag) &&
+              check_words(&plan->strip_command, sku->place, diag) &&
+              check_words(&plan->link_flags, sku->place, diag) && check_linked_files(plan, diag);
+    shorten_commands(arena, plan);
+    return ok;
 }
 
 /* A folder from -B may be used by another checkout next. Ninja would take that one's sources for
@@ -213,21 +290,5 @@ bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, 
         kp_fail(diag, project->place, "names like %s are for keapack's own files", stem);
         return kp_cure(diag, "rename the project");
     }
-    plan->map = kp_arena_format(arena, "%s.map", stem);
     return plan_code(arena, plan, diag);
-}
-
-bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag)
-{
-    static const char *const suffixes[] = {"", ".exe", ".wasm", ".map", ".debug"};
-    const char *const products[] = {plan->executable, plan->map, plan->debug_copy};
-    for (size_t i = 0; i < KP_COUNT(suffixes); i++) {
-        const char *path = kp_arena_format(arena, "%s%s", plan->stem, suffixes[i]);
-        bool is_old = kp_look(path, NULL) == KP_FILE;
-        for (size_t j = 0; j < KP_COUNT(products); j++)
-            is_old &= !products[j] || !kp_equal(products[j], path);
-        if (is_old && !kp_remove_file(path, diag))
-            return false;
-    }
-    return true;
 }

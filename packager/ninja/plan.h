@@ -8,8 +8,14 @@
 #define KP_OBJECTS_FOLDER "_objects"
 #define KP_BUILD_LOCK ".lock"
 
-/* Set for the steps, so that they do not repeat the project's warnings after `build`. */
-#define KP_STEP_VARIABLE "KEAPACK_BUILD_STEP"
+/* Comes first in the steps that Ninja runs. They print no result, and do not repeat the project's
+ * warnings after `build`. */
+#define KP_STEP_OPTION "--step"
+
+/* A response file for a command that would be too long. Its name changes with its text. */
+typedef struct kp_flag_file {
+    const char *path, *text;
+} kp_flag_file;
 
 /* Every path and word in it is one that Ninja can write. A SKU without code has only a pack. */
 typedef struct kp_sku_plan {
@@ -17,12 +23,17 @@ typedef struct kp_sku_plan {
     kp_target target;
     const char *state; /* the project's state folder */
     const char *stem;  /* STATE/SKU/NAME */
-    const char *executable, *map, *pack;
+    const char *executable, *pack;
+    const char *map;       /* NULL with Emscripten, which passes no -Map on */
+    const char *linked;    /* what the link is told to write */
+    kp_strings products;   /* all that linking makes, the executable first */
     kp_strings base_packs; /* of the SKUs that must be packed first */
     kp_strings sources;
     kp_language language; /* KP_CXX if any source is */
     kp_strings c_command, cxx_command, ids_command, runtime_command;
     kp_strings link_command, link_flags, linked_files;
+    KP_ARRAY(kp_flag_file) flag_files;
+    const char *include_prefix; /* of cl's /showIncludes */
     const char *debug_copy;     /* NULL where the link makes the executable itself */
     kp_strings strip_command;   /* objcopy, and what it is to leave out of the executable */
     bool adds_lines;            /* the sources get debug information that the SKU did not ask for */
@@ -58,11 +69,8 @@ const kp_sku *kp_sku_of_base(kp_arena *arena, const kp_project *project, const k
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
                  kp_diag *diag);
 
-/* Removes what an earlier build left for a target, or for code, that the SKU no longer has. */
-bool kp_remove_old_products(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
-
 /* After a failed build: adds an error if the SKU's target lacks zlib or zstd. */
 void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
 
-/* Writes KP_NINJA_FILE and the files that it needs, each only if it would change. */
+/* Writes Ninja's file and the files that it needs, each only if it would change. */
 bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag);

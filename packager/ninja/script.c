@@ -1,14 +1,19 @@
-/* Turns a plan into build.ninja in the state folder. */
+/* Turns a plan into build.ninja in the state folder. No command needs a shell. */
+#include "base/command_line.h"
 #include "base/embedded.h"
+#include "base/files.h"
 #include "base/output.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/ninja/escape.h"
-#include "packager/ninja/plan.h"
+#include "packager/ninja/link_step.h"
+#include "packager/ninja/objects.h"
+#include "packager/ninja/products.h"
 #include "packager/ninja/sources.h"
 
-#define ALWAYS "$builddir/_always"
-#define IDS_HEADER "$builddir/" KP_IDS_FOLDER "/assets.h"
+#define ALWAYS "$state/_always"
+#define IDS_HEADER "$state/" KP_IDS_FOLDER "/assets.h"
 
 static const char rules[] =
     "\n"
@@ -17,8 +22,8 @@ static const char rules[] =
     "build " ALWAYS ": phony\n"
     "\n"
     "rule ids\n"
-    "  command = " KP_STEP_VARIABLE "=1 $keapack ids -o $folder --shards $shards --incremental $\n"
-    "      > /dev/null\n"
+    "  command = $keapack " KP_STEP_OPTION
+    " $common ids -o $folder --shards $shards --incremental\n"
     "  description = list asset IDs\n"
     "  restat = 1\n"
     "\n"
@@ -28,23 +33,17 @@ static const char rules[] =
     "  depfile = $out.d\n"
     "  deps = gcc\n"
     "\n"
-    "# After a failed link, some linkers leave the old map and some write a new one.\n"
-    "rule link\n"
-    "  command = rm -f $out $map && $linker @$out.rsp $flags -o $out || $\n"
-    "      { rm -f $out $map; exit 1; }\n"
-    "  description = link $out\n"
-    "  rspfile = $out.rsp\n"
-    "  rspfile_content = $in\n"
+    "rule compile_with_cl\n"
+    "  command = $compiler /showIncludes /FS $database /c $language$in /Fo$out\n"
+    "  description = compile $in for $sku\n"
+    "  deps = msvc\n"
     "\n"
-    "# The copy explains which code uses an ID. The program is the same without that.\n"
-    "# objcopy runs twice, as it keeps any symbol that a relocation in its input names.\n"
-    "rule link_through_copy\n"
-    "  command = rm -f $out $map $copy && $linker @$out.rsp $flags -o $copy && $\n"
-    "      $objcopy '--remove-relocations=*' $copy $out && $strip $out || $\n"
-    "      { rm -f $out $map $copy; exit 1; }\n"
+    "# keapack runs the commands in turn, and removes the files if one fails.\n"
+    "rule link\n"
+    "  command = $keapack " KP_LINK_OPTION " $files $commands\n"
     "  description = link $out\n"
-    "  rspfile = $out.rsp\n"
-    "  rspfile_content = $in\n"
+    "  rspfile = $list\n"
+    "  rspfile_content = $objects\n"
     "\n"
     "# One at a time, since each uses every core.\n"
     "pool packing\n"
@@ -52,8 +51,7 @@ static const char rules[] =
     "\n"
     "# $out is never made. Were it the pack, an interrupted Ninja would delete a whole new one.\n"
     "rule pack\n"
-    "  command = " KP_STEP_VARIABLE
-    "=1 $keapack pack $options $linked -o $pack -- $sku > /dev/null\n"
+    "  command = $keapack " KP_STEP_OPTION " $common pack $options $linked -o $pack -- $sku\n"
     "  description = pack $pack\n"
     "  pool = packing\n"
     "  restat = 1\n";
@@ -88,6 +86,17 @@ static void put_words(script *s, const char *before, const kp_strings *words)
     kp_append_ninja_words(&s->text, words);
 }
 
+static void put_text(script *s, const char *before, const char *text)
+{
+    put(s, before);
+    kp_append_ninja_text(&s->text, text);
+}
+
+static bool uses_cl(const kp_sku_plan *sku)
+{
+    return sku->target.platform == KP_FOR_CL;
+}
+
 static const char *state_path(script *s, const char *name)
 {
     return kp_path_join(&s->arena, s->plan->state, name);
@@ -98,14 +107,10 @@ static const char *shard_path(script *s, unsigned shard)
     return kp_arena_format(&s->arena, "%s/" KP_IDS_FOLDER "/assets_%u.c", s->plan->state, shard);
 }
 
-/* Mirrors the source's path, with dotted names for what would lead out of the folder. */
-static const char *object_path(script *s, const kp_sku_plan *owner, const char *source)
+static const char *language_option(const char *source)
 {
-    const char *outside = source[0] == '/' ? ".root" : "";
-    for (; kp_starts_with(source, "../"); source += strlen("../"))
-        outside = kp_arena_format(&s->arena, "%s.up/", outside);
-    return kp_arena_format(&s->arena, "%s/" KP_OBJECTS_FOLDER "/%s/%s%s.o", s->plan->state,
-                           owner->sku->name, outside, source);
+    kp_source_kind kind = kp_source_kind_of(source);
+    return kind == KP_ASSEMBLY ? "" : kind == KP_CXX_SOURCE ? "/Tp" : "/Tc";
 }
 
 /* `command` names the variable that holds it. The header comes first for the game's own files;
@@ -113,27 +118,47 @@ static const char *object_path(script *s, const kp_sku_plan *owner, const char *
 static void put_compile(script *s, const kp_sku_plan *sku, const char *source, const char *command,
                         bool after_ids)
 {
-    put_path(s, "\nbuild", object_path(s, sku, source));
-    put_path(s, ": compile", source);
+    put_path(s, "\nbuild", kp_object_path(&s->arena, sku, source));
+    put_path(s, uses_cl(sku) ? ": compile_with_cl" : ": compile", source);
     put_path(s, " |", sku->compilers_file);
     put(s, after_ids ? " || " IDS_HEADER : "");
     kp_append_format(&s->text, "\n  compiler = $%s", command);
     put_word(s, "\n  sku =", sku->sku->name);
+    if (uses_cl(sku)) {
+        put_text(s, "\n  language =", language_option(source));
+        put_text(s, "\n  msvc_deps_prefix =", sku->include_prefix);
+    }
 }
 
-/* Lines and inlined calls. The build ID hashes them, so they must not name the project's folder. */
-static const char *line_flags(const kp_sku_plan *sku)
+static void put_folder_flag(script *s, const char *folder)
 {
-    return sku->adds_lines ? " -g1 -fdebug-prefix-map=\"$$PWD\"=." : "";
+    if (!strpbrk(folder, "\r\n"))
+        put_word(s, "", kp_arena_format(&s->arena, "-fdebug-prefix-map=%s=.", folder));
 }
 
-/* `ids` writes assets.rsp, which declares the IDs that are newer than a precompiled header. */
+/* Lines and inlined calls. The build ID hashes them, so they must not name the project's folder.
+ * Compilers call that by $PWD, where it leads there through a link. */
+static void put_line_flags(script *s, const kp_sku_plan *sku)
+{
+    if (!sku->adds_lines)
+        return;
+    const char *here = kp_absolute_path(&s->arena, "."), *typed = getenv("PWD");
+    put(s, " -g1");
+    put_folder_flag(s, here);
+    if (typed && !kp_equal(typed, here) && kp_equal_or_null(kp_real_path(&s->arena, typed), here))
+        put_folder_flag(s, typed);
+}
+
+/* `ids` writes assets.rsp, which declares the IDs that are newer than a precompiled header. It has
+ * gcc's options. */
 static void put_source_command(script *s, const kp_sku_plan *sku, const char *before,
                                const kp_strings *command)
 {
     put_words(s, before, command);
-    put(s, line_flags(sku));
-    put_word(s, "", kp_arena_format(&s->arena, "@%s", state_path(s, KP_IDS_FOLDER "/assets.rsp")));
+    put_line_flags(s, sku);
+    const char *changes = state_path(s, KP_IDS_FOLDER "/assets.rsp");
+    if (!uses_cl(sku))
+        put_word(s, "", kp_arena_format(&s->arena, "@%s", changes));
 }
 
 static void put_sources(script *s, const kp_sku_plan *sku)
@@ -145,7 +170,7 @@ static void put_sources(script *s, const kp_sku_plan *sku)
         kp_source_kind kind = kp_source_kind_of(*source);
         if (kind != KP_LINKER_INPUT) {
             put_compile(s, sku, *source, kind == KP_CXX_SOURCE ? "compile_cxx" : "compile_c", true);
-            KP_PUSH(&s->objects, object_path(s, sku, *source));
+            KP_PUSH(&s->objects, kp_object_path(&s->arena, sku, *source));
         }
     }
     KP_EACH (source, &sku->sources) /* an archive serves only what comes before it */
@@ -172,7 +197,7 @@ static void put_definitions(script *s, const kp_sku_plan *sku)
     for (unsigned shard = 0; shard < s->plan->shards; shard++) {
         if (owner == sku)
             put_compile(s, sku, shard_path(s, shard), "compile_ids", false);
-        KP_PUSH(&s->objects, object_path(s, owner, shard_path(s, shard)));
+        KP_PUSH(&s->objects, kp_object_path(&s->arena, owner, shard_path(s, shard)));
     }
 }
 
@@ -186,31 +211,71 @@ static void put_runtime(script *s, const kp_sku_plan *sku)
         put_words(s, "\n\ncompile_runtime =", &sku->runtime_command);
         put_compile(s, sku, source, "compile_runtime", false);
     }
-    KP_PUSH(&s->objects, object_path(s, owner, source));
+    KP_PUSH(&s->objects, kp_object_path(&s->arena, owner, source));
+}
+
+static void put_object_list(script *s, const kp_sku_plan *sku)
+{
+    put(s, "\n  objects = ");
+    put(s, kp_response_file_start(uses_cl(sku)));
+    KP_EACH (object, &s->objects) {
+        /* clang-cl would take a path such as /opt/x.obj for an option. */
+        bool looks_like_option = uses_cl(sku) && (*object)[0] == '/' && (*object)[1] != '/';
+        kp_buffer word = {0};
+        kp_append_listed_word(
+            &word, looks_like_option ? kp_arena_format(&s->arena, "/.%s", *object) : *object,
+            uses_cl(sku));
+        put_text(s, " $\n   ", word.data);
+        kp_buffer_free(&word);
+    }
+}
+
+/* The copy explains which code uses an ID. The program is the same without that. objcopy runs
+ * twice, as it keeps any symbol that a relocation in its input names. */
+static void put_stripping(script *s, const kp_sku_plan *sku)
+{
+    put_word(s, " $\n    " KP_THEN_OPTION, sku->strip_command.items[0]);
+    put_word(s, "", "--remove-relocations=*");
+    put_word(s, "", sku->debug_copy);
+    put_word(s, "", sku->executable);
+    put_words(s, " $\n    " KP_THEN_OPTION, &sku->strip_command);
+    put_word(s, "", sku->executable);
+}
+
+static void put_link_commands(script *s, const kp_sku_plan *sku, const char *list)
+{
+    put_words(s, "\n  commands = " KP_THEN_OPTION, &sku->link_command);
+    put_line_flags(s, sku); /* for LTO */
+    put_word(s, "", kp_arena_format(&s->arena, "@%s", list));
+    if (uses_cl(sku)) {
+        put_word(s, "", kp_arena_format(&s->arena, "/Fe%s", sku->linked));
+        put_words(s, " /link", &sku->link_flags);
+    } else {
+        put_words(s, "", &sku->link_flags);
+        put_word(s, " -o", sku->linked);
+    }
+    if (sku->debug_copy)
+        put_stripping(s, sku);
 }
 
 static void put_link(script *s, const kp_sku_plan *sku)
 {
-    put_path(s, "\n\nbuild", sku->executable);
-    put_path(s, " |", sku->map);
-    if (sku->debug_copy)
-        put_path(s, "", sku->debug_copy);
-    put(s, sku->debug_copy ? ": link_through_copy" : ": link");
+    put(s, "\n\nbuild");
+    KP_EACH (product, &sku->products)
+        put_path(s, product == sku->products.items + 1 ? " |" : "", *product);
+    put(s, ": link");
     KP_EACH (object, &s->objects)
         put_path(s, " $\n   ", *object);
     put_path(s, " $\n    |", sku->compilers_file);
     put_path(s, "", sku->libraries_file);
     KP_EACH (file, &sku->linked_files)
         put_path(s, "", *file);
-    put_words(s, "\n  linker =", &sku->link_command);
-    put(s, line_flags(sku)); /* for LTO */
-    put_words(s, "\n  flags =", &sku->link_flags);
-    if (sku->debug_copy) {
-        put_word(s, "\n  copy =", sku->debug_copy);
-        put_word(s, "\n  objcopy =", sku->strip_command.items[0]);
-        put_words(s, "\n  strip =", &sku->strip_command);
-    }
-    put_word(s, "\n  map =", sku->map);
+    const char *list = kp_arena_format(&s->arena, "%s/" KP_OBJECTS_FOLDER "/%s/.objects.rsp",
+                                       sku->state, sku->sku->name);
+    put_words(s, "\n  files =", &sku->products);
+    put_link_commands(s, sku, list);
+    put_path(s, "\n  list =", list);
+    put_object_list(s, sku);
 }
 
 static void put_sku(script *s, const kp_sku_plan *sku)
@@ -232,22 +297,29 @@ static void put_sku(script *s, const kp_sku_plan *sku)
     KP_EACH (pack, &sku->base_packs)
         put_path(s, "", *pack);
     if (sku->executable) {
-        put_path(s, "", sku->executable);
-        put_path(s, "", sku->map);
-        put_word(s, "\n  linked = --map", sku->map);
-        put_word(s, " --exe", sku->executable);
+        KP_EACH (product, &sku->products)
+            put_path(s, "", *product);
+        put_word(s, "\n  linked = --exe", sku->executable);
+        if (sku->map)
+            put_word(s, " --map", sku->map);
     }
     put_word(s, "\n  pack =", sku->pack);
     put_word(s, "\n  sku =", sku->sku->name);
 }
 
-static void put_all(script *s, bool has_code)
+static void put_all(script *s, const char *path, bool has_code)
 {
-    put(s, "# Written by `keapack build` from " KP_PROJECT_FILE "; edits here are lost.\n"
-           "# Paths start at the project's folder:  ninja -f ");
-    kp_append_shell_word(&s->text, state_path(s, KP_NINJA_FILE));
-    put_path(s, "\nninja_required_version = 1.10\nbuilddir =", s->plan->state);
-    put_words(s, "\nkeapack =", &s->plan->keapack);
+    put(s, KP_NINJA_MARK " from " KP_PROJECT_FILE "; edits here are lost.\n"
+                         "# Paths start at the project's folder:  ninja -f ");
+    kp_append_command_word(&s->text, path);
+    put_path(s, "\nninja_required_version = 1.10\nstate =", s->plan->state);
+    /* Ninja's logs go here, apart from those of any other build in the state folder. */
+    put(s, "\nbuilddir = $state/" KP_OBJECTS_FOLDER);
+    put_word(
+        s, "\ndatabase =", kp_arena_format(&s->arena, "/Fd%s/", state_path(s, KP_OBJECTS_FOLDER)));
+    const kp_strings *words = &s->plan->keapack;
+    put_word(s, "\nkeapack =", words->items[0]);
+    put_words(s, "\ncommon =", &(kp_strings){.items = words->items + 1, .count = words->count - 1});
     put(s, s->plan->explains ? "\noptions = --explain" : "\noptions =");
     put(s, s->plan->cooks_twice ? " --cook-twice\n\n" : "\n\n");
     put(s, rules);
@@ -266,13 +338,18 @@ static void put_all(script *s, bool has_code)
     put(s, "\n");
 }
 
-static bool write_runtime(script *s, kp_diag *diag)
+static bool write_own(const char *path, const char *mark, const void *bytes, size_t size,
+                      kp_diag *diag)
 {
-    const kp_embedded *header = kp_find_embedded("kea.h"), *source = kp_find_embedded("kea.c");
-    return kp_write_file(state_path(s, KP_RUNTIME_FOLDER "/kea.h"), header->data, header->size,
-                         diag) &&
-           kp_write_file(state_path(s, KP_RUNTIME_FOLDER "/kea.c"), source->data, source->size,
-                         diag);
+    return kp_may_replace(path, mark) ? kp_write_file(path, bytes, size, diag)
+                                      : kp_refuse_to_replace(diag, path, KP_OTHER_STATE_CURE);
+}
+
+static bool write_runtime(script *s, const char *name, kp_diag *diag)
+{
+    const kp_embedded *file = kp_find_embedded(name);
+    return write_own(kp_path_join(&s->arena, state_path(s, KP_RUNTIME_FOLDER), name), "libkea",
+                     file->data, file->size, diag);
 }
 
 bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag)
@@ -288,11 +365,17 @@ bool kp_write_build_files(const kp_build_plan *plan, kp_diag *diag)
         if (!kp_write_file(sku->compilers_file, sku->compilers, strlen(sku->compilers), diag) ||
             !kp_write_file(sku->libraries_file, sku->libraries, strlen(sku->libraries), diag))
             return false;
+        KP_EACH (file, &sku->flag_files)
+            if (!kp_write_file(file->path, file->text, strlen(file->text), diag))
+                return false;
     }
     script s = {.plan = plan};
-    put_all(&s, has_code);
-    bool ok = (!has_code || write_runtime(&s, diag)) &&
-              kp_write_file(state_path(&s, KP_NINJA_FILE), s.text.data, s.text.size, diag);
+    const char *path = kp_ninja_file(&s.arena, plan->state);
+    put_all(&s, path, has_code);
+    bool ok =
+        (!has_code || (write_runtime(&s, "kea.h", diag) && write_runtime(&s, "kea.c", diag))) &&
+        write_own(path, KP_NINJA_MARK, s.text.data, s.text.size, diag) &&
+        kp_remove_old_ninja_file(&s.arena, plan->state, diag);
     free(s.objects.items);
     kp_arena_free(&s.arena);
     kp_buffer_free(&s.text);

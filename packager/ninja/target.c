@@ -1,6 +1,7 @@
 #include "packager/ninja/target.h"
 
 #include "base/capture.h"
+#include "base/files.h"
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/text.h"
@@ -9,7 +10,7 @@
 /* "x86_64-linux-gnu-g++-12" for "x86_64-linux-gnu-gcc-12". NULL if it is no known compiler. */
 static const char *cxx_beside(kp_arena *arena, const char *program)
 {
-    static const char *const pairs[][2] = {{"clang", "clang++"}, {"gcc", "g++"}};
+    static const char *const pairs[][2] = {{"clang", "clang++"}, {"gcc", "g++"}, {"emcc", "em++"}};
     const char *leaf = kp_path_leaf(program);
     for (size_t i = 0; i < KP_COUNT(pairs) && program[0] != '-'; i++) {
         const char *at = strstr(leaf, pairs[i][0]);
@@ -25,6 +26,28 @@ static bool is_set(const char *command)
     return command && command[strspn(command, " \t")];
 }
 
+/* A path with blanks, as under "Program Files", is one word. */
+static void add_command(kp_arena *arena, kp_strings *words, const char *command)
+{
+    if (strpbrk(command, "/\\") && kp_look(command, NULL) == KP_FILE)
+        KP_PUSH(words, command);
+    else
+        kp_add_words(arena, words, command);
+}
+
+/* cl and clang-cl compile both languages. */
+static bool names_cl(const kp_strings *words)
+{
+    KP_EACH (word, words) {
+        const char *leaf = kp_path_leaf(*word), *slash = strrchr(leaf, '\\');
+        leaf = slash ? slash + 1 : leaf;
+        if (kp_equal_folded(leaf, "cl") || kp_equal_folded(leaf, "cl.exe") ||
+            kp_starts_with(leaf, "clang-cl") || kp_equal(*word, "--driver-mode=cl"))
+            return true;
+    }
+    return false;
+}
+
 /* Turns a C compiler's command into that of its C++ twin, if it has one. */
 static bool switch_to_cxx(kp_arena *arena, kp_strings *words)
 {
@@ -38,17 +61,27 @@ static bool switch_to_cxx(kp_arena *arena, kp_strings *words)
     return false;
 }
 
+/* Windows seldom has a `cc`. */
+static const char *usual_compiler(kp_arena *arena)
+{
+    static const char *const names[] = {"cc", "cl", "gcc", "clang"};
+    for (size_t i = 0; i < KP_COUNT(names); i++)
+        if (kp_find_program(arena, names[i]))
+            return names[i];
+    return names[0];
+}
+
 kp_strings kp_compiler(kp_arena *arena, const kp_sku *sku, kp_language language)
 {
     const char *cc = is_set(sku->cc) ? sku->cc : getenv("CC");
     const char *cxx = is_set(sku->cxx) || is_set(sku->cc) ? sku->cxx : getenv("CXX");
     kp_strings words = {0};
     if (language == KP_CXX && is_set(cxx)) {
-        kp_add_words(arena, &words, cxx);
+        add_command(arena, &words, cxx);
         return kp_settled(arena, words);
     }
-    kp_add_words(arena, &words, is_set(cc) ? cc : "cc");
-    if (language == KP_CXX && !switch_to_cxx(arena, &words)) {
+    add_command(arena, &words, is_set(cc) ? cc : usual_compiler(arena));
+    if (language == KP_CXX && !names_cl(&words) && !switch_to_cxx(arena, &words)) {
         words.count = 0;
         KP_PUSH(&words, "c++");
     }
@@ -72,14 +105,32 @@ static void add_choosing_flags(kp_strings *words, const kp_strings *flags)
     }
 }
 
-const char *kp_ask_compiler(kp_arena *arena, const kp_target *target, const char *question)
+static const char *whole_answer(kp_arena *arena, const kp_target *target, const char *question)
 {
     kp_strings words = {0};
     kp_add_all(&words, target->driver);
     KP_PUSH(&words, question);
     const char *answer = kp_capture(arena, &words);
     free(words.items);
-    return answer ? kp_arena_slice(arena, answer, strcspn(answer, "\r\n")) : "";
+    return answer ? answer : "";
+}
+
+const char *kp_ask_compiler(kp_arena *arena, const kp_target *target, const char *question)
+{
+    const char *answer = whole_answer(arena, target, question);
+    return kp_arena_slice(arena, answer, strcspn(answer, "\r\n"));
+}
+
+/* cl has no -dumpmachine, but its help lists its options in any language. */
+static bool takes_cl_options(kp_arena *arena, kp_target *target)
+{
+    const char *help = whole_answer(arena, target, "/help");
+    if (!strstr(help, "/Gy"))
+        return false;
+    target->triple = "windows-msvc";
+    target->platform = KP_FOR_CL;
+    target->is_clang_cl = strstr(help, "clang LLVM") != NULL;
+    return true;
 }
 
 static kp_platform platform_of(const char *triple)
@@ -87,10 +138,10 @@ static kp_platform platform_of(const char *triple)
     static const struct {
         const char *part;
         kp_platform platform;
-    } signs[] = {{"wasm", KP_FOR_WASM},     {"-mingw", KP_FOR_MINGW_GCC},
-                 {"-cygwin", KP_FOR_MINGW}, {"-windows-gnu", KP_FOR_MINGW},
-                 {"-windows", KP_FOR_MSVC}, {"-apple", KP_FOR_APPLE},
-                 {"-darwin", KP_FOR_APPLE}};
+    } signs[] = {{"-emscripten", KP_FOR_EMSCRIPTEN}, {"wasm", KP_FOR_WASM},
+                 {"-mingw", KP_FOR_MINGW_GCC},       {"-cygwin", KP_FOR_MINGW},
+                 {"-windows-gnu", KP_FOR_MINGW},     {"-windows", KP_FOR_MSVC},
+                 {"-apple", KP_FOR_APPLE},           {"-darwin", KP_FOR_APPLE}};
     for (size_t i = 0; i < KP_COUNT(signs); i++)
         if (strstr(triple, signs[i].part))
             return signs[i].platform;
@@ -125,10 +176,10 @@ bool kp_find_target(kp_arena *arena, const kp_sku *sku, kp_target *target, kp_di
     *target = (kp_target){.sku = sku, .driver = kp_settled(arena, words)};
     target->triple = kp_ask_compiler(arena, target, "-dumpmachine");
     target->platform = platform_of(target->triple);
-    if (target->triple[0])
+    if (target->triple[0] || takes_cl_options(arena, target))
         return true;
     kp_fail(diag, sku->place, "'%s', the compiler of SKU '%s', does not say what it compiles for",
             target->driver.items[0], sku->name);
     return kp_cure(diag, "run it with its flags and -dumpmachine to see why; `cc` must take gcc's "
-                         "options");
+                         "options or cl's");
 }

@@ -9,9 +9,11 @@ typedef enum kp_platform {
     KP_FOR_ELF,
     KP_FOR_MINGW_GCC,
     KP_FOR_MINGW, /* by clang, or Cygwin */
-    KP_FOR_MSVC,
+    KP_FOR_MSVC,  /* by clang, with gcc's options */
+    KP_FOR_CL,    /* by cl or clang-cl, with Microsoft's */
     KP_FOR_APPLE,
-    KP_FOR_WASM
+    KP_FOR_WASM,
+    KP_FOR_EMSCRIPTEN
 } kp_platform;
 
 typedef struct kp_target {
@@ -19,6 +21,7 @@ typedef struct kp_target {
     kp_strings driver;  /* the C compiler, with the flags that choose its target and its linker */
     const char *triple; /* such as "aarch64-linux-gnu" */
     kp_platform platform;
+    bool is_clang_cl;
 } kp_target;
 
 /* The SKU's `cc` or `cxx`, or what stands in for it, split into words. Never empty. */

@@ -3,6 +3,7 @@
 #include "base/capture.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/ninja/cl.h"
 #include "packager/ninja/sources.h"
 #include "packager/ninja/words.h"
 #include "packager/project/stamp.h"
@@ -69,8 +70,10 @@ static const struct {
     [KP_FOR_MINGW_GCC] = {".exe", SECTION_FLAGS " -flto=auto", "-Wl,--gc-sections", "-Map="},
     [KP_FOR_MINGW] = {".exe", SECTION_FLAGS, "-Wl,--gc-sections", "-Map="},
     [KP_FOR_MSVC] = {".exe", SECTION_FLAGS, "-Wl,/opt:ref", "/map:"},
+    [KP_FOR_CL] = {".exe", KP_CL_SECTION_FLAGS, KP_CL_STRIPPING_FLAGS, NULL},
     [KP_FOR_APPLE] = {"", SECTION_FLAGS, "-Wl,-dead_strip", NULL},
     [KP_FOR_WASM] = {".wasm", SECTION_FLAGS, "-Wl,--gc-sections", "-Map="},
+    [KP_FOR_EMSCRIPTEN] = {".wasm", SECTION_FLAGS, "-Wl,--gc-sections", NULL},
 };
 
 const char *kp_executable_suffix(const kp_target *target)
@@ -91,7 +94,8 @@ kp_strings kp_needed_cflags(kp_arena *arena, const kp_target *target)
 kp_strings kp_needed_ldflags(kp_arena *arena, const kp_target *target)
 {
     kp_strings words = {0};
-    kp_add_words(arena, &words, platforms[target->platform].compiling); /* LTO compiles here */
+    if (target->platform != KP_FOR_CL) /* LTO compiles here */
+        kp_add_words(arena, &words, platforms[target->platform].compiling);
     kp_add_words(arena, &words, platforms[target->platform].linking);
     return kp_settled(arena, words);
 }
@@ -99,6 +103,8 @@ kp_strings kp_needed_ldflags(kp_arena *arena, const kp_target *target)
 kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_language language,
                              const char *state)
 {
+    if (target->platform == KP_FOR_CL)
+        return kp_cl_source_command(arena, target, language, state);
     kp_strings words = {0};
     kp_add_all(&words, kp_compiler(arena, target->sku, language));
     KP_PUSH(&words, kp_arena_format(arena, "-I%s/" KP_IDS_FOLDER, state));
@@ -155,6 +161,8 @@ static bool needs_plain_asan(kp_arena *arena, const kp_target *target)
 
 kp_strings kp_ids_command(kp_arena *arena, const kp_target *target)
 {
+    if (target->platform == KP_FOR_CL)
+        return kp_cl_ids_command(arena, target);
     /* LTO could fold an ID away, and debug information would name every asset. The canary's dead
      * function must fare as the game's do, so it has no unwind table where LTO removes those. */
     const char *extra = "";
@@ -167,11 +175,39 @@ kp_strings kp_ids_command(kp_arena *arena, const kp_target *target)
                             kp_arena_format(arena, "%s -fno-lto -g0 %s", stamp, extra));
 }
 
+static bool names_zlib(const kp_sku *sku)
+{
+    KP_EACH (library, &sku->libs) {
+        const char *name = kp_skip(kp_skip(kp_path_leaf(*library), "-l"), "lib");
+        if (kp_equal(name, "z") || kp_starts_with(name, "z.") || kp_starts_with(name, "zlib"))
+            return true;
+    }
+    return false;
+}
+
+/* Neither Visual Studio nor Emscripten comes with zlib. */
+bool kp_uses_zlib(const kp_target *target)
+{
+    const kp_sku *sku = target->sku;
+    return sku->compression != KP_UNCOMPRESSED && target->platform != KP_FOR_EMSCRIPTEN &&
+           (target->platform != KP_FOR_CL || names_zlib(sku)) &&
+           !kp_strings_have(&sku->cflags, "-DKEA_OWN_INFLATE") &&
+           !kp_strings_have(&sku->defines, "KEA_OWN_INFLATE");
+}
+
+const char *kp_codec_switches(kp_arena *arena, const kp_target *target)
+{
+    if (target->sku->compression == KP_UNCOMPRESSED)
+        return "-DKEA_NO_ZLIB";
+    return kp_arena_format(arena, "%s %s", kp_uses_zlib(target) ? "" : "-DKEA_OWN_INFLATE",
+                           target->sku->compression == KP_ZSTD ? "-DKEA_WITH_ZSTD" : "");
+}
+
 kp_strings kp_runtime_command(kp_arena *arena, const kp_target *target)
 {
-    static const char *const switches[] = {
-        [KP_ZLIB] = "", [KP_ZSTD] = "-DKEA_WITH_ZSTD", [KP_UNCOMPRESSED] = "-DKEA_NO_ZLIB"};
-    return own_file_command(arena, target, switches[target->sku->compression]);
+    if (target->platform == KP_FOR_CL)
+        return kp_cl_runtime_command(arena, target);
+    return own_file_command(arena, target, kp_codec_switches(arena, target));
 }
 
 static bool any_starts_with(const kp_strings *words, const char *prefix)
@@ -193,6 +229,8 @@ static bool needs_lld(const kp_target *target)
 
 kp_strings kp_link_command(kp_arena *arena, const kp_target *target, kp_language language)
 {
+    if (target->platform == KP_FOR_CL)
+        return kp_cl_link_command(arena, target, language);
     kp_strings words = {0};
     kp_add_all(&words, kp_compiler(arena, target->sku, language));
     kp_add_all(&words, kp_needed_ldflags(arena, target));
@@ -207,7 +245,7 @@ kp_strings kp_own_link_flags(kp_arena *arena, const kp_sku *sku)
     kp_strings words = {0};
     kp_add_all(&words, sku->ldflags);
     KP_EACH (library, &sku->libs) {
-        bool is_name = **library != '-' && !strchr(*library, '/') &&
+        bool is_name = **library != '-' && !strpbrk(*library, "/\\") &&
                        kp_source_kind_of(*library) != KP_LINKER_INPUT;
         KP_PUSH(&words, is_name ? kp_arena_format(arena, "-l%s", *library) : *library);
     }
@@ -218,11 +256,8 @@ const char *kp_zlib_flag(const kp_target *target)
 {
     if (target->platform == KP_FOR_ELF)
         return "-lz";
-    KP_EACH (library, &target->sku->libs) {
-        const char *name = kp_skip(kp_skip(kp_path_leaf(*library), "-l"), "lib");
-        if (kp_equal(name, "z") || kp_starts_with(name, "z.") || kp_starts_with(name, "zlib"))
-            return "";
-    }
+    if (names_zlib(target->sku))
+        return "";
     /* -lz would leave a Windows game unable to start without zlib1.dll beside it. */
     bool is_mingw = target->platform == KP_FOR_MINGW_GCC || target->platform == KP_FOR_MINGW;
     return is_mingw ? "-l:libz.a" : "-lz";
@@ -230,12 +265,16 @@ const char *kp_zlib_flag(const kp_target *target)
 
 kp_strings kp_link_flags(kp_arena *arena, const kp_target *target, const char *map)
 {
+    if (target->platform == KP_FOR_CL)
+        return kp_cl_link_flags(arena, target, map);
     kp_strings words = {0};
     kp_add_all(&words, kp_own_link_flags(arena, target->sku));
     if (target->sku->compression == KP_ZSTD)
         KP_PUSH(&words, "-lzstd");
-    if (target->sku->compression != KP_UNCOMPRESSED)
+    if (kp_uses_zlib(target))
         kp_add_words(arena, &words, kp_zlib_flag(target));
+    if (!map)
+        return kp_settled(arena, words);
     /* -Wl would split the path at commas. */
     const char *option = platforms[target->platform].map_option;
     kp_add_words(arena, &words, option ? "-Xlinker" : "-Xlinker -map -Xlinker");

@@ -1,4 +1,4 @@
-/* Which flags build a SKU, as gcc and clang spell them for each target.
+/* Which flags build a SKU, as gcc and clang spell them for each target. cl.c has the same for cl.
  *
  * Every list of words that these return lives in the arena. */
 #pragma once
@@ -22,7 +22,13 @@ kp_strings kp_source_command(kp_arena *arena, const kp_target *target, kp_langua
 kp_strings kp_ids_command(kp_arena *arena, const kp_target *target);
 kp_strings kp_runtime_command(kp_arena *arena, const kp_target *target);
 
-/* What stands before the objects in the link, and what after. */
+/* The runtime's switches for the SKU's compression, between blanks. */
+const char *kp_codec_switches(kp_arena *arena, const kp_target *target);
+
+/* Whether the runtime calls zlib, rather than its own inflate or neither. */
+bool kp_uses_zlib(const kp_target *target);
+
+/* What stands before the objects in the link, and what after. `map` may be NULL. */
 kp_strings kp_link_command(kp_arena *arena, const kp_target *target, kp_language language);
 kp_strings kp_link_flags(kp_arena *arena, const kp_target *target, const char *map);
 

@@ -188,3 +188,14 @@ check.test("a project's warning comes once, and a SKU without code keeps no prog
   game.configure(folder, GAME .. 'sku "s" { code = false, keep = "a.txt" }'):ok "build"
   check.equal(folder:sh "ls build/s | grep ^g", "g.kea\n")
 end)
+
+check.test("flags too long for a command line reach the compiler as written", function()
+  local folder = game.new(GAME .. [[
+    local defines = { 'SAY="a \\"b\\" \\\\"', "WHICH=FILE_B_TXT" }
+    for i = 1, 400 do defines[#defines + 1] = "A_LONG_NAME_" .. i end
+    sku "s" { defines = defines, cflags = "-DKEA_OWN_INFLATE" }]],
+    { ["src/say.c"] = '_Static_assert(sizeof SAY == 8 && A_LONG_NAME_400, "");\n' })
+  folder:ok "build"
+  check.equal(game.play(folder, "s"), "beta")
+  check.lacks(folder:read "build/build.ninja", "A_LONG_NAME", "-lz")
+end)

@@ -9,7 +9,7 @@
 #include "packager/cli/workspace.h"
 #include "packager/ids/headers.h"
 #include "packager/ninja/inputs.h"
-#include "packager/ninja/plan.h"
+#include "packager/ninja/products.h"
 
 static bool is_wanted(const kp_cli *cli, const kp_sku *sku)
 {
@@ -76,7 +76,9 @@ static bool plan_skus(kp_cli *cli, const kp_project *project, kp_build_plan *pla
         kp_diag ignored = {0};
         kp_sku_plan planned;
         bool wanted = is_wanted(cli, sku);
-        if (kp_plan_sku(&cli->arena, project, sku, &planned, wanted ? &cli->diag : &ignored))
+        kp_diag *diag = wanted ? &cli->diag : &ignored;
+        if (kp_plan_sku(&cli->arena, project, sku, &planned, diag) &&
+            kp_check_products(&cli->arena, &planned, diag))
             KP_PUSH(&plan->skus, planned);
         else if (wanted)
             return false;
@@ -107,7 +109,7 @@ static bool run_ninja(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
 {
     kp_strings words = {0};
     KP_PUSH(&words, ninja);
-    KP_PUSH(&words, kp_arena_format(&cli->arena, "-f%s/" KP_NINJA_FILE, plan->state));
+    KP_PUSH(&words, kp_arena_format(&cli->arena, "-f%s", kp_ninja_file(&cli->arena, plan->state)));
     KP_PUSH(&words, kp_arena_format(&cli->arena, "-j%u", cli->jobs));
     size_t options = words.count;
     KP_EACH (sku, &plan->skus)

@@ -1,3 +1,4 @@
+#include "base/command_line.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
@@ -25,7 +26,7 @@ static bool print_words(kp_cli *cli, const kp_sku *sku, const kp_strings *words)
     kp_buffer line = {0};
     KP_EACH (word, words) {
         kp_append_string(&line, line.size ? " " : "");
-        kp_append_shell_word(&line, *word);
+        kp_append_command_word(&line, *word);
     }
     puts(kp_buffer_text(&line)); /* for a shell to read, so byte for byte */
     kp_buffer_free(&line);
@@ -96,7 +97,8 @@ const kp_command kp_command_flags = {
     .most = 1,
     .summary = "print the flags that another build system needs for a SKU",
     .details = "One line, quoted for a shell where need be. The flags suit C and C++,\n"
-               "for the target of the SKU's `cc`, or else of $CC.",
+               "for the target of the SKU's `cc`, or else of $CC. With cl or clang-cl,\n"
+               "the flags for linking are those that follow /link.",
     .example = "keapack flags demo --cflags",
     .options = options,
     .reports = true,

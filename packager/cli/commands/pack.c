@@ -15,7 +15,9 @@ static int run(kp_cli *cli)
     if (result && options.running.explains)
         kp_explain_work(result, kp_work_of(workspace.runner), cli->json);
     kp_close_workspace(&workspace);
-    if (result)
+    if (cli->is_step)
+        json_decref(result);
+    else if (result)
         kp_print_pack_result(result, cli->json);
     return kp_exit_status(result);
 }

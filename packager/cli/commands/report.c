@@ -1,6 +1,7 @@
 #include "packager/report/report.h"
 
 #include "base/output.h"
+#include "base/own_file.h"
 #include "base/path.h"
 #include "packager/cli/console.h"
 #include "packager/cli/judged_packs.h"
@@ -13,6 +14,8 @@ static int run(kp_cli *cli)
     const char *path = kp_has_option(cli, "-o")
                            ? kp_option_value(cli, "-o")
                            : kp_path_join(&cli->arena, cli->location.state, DEFAULT_NAME);
+    if (!kp_has_option(cli, "-o") && !kp_may_replace(path, "<title>keapack report"))
+        return kp_exit_status(kp_refuse_to_replace(&cli->diag, path, "name another file with -o"));
     kp_workspace workspace;
     if (!kp_open_for_reading(cli, &workspace))
         return KP_EXIT_FAILED;
