@@ -1,6 +1,6 @@
 #include "packager/ninja/escape.h"
 
-#include "base/command_line.h"
+#include "base/quoting.h"
 #include "base/text.h"
 
 bool kp_check_ninja_word(const char *word, kp_place place, kp_diag *diag)

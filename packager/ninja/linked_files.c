@@ -1,9 +1,9 @@
 /* Which files a link reads because its flags name them. */
 #include "base/capture.h"
-#include "base/command_line.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/path.h"
+#include "base/quoting.h"
 #include "base/text.h"
 #include "packager/ninja/toolchain.h"
 #include "packager/ninja/words.h"

@@ -1,10 +1,10 @@
 /* Turns a plan into build.ninja in the state folder. No command needs a shell. */
-#include "base/command_line.h"
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/output.h"
 #include "base/own_file.h"
 #include "base/path.h"
+#include "base/quoting.h"
 #include "base/text.h"
 #include "packager/ninja/escape.h"
 #include "packager/ninja/link_step.h"

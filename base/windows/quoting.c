@@ -1,5 +1,5 @@
 #ifdef _WIN32
-#include "base/command_line.h"
+#include "base/quoting.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "base/command_line.h"
+#include "base/quoting.h"
 
 /* A backslash is an escape only in a run that comes before a quote. */
 void kp_append_microsoft_word(kp_buffer *out, const char *word)
