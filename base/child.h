@@ -29,13 +29,19 @@ typedef enum kp_ending {
 
 typedef struct kp_child_result {
     kp_ending ending;
-    int status;        /* of KP_EXITED, or the signal of KP_CRASHED */
+    int status;        /* of KP_EXITED, or of KP_CRASHED: a signal, or a negative Windows code */
     kp_buffer printed; /* on both streams; to be freed */
 } kp_child_result;
 
 /* Fails only if it could not start. It has no input. Whatever it starts ends with it, and with this
  * process, even if that is killed. */
 bool kp_run_child(const kp_child *child, kp_child_result *result, kp_diag *diag);
+
+/* For kp_run_child: sets `result->ending` and returns true if the child must be stopped. */
+bool kp_passes_limit(const kp_child *child, double started, kp_child_result *result);
+
+/* Where any program may keep temporary files. */
+const char *kp_temporary_folder(kp_arena *arena);
 
 /* The variables that any program needs on this system, with values that never differ. `home` is an
  * absolute folder for its temporary files. Appends to a heap array. */

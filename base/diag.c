@@ -1,6 +1,7 @@
 #include "base/diag.h"
 
 #include "base/buffer.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <string.h>
@@ -49,11 +50,20 @@ void kp_detail(kp_diag *diag, const char *format, ...)
     KP_PUSH(&newest(diag)->details, line);
 }
 
+static bool is_disk_full(int code)
+{
+#ifdef EDQUOT
+    if (code == EDQUOT)
+        return true;
+#endif
+    return code == ENOSPC;
+}
+
 void kp_add_system_error(kp_diag *diag, const char *path, const char *action)
 {
     int code = errno;
-    kp_fail(diag, KP_IN(path), "cannot %s: %s", action, strerror(code));
-    if (code == ENOSPC || code == EDQUOT)
+    kp_fail(diag, KP_IN(path), "cannot %s: %s", action, kp_error_text(&diag->arena, code));
+    if (is_disk_full(code))
         kp_cure(diag, "free some space on that disk and run again");
     else if (code == EACCES || code == EPERM || code == EROFS)
         kp_cure(diag, "check the permissions of the file and of its folder");

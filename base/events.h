@@ -28,8 +28,8 @@ kp_listening kp_listen_to(kp_listener *listener, const kp_strings *paths);
 /* `path` starts with a folder as it was given, and is valid during the call. */
 typedef void kp_event_taker(void *context, kp_event_kind kind, const char *path);
 
-/* Waits for up to that long, or for good if it is negative, and hands over all the events that
- * there are. Returns false if it was woken. */
+/* Waits for up to that long, or with no limit if it is negative, and hands over all the events that
+ * there are, which may be none. Returns false if it was woken. */
 bool kp_take_events(kp_listener *listener, int milliseconds, kp_event_taker *take, void *context);
 
 /* Ends the wait that is going on, or else the next. Any thread may call it. */

@@ -17,6 +17,9 @@ kp_file_kind kp_look(const char *path, kp_stamp *stamp);
 bool kp_is_link(const char *path);
 bool kp_same_stamp(kp_stamp a, kp_stamp b);
 
+/* Whether both paths lead to one entry of one folder. Two hard links do not. */
+bool kp_is_one_name(const char *a, const char *b);
+
 /* The absolute path without links, or NULL if there is no such file. */
 const char *kp_real_path(kp_arena *arena, const char *path);
 

@@ -39,12 +39,6 @@ void *kp_grow(void *items, size_t *capacity, size_t needed, size_t size)
     return kp_prefer_huge_pages(require(realloc(items, *capacity * size)), *capacity * size);
 }
 
-void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
-{
-    if (count > 1)
-        qsort(items, count, size, compare);
-}
-
 size_t kp_sort_unique(void *items, size_t count, size_t size,
                       int (*compare)(const void *, const void *))
 {

@@ -7,7 +7,13 @@
 #include <stdlib.h>
 
 #define KP_COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* To MinGW's gcc, plain `printf` means Microsoft's, which keapack does not use. */
+#ifdef __clang__
 #define KP_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define KP_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#endif
 
 /* "No such index", wherever things are numbered densely. */
 #define KP_NONE UINT32_MAX
@@ -30,7 +36,7 @@ void *kp_prefer_huge_pages(void *memory, size_t size) __attribute__((returns_non
 /* Gives the system what the heap holds unused, ahead of a peak. */
 void kp_return_free_memory(void);
 
-/* qsort that takes an empty array with no storage. */
+/* Keeps equal items in their order, as glibc's qsort does. An empty array needs no storage. */
 void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 /* A zeroed array is empty. */

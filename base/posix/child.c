@@ -1,6 +1,5 @@
 #include "base/child.h"
 
-#include "base/files.h"
 #include "base/process.h"
 #include "base/text.h"
 
@@ -102,21 +101,6 @@ static bool take_printed(int input, int milliseconds, kp_buffer *printed)
     return size > 0 || (size < 0 && errno == EINTR);
 }
 
-static bool passes_limit(const kp_child *child, double started, kp_child_result *result)
-{
-    kp_stamp stamp;
-    if (kp_is_cancelled(child->progress))
-        result->ending = KP_WAS_CANCELLED;
-    else if (result->printed.size > child->most_printed)
-        result->ending = KP_PRINTED_TOO_MUCH;
-    else if (kp_seconds() - started > child->seconds)
-        result->ending = KP_TIMED_OUT;
-    else if (child->watched_file && kp_look(child->watched_file, &stamp) == KP_FILE &&
-             stamp.size > child->largest_file)
-        result->ending = KP_WROTE_TOO_MUCH;
-    return result->ending != KP_EXITED;
-}
-
 /* The pipe's end is no sign of the child's: either may come first. */
 static void follow(const kp_child *child, pid_t pid, int input, kp_child_result *result)
 {
@@ -124,7 +108,7 @@ static void follow(const kp_child *child, pid_t pid, int input, kp_child_result 
     bool is_open = true;
     int outcome = 0;
     for (useconds_t nap = 20; waitpid(pid, &outcome, WNOHANG) != pid;) {
-        if (passes_limit(child, started, result)) {
+        if (kp_passes_limit(child, started, result)) {
             kill(pid, SIGKILL);
             reap(pid);
             return;
@@ -172,6 +156,12 @@ void kp_add_fixed_environment(kp_strings *environment, const char *home, kp_aren
         KP_PUSH(environment, fixed[i]);
     KP_PUSH(environment, kp_arena_format(arena, "HOME=%s", home));
     KP_PUSH(environment, kp_arena_format(arena, "TMPDIR=%s", home));
+}
+
+const char *kp_temporary_folder(kp_arena *arena)
+{
+    (void)arena;
+    return "/tmp";
 }
 
 void kp_append_child_command(kp_buffer *out, const kp_child *child)

@@ -1,12 +1,18 @@
 #include "base/files.h"
 
-#include "base/posix/stamp.h"
+#include "base/system.h"
 #include "base/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+const char *kp_error_text(kp_arena *arena, int code)
+{
+    return kp_arena_string(arena, strerror(code));
+}
 
 static int64_t nanoseconds(struct timespec time)
 {
@@ -14,30 +20,36 @@ static int64_t nanoseconds(struct timespec time)
     return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
 }
 
-kp_stamp kp_stamp_of(const struct stat *status)
+static bool take_facts(int result, const struct stat *status, kp_file_facts *facts)
 {
-    return (kp_stamp){.size = (uint64_t)status->st_size,
-                      .inode = status->st_ino,
-                      .modified = nanoseconds(status->st_mtim),
-                      .changed = nanoseconds(status->st_ctim)};
+    if (result != 0)
+        return false;
+    kp_file_kind kind = S_ISDIR(status->st_mode) ? KP_FOLDER : KP_SPECIAL;
+    *facts = (kp_file_facts){S_ISREG(status->st_mode) ? KP_FILE : kind,
+                             {(uint64_t)status->st_size, status->st_ino,
+                              nanoseconds(status->st_mtim), nanoseconds(status->st_ctim)},
+                             status->st_dev,
+                             status->st_nlink};
+    return true;
 }
 
-bool kp_same_stamp(kp_stamp a, kp_stamp b)
-{
-    return a.size == b.size && a.inode == b.inode && a.modified == b.modified &&
-           a.changed == b.changed;
-}
-
-kp_file_kind kp_look(const char *path, kp_stamp *stamp)
+bool kp_facts_of(int descriptor, kp_file_facts *facts)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return KP_ABSENT;
-    if (stamp)
-        *stamp = kp_stamp_of(&status);
-    if (S_ISREG(status.st_mode))
-        return KP_FILE;
-    return S_ISDIR(status.st_mode) ? KP_FOLDER : KP_SPECIAL;
+    return take_facts(fstat(descriptor, &status), &status, facts);
+}
+
+bool kp_facts_at(const char *path, bool follows_link, kp_file_facts *facts)
+{
+    struct stat status;
+    return take_facts(follows_link ? stat(path, &status) : lstat(path, &status), &status, facts);
+}
+
+bool kp_facts_in(int descriptor, const char *folder, const char *leaf, kp_file_facts *facts)
+{
+    (void)folder;
+    struct stat status;
+    return take_facts(fstatat(descriptor, leaf, &status, 0), &status, facts);
 }
 
 bool kp_is_link(const char *path)
@@ -54,98 +66,58 @@ const char *kp_real_path(kp_arena *arena, const char *path)
     return kept;
 }
 
-static bool adopt(kp_input *input, const char *path, int descriptor, bool regular_only,
-                  kp_diag *diag)
+int kp_open_descriptor(const char *path, kp_opening opening)
 {
-    *input = (kp_input){.path = path, .descriptor = descriptor};
-    struct stat status;
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
-        kp_fail_errno(diag, path, "open");
-    } else if (S_ISDIR(status.st_mode)) {
-        kp_fail(diag, KP_IN(path), "this is a folder, not a file");
-    } else if (regular_only && !S_ISREG(status.st_mode)) {
-        kp_fail(diag, KP_IN(path), "this is not a regular file");
-    } else {
-        input->stamp = kp_stamp_of(&status);
-        return true;
-    }
-    kp_input_close(input);
-    return false;
+    static const int flags[] = {[KP_OPEN_FILE] = O_RDONLY | O_NONBLOCK,
+                                [KP_OPEN_STREAM] = O_RDONLY,
+                                [KP_OPEN_FOLDER] = O_RDONLY | O_DIRECTORY,
+                                [KP_OPEN_EXISTING] = O_WRONLY | O_NONBLOCK,
+                                [KP_OPEN_NEW] = O_RDWR | O_CREAT | O_EXCL,
+                                [KP_OPEN_ANY] = O_RDWR | O_CREAT,
+                                [KP_OPEN_NO_LINK] = O_RDWR | O_CREAT | O_NOFOLLOW,
+                                [KP_OPEN_TO_LOCK] = O_RDWR | O_NOFOLLOW | O_NONBLOCK};
+    int descriptor = open(path, flags[opening] | O_CLOEXEC, 0666);
+    /* Only NFS needs to write to lock. */
+    if (descriptor < 0 && errno == EACCES && opening == KP_OPEN_TO_LOCK)
+        return open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    return descriptor;
 }
 
-bool kp_input_open(kp_input *input, const char *path, kp_diag *diag)
+int kp_open_standard_input(void)
 {
-    return adopt(input, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), true, diag);
+    return dup(STDIN_FILENO);
 }
 
-bool kp_input_open_stream(kp_input *input, const char *path, kp_diag *diag)
+void kp_close_descriptor(int descriptor)
 {
-    if (kp_equal(path, "-"))
-        return adopt(input, "standard input", dup(STDIN_FILENO), false, diag);
-    return adopt(input, path, open(path, O_RDONLY | O_CLOEXEC), false, diag);
+    close(descriptor);
 }
 
-bool kp_input_read(kp_input *input, void *bytes, size_t capacity, size_t *size, kp_diag *diag)
+int64_t kp_read_some(int descriptor, void *bytes, size_t size)
 {
-    for (*size = 0; *size < capacity;) {
-        ssize_t got = read(input->descriptor, (char *)bytes + *size, capacity - *size);
-        if (got == 0)
-            break;
-        if (got > 0)
-            *size += (size_t)got;
-        else if (errno != EINTR)
-            return kp_fail_errno(diag, input->path, "read");
-    }
-    return true;
+    return read(descriptor, bytes, size);
 }
 
-static bool fail_changed(const kp_input *input, kp_diag *diag)
+int64_t kp_read_some_at(int descriptor, uint64_t offset, void *bytes, size_t size)
 {
-    kp_fail(diag, KP_IN(input->path), "the file changed while keapack was using it");
-    return kp_cure(diag, "wait until whatever writes it has finished, then run again");
+    return pread(descriptor, bytes, size, (off_t)offset);
 }
 
-bool kp_input_read_at(const kp_input *input, uint64_t offset, void *bytes, size_t size,
-                      kp_diag *diag)
+bool kp_list_folder(const char *path, kp_buffer *names)
 {
-    for (size_t done = 0; done < size;) {
-        ssize_t got =
-            pread(input->descriptor, (char *)bytes + done, size - done, (off_t)(offset + done));
-        if (got == 0)
-            return fail_changed(input, diag);
-        if (got > 0)
-            done += (size_t)got;
-        else if (errno != EINTR)
-            return kp_fail_errno(diag, input->path, "read");
-    }
-    return true;
-}
-
-bool kp_input_unchanged(const kp_input *input, kp_stamp expected, kp_diag *diag)
-{
-    struct stat status;
-    if (fstat(input->descriptor, &status) != 0)
-        return kp_fail_errno(diag, input->path, "read");
-    return kp_same_stamp(kp_stamp_of(&status), expected) || fail_changed(input, diag);
-}
-
-void kp_input_close(kp_input *input)
-{
-    if (input->descriptor >= 0)
-        close(input->descriptor);
-    input->descriptor = -1;
-}
-
-bool kp_read_file(const char *path, const kp_stamp *expected, kp_buffer *out, kp_diag *diag)
-{
-    kp_input input;
-    if (!kp_input_open(&input, path, diag))
+    DIR *listing = opendir(path);
+    if (!listing)
         return false;
-    size_t start = out->size, size = (size_t)input.stamp.size;
-    bool ok = kp_input_read_at(&input, 0, kp_extend(out, size), size, diag) &&
-              kp_input_unchanged(&input, expected ? *expected : input.stamp, diag);
-    kp_input_close(&input);
-    if (!ok)
-        kp_truncate(out, start);
-    return ok;
+    for (;;) {
+        errno = 0;
+        const struct dirent *item = readdir(listing);
+        if (!item)
+            break;
+        if (!kp_equal(item->d_name, ".") && !kp_equal(item->d_name, ".."))
+            kp_append(names, item->d_name, strlen(item->d_name) + 1);
+    }
+    int cause = errno;
+    closedir(listing);
+    errno = cause;
+    return !cause;
 }

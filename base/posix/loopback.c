@@ -1,10 +1,10 @@
 #include "base/loopback.h"
 
 #include "base/programs.h"
+#include "base/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <netinet/in.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -32,13 +32,9 @@ int kp_listen_on_loopback(unsigned *port, kp_diag *diag)
     return -1;
 }
 
-bool kp_make_secret(kp_secret *secret, kp_diag *diag)
+bool kp_get_random_bytes(void *bytes, size_t size)
 {
-    uint64_t bits[2];
-    if (getentropy(bits, sizeof bits) != 0)
-        return kp_fail(diag, KP_NOWHERE, "the system gives no random bytes: %s", strerror(errno));
-    snprintf(secret->text, sizeof secret->text, "%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
-    return true;
+    return getentropy(bytes, size) == 0;
 }
 
 bool kp_open_in_browser(const char *address, kp_diag *diag)

@@ -18,3 +18,9 @@ void kp_return_free_memory(void)
 {
     malloc_trim(0);
 }
+
+void kp_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count > 1)
+        qsort(items, count, size, compare);
+}

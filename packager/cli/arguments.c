@@ -1,4 +1,5 @@
 /* Reads the command line. Common options may stand before or after the command's name. */
+#include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "packager/cli/command.h"
@@ -96,6 +97,21 @@ static const kp_option *find_option(const kp_option *options, kp_spelling *near)
     return NULL;
 }
 
+static const char *spell_value(kp_cli *cli, const kp_option *option, const char *value)
+{
+    if (!value)
+        return "";
+    bool is_path = kp_equal(option->value, "FILE") || kp_equal(option->value, "DIR") ||
+                   kp_equal(option->value, "PACK");
+    return is_path ? kp_path_from_system(&cli->arena, value) : value;
+}
+
+/* Only those of `tag` are neither paths nor names of assets, which take either slash. */
+static const char *spell_operand(kp_cli *cli, const char *word)
+{
+    return kp_equal(cli->command->name, "tag") ? word : kp_path_from_system(&cli->arena, word);
+}
+
 /* Takes "--name value", "--name=value", "-n value" and "-nvalue". */
 static bool take_option(kp_cli *cli, const char *word, const char *next, int *at)
 {
@@ -120,7 +136,7 @@ static bool take_option(kp_cli *cli, const char *word, const char *next, int *at
     else if (option->value && !option->repeats && kp_has_option(cli, name))
         kp_wrong_use(cli, "%s is given twice", name);
     else
-        KP_PUSH(&cli->given, (kp_given_option){option->name, value ? value : ""});
+        KP_PUSH(&cli->given, (kp_given_option){option->name, spell_value(cli, option, value)});
     return cli->diag.errors == 0;
 }
 
@@ -166,7 +182,7 @@ bool kp_parse_arguments(kp_cli *cli, int count, char **arguments)
         else if (!options_ended && word[0] == '-' && word[1])
             ok = take_option(cli, word, arguments[at + 1], &at);
         else if (cli->command)
-            KP_PUSH(&cli->operands, word);
+            KP_PUSH(&cli->operands, spell_operand(cli, word));
         else
             ok = take_command(cli, word);
     }

@@ -57,7 +57,8 @@ KP_PRINTF(2, 0) static void print_clean(FILE *stream, const char *format, va_lis
     kp_buffer line = {0};
     append_clean(&line, format, arguments);
     clear_progress();
-    fprintf(stream, "%s\n", kp_buffer_text(&line));
+    kp_append_char(&line, '\n');
+    fputs(line.data, stream);
     kp_buffer_free(&line);
 }
 
@@ -89,7 +90,8 @@ static void print_message(const kp_message *message, bool colour)
     else
         kp_append_format(&head, ": %s: ", word);
     kp_append_printable(&head, message->cause);
-    fprintf(stderr, "%s\n", head.data);
+    kp_append_char(&head, '\n');
+    fputs(head.data, stderr);
     kp_buffer_free(&head);
     KP_EACH (line, &message->details)
         kp_print_remark("    %s", *line);

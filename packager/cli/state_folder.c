@@ -18,7 +18,7 @@ static const char *tidy_folder(kp_arena *arena, const char *typed)
         end ? kp_real_path(arena, kp_arena_slice(arena, path, (size_t)(end - path))) : NULL;
     if (real)
         path = kp_arena_format(arena, "%s%s", real, end);
-    return kp_path_tidy(path) ? path : ".";
+    return kp_tidy_file_path(path) ? path : ".";
 }
 
 static bool holds_project(kp_cli *cli, const char *folder)

@@ -14,6 +14,7 @@ kp_workspace_options kp_chosen_options(kp_cli *cli)
     const char *cache = getenv(KP_CACHE_VARIABLE);
     if (!cache || !cache[0])
         cache = kp_path_join(&cli->arena, cli->location.state, ".cache");
+    cache = kp_path_from_system(&cli->arena, cache);
     return (kp_workspace_options){.location = cli->location,
                                   .vars = cli->vars,
                                   .running = {.cache = cache,

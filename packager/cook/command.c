@@ -55,7 +55,9 @@ const char *kp_word_ending(const kp_child *child, const kp_child_result *result,
     case KP_EXITED:
         return kp_arena_format(arena, "exited with status %d", result->status);
     case KP_CRASHED:
-        return kp_arena_format(arena, "was ended by signal %d", result->status);
+        return result->status < 0
+                   ? kp_arena_format(arena, "crashed with code 0x%X", (unsigned)result->status)
+                   : kp_arena_format(arena, "was ended by signal %d", result->status);
     case KP_TIMED_OUT:
         return kp_arena_format(arena, "was stopped at its limit of %g seconds", child->seconds);
     case KP_PRINTED_TOO_MUCH:

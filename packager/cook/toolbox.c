@@ -41,7 +41,7 @@ static void add_files_in_words(const kp_cooker *cooker, kp_strings *files)
 {
     for (size_t i = 1; i < cooker->run.count; i++) {
         const char *word = cooker->run.items[i];
-        if (word[0] == '/' && kp_look(word, NULL) == KP_FILE)
+        if (kp_is_absolute(word) && kp_look(word, NULL) == KP_FILE)
             KP_PUSH(files, word);
     }
 }
@@ -50,11 +50,11 @@ kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
 {
     kp_strings files = {0};
     KP_EACH (cooker, &project->cookers) {
-        const char *name = cooker->run.items[0];
-        const char *program =
-            strchr(name, '/') ? from_root(project, name, arena) : kp_find_program(arena, name);
-        if (program)
-            KP_PUSH(&files, program);
+        const char *name = kp_path_from_system(arena, cooker->run.items[0]);
+        const char *path = strchr(name, '/') ? from_root(project, name, arena) : NULL;
+        const char *program = kp_find_program(arena, path ? path : name);
+        if (program || path)
+            KP_PUSH(&files, program ? program : path);
         KP_EACH (tool, &cooker->tools)
             KP_PUSH(&files, from_root(project, *tool, arena));
         add_files_in_words(cooker, &files);
@@ -65,6 +65,7 @@ kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
 
 static const char *find_program(const kp_project *project, kp_tool *tool, const char *name)
 {
+    name = kp_path_from_system(&tool->arena, name);
     bool is_path = strchr(name, '/') != NULL;
     const char *path =
         kp_find_program(&tool->arena, is_path ? from_root(project, name, &tool->arena) : name);
@@ -100,7 +101,7 @@ static bool find_files(const kp_project *project, kp_tool *tool)
     add_files_in_words(cooker, &tool->files);
     for (size_t i = cooker->run.count; i-- > 1;) {
         const char *word = cooker->run.items[i];
-        if (word[0] != '/' && kp_tool_word(tool, word) == word &&
+        if (!kp_is_absolute(word) && kp_tool_word(tool, word) == word &&
             kp_look(from_root(project, word, &tool->arena), NULL) == KP_FILE)
             tool->unlisted = word;
     }
@@ -118,7 +119,8 @@ static bool ask_version(const kp_toolbox *toolbox, kp_tool *tool)
         return false;
     KP_EACH (word, &cooker->version)
         KP_PUSH(&child.words, kp_tool_word(tool, *word));
-    kp_add_cooker_environment(&child.environment, cooker, "/tmp", &tool->arena);
+    kp_add_cooker_environment(&child.environment, cooker, kp_temporary_folder(&tool->arena),
+                              &tool->arena);
     kp_child_result result;
     bool ok = kp_run_child(&child, &result, &tool->trouble);
     if (ok && (result.ending != KP_EXITED || !result.printed.size)) {

@@ -220,7 +220,7 @@ static bool listen_and_serve(kp_server *server, kp_diag *diag)
                                        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_ROOM},
                                        {MHD_OPTION_END}};
     server->daemon = server->library.start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
         serve, server, MHD_OPTION_NOTIFY_COMPLETED, end, server, MHD_OPTION_ARRAY, options,
         MHD_OPTION_END);
     return server->daemon || kp_fail(diag, KP_NOWHERE, "cannot start the editor's server");

@@ -27,11 +27,13 @@ static void add_file(kp_interests *interests, const char *path, unsigned kind)
         KP_PUSH(&waiting, kp_absolute_path(arena, path));
     while (waiting.count) {
         path = waiting.items[--waiting.count];
-        if (!mark(interests, path, kind) || !path[1] || kp_path_below(path, interests->root))
+        if (!mark(interests, path, kind) || kp_is_root(path) ||
+            kp_path_below(path, interests->root))
             continue;
         const char *folder = kp_path_folder(arena, path), *target = kp_link_target(arena, path);
         KP_PUSH(&interests->folders, folder);
         KP_PUSH(&waiting, folder);
+        KP_PUSH(&waiting, kp_path_as_listed(arena, path));
         if (target)
             KP_PUSH(&waiting, kp_absolute_path(arena, target));
     }
@@ -41,7 +43,8 @@ static void add_file(kp_interests *interests, const char *path, unsigned kind)
 static void add_folder(kp_interests *interests, const char *path, unsigned kind)
 {
     path = kp_absolute_path(&interests->arena, path);
-    mark(interests, kp_arena_format(&interests->arena, "%s/", path[1] ? path : ""), kind);
+    mark(interests,
+         kp_arena_format(&interests->arena, "%s%s", path, kp_path_leaf(path)[0] ? "/" : ""), kind);
     KP_PUSH(&interests->folders, path);
 }
 

@@ -9,15 +9,17 @@ static const char *real_folder(kp_arena *arena, const char *folder)
     return real ? real : kp_absolute_path(arena, folder);
 }
 
-/* Both must be absolute and tidy. */
+/* Both must be absolute and tidy. A path on another drive stays absolute. */
 static const char *relative_path(kp_arena *arena, const char *folder, const char *path)
 {
-    const char *up = "", *below = NULL;
-    while (folder[1] && !(below = kp_path_below(folder, path))) {
+    const char *up = "", *below;
+    while (!(below = kp_path_below(folder, path))) {
+        if (kp_is_root(folder) || !kp_is_absolute(folder))
+            return path;
         up = kp_arena_format(arena, "%s../", up);
         folder = kp_path_folder(arena, folder);
     }
-    return kp_arena_format(arena, "%s%s", up, folder[1] ? below : path + 1);
+    return kp_arena_format(arena, "%s%s", up, below);
 }
 
 kp_record_path kp_make_record_path(kp_arena *arena, kp_location location, const char *path)
@@ -28,7 +30,7 @@ kp_record_path kp_make_record_path(kp_arena *arena, kp_location location, const 
     const char *below = kp_path_below(state, real);
     if (below)
         return (kp_record_path){"", below};
-    if (path[0] != '/')
+    if (!kp_is_absolute(path))
         return (kp_record_path){path, ""};
     below = kp_path_below(real_folder(arena, location.root), real);
     if (below)

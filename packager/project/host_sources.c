@@ -25,12 +25,26 @@ static bool is_next_source(const kp_lua *lua, const char *path)
            kp_equal(lua->sources->items[lua->sources_read].path, path);
 }
 
+/* Windows would also find "Levels.lua" as "levels.lua", and the project would then fail elsewhere.
+ */
+static bool exists_as_spelt(const char *path, const char *from_root)
+{
+    kp_arena arena = {0};
+    bool exists = kp_look(path, NULL) != KP_ABSENT;
+    for (const char *rest = from_root; exists && rest; rest = strchr(rest + 1, '/')) {
+        exists = kp_equal(kp_path_as_listed(&arena, path), path);
+        path = kp_path_folder(&arena, path);
+    }
+    kp_arena_free(&arena);
+    return exists;
+}
+
 static int host_exists(lua_State *state)
 {
     const kp_lua *lua = kp_host_of(state);
     const char *path = located(state);
     /* After loading, the answer only chooses between two errors. */
-    bool exists = lua->filling || lua->is_loaded ? kp_look(path, NULL) != KP_ABSENT
+    bool exists = lua->filling || lua->is_loaded ? exists_as_spelt(path, lua_tostring(state, 1))
                                                  : is_next_source(lua, path);
     if (lua->filling && !exists)
         KP_PUSH(&lua->filling->lua_sought, kp_arena_string(&lua->filling->arena, path));

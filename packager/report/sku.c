@@ -99,7 +99,7 @@ static void write_pack(kp_data *data, const kp_packing *packing)
 {
     const char *path = packing->files.count ? packing->files.items->path : "";
     kp_data_key(data, "pack");
-    kp_data_text(data, path[0] == '/' ? kp_path_leaf(path) : path);
+    kp_data_text(data, kp_is_absolute(path) ? kp_path_leaf(path) : path);
 }
 
 static void write_files(kp_data *data, const kp_packing *packing)

@@ -31,15 +31,10 @@ static bool is_member(kea_pack_kind kind)
 
 bool kp_is_one_of_files(const char *path, const kp_strings *paths)
 {
-    kp_arena arena = {0};
-    const char *real = kp_real_path(&arena, path);
-    bool found = false;
-    KP_EACH (other, paths) {
-        const char *other_real = kp_real_path(&arena, *other);
-        found |= real && other_real && kp_equal(real, other_real);
-    }
-    kp_arena_free(&arena);
-    return found;
+    KP_EACH (other, paths)
+        if (kp_is_one_name(path, *other))
+            return true;
+    return false;
 }
 
 bool kp_check_outputs(const kp_pack_files *files, const kp_strings *bases, kp_diag *diag)

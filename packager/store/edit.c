@@ -244,12 +244,13 @@ const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
                  kp_find_record(&edit->store.assets, kp_asset_record(name))))
         return name;
     const char *root = edit->loaded->location.root;
-    char *path = kp_arena_string(
-        &edit->arena, kp_path_join(&edit->arena, root, name && typed[0] != '/' ? name : typed));
-    kp_path_tidy(path);
+    char *path =
+        kp_arena_string(&edit->arena, kp_path_join(&edit->arena, root,
+                                                   name && !kp_is_absolute(typed) ? name : typed));
+    kp_tidy_file_path(path);
     KP_EACH (folder, &edit->loaded->folders) {
         char *dir = kp_arena_string(&edit->arena, folder->dir);
-        size_t length = kp_path_tidy(dir);
+        size_t length = kp_tidy_file_path(dir);
         if (!kp_starts_with(path, dir) || (path[length] && path[length] != '/'))
             continue;
         const char *joined = kp_arena_format(&edit->arena, "%s%s", folder->at, path + length);

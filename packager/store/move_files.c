@@ -79,8 +79,26 @@ static bool check_folders(kp_edit *edit, const kp_move *move, kp_diag *diag)
     return ok;
 }
 
+static bool check_new_name(kp_edit *edit, const char *path, kp_diag *diag)
+{
+    for (const char *part = path; !exists(part) && !kp_is_root(part);
+         part = kp_path_folder(&edit->arena, part)) {
+        const char *fault = kp_file_name_fault(kp_path_leaf(part));
+        if (fault) {
+            kp_fail(diag, KP_IN(path), "cannot move a file here: %s", fault);
+            return kp_cure(diag, "choose another name");
+        }
+        if (!strchr(part, '/'))
+            break;
+    }
+    return true;
+}
+
 bool kp_check_moved_paths(kp_edit *edit, const kp_move *move, kp_diag *diag)
 {
+    KP_EACH (file, &move->files)
+        if (file->to_path && !check_new_name(edit, file->to_path, diag))
+            return false;
     /* Where the disk ignores letter case, both paths may be one file. */
     KP_EACH (file, &move->files)
         if (file->to_path && !kp_equal_folded(file->from_path, file->to_path) &&

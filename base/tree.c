@@ -3,15 +3,11 @@
 #include "base/tree.h"
 
 #include "base/path.h"
-#include "base/posix/stamp.h"
+#include "base/system.h"
 #include "base/threads.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { FOLDERS_A_SHARE = 8, LEAVES_A_SHARE = 512 };
 
@@ -19,8 +15,7 @@ typedef struct folder {
     const char *path; /* "" or ending in a slash */
     const char *full_path;
     uint32_t parent;
-    dev_t device;
-    ino_t inode;
+    uint64_t device, inode;
 } folder;
 
 typedef struct leaf {
@@ -32,7 +27,7 @@ typedef struct finding {
     int error;
     kp_file_kind kind;
     kp_stamp stamp;
-    dev_t device;
+    uint64_t device;
 } finding;
 
 /* The result of one share of either step. */
@@ -66,7 +61,8 @@ static void sort_names(kp_buffer *names)
     kp_strings each = {0};
     kp_buffer sorted = {0};
     for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
-        KP_PUSH(&each, names->data + at);
+        if (names->data[at] != '.')
+            KP_PUSH(&each, names->data + at);
     KP_SORT(&each, kp_compare_strings);
     KP_EACH (name, &each)
         kp_append(&sorted, *name, strlen(*name) + 1);
@@ -79,19 +75,7 @@ static void sort_names(kp_buffer *names)
 static int list_folder(const char *path, kp_buffer *names)
 {
     kp_truncate(names, 0);
-    DIR *listing = opendir(path);
-    if (!listing)
-        return errno;
-    for (;;) {
-        errno = 0;
-        const struct dirent *item = readdir(listing);
-        if (!item)
-            break;
-        if (item->d_name[0] != '.')
-            kp_append(names, item->d_name, strlen(item->d_name) + 1);
-    }
-    int error = errno;
-    closedir(listing);
+    int error = kp_list_folder(path, names) ? 0 : errno;
     sort_names(names);
     return error;
 }
@@ -124,14 +108,12 @@ static bool take_names(void *context, size_t share, size_t place)
     return true;
 }
 
-static finding look_at(int descriptor, const char *name)
+static finding look_at(int descriptor, const char *path, const char *name)
 {
-    struct stat status;
-    if (descriptor < 0 || fstatat(descriptor, name, &status, 0) != 0)
+    kp_file_facts facts;
+    if (descriptor < 0 || !kp_facts_in(descriptor, path, name, &facts))
         return (finding){.error = errno};
-    kp_file_kind kind = S_ISDIR(status.st_mode) ? KP_FOLDER : KP_SPECIAL;
-    return (finding){0, S_ISREG(status.st_mode) ? KP_FILE : kind, kp_stamp_of(&status),
-                     status.st_dev};
+    return (finding){0, facts.kind, facts.stamp, facts.device};
 }
 
 static void look_at_share(void *context, size_t share, size_t place, unsigned worker)
@@ -142,16 +124,16 @@ static void look_at_share(void *context, size_t share, size_t place, unsigned wo
     int descriptor = -1;
     for (size_t i = 0; i < share_size(w->leaves.count, share, LEAVES_A_SHARE); i++) {
         if (descriptor >= 0 && leaves[i].folder != leaves[i - 1].folder) {
-            close(descriptor);
+            kp_close_descriptor(descriptor);
             descriptor = -1;
         }
+        const char *path = w->folders.items[leaves[i].folder].full_path;
         if (descriptor < 0)
-            descriptor = open(w->folders.items[leaves[i].folder].full_path,
-                              O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        w->slots[place].findings[i] = look_at(descriptor, leaves[i].name);
+            descriptor = kp_open_descriptor(path, KP_OPEN_FOLDER);
+        w->slots[place].findings[i] = look_at(descriptor, path, leaves[i].name);
     }
     if (descriptor >= 0)
-        close(descriptor);
+        kp_close_descriptor(descriptor);
 }
 
 static bool is_ancestor(const walk *w, uint32_t index, const finding *found)
@@ -219,12 +201,12 @@ static bool walk_level(walk *w, unsigned jobs)
 bool kp_walk_tree_on(unsigned jobs, const char *root, kp_tree_visitor *visit, void *context,
                      kp_diag *diag)
 {
-    struct stat status;
-    if (stat(root, &status) != 0)
+    kp_file_facts facts;
+    if (!kp_facts_at(root, true, &facts))
         return kp_fail_errno(diag, root, "list the folder");
     size_t slots = jobs > 1 ? kp_pipeline_slots(jobs) : 1;
     walk w = {root, visit, context, diag, .slots = kp_alloc(slots, sizeof(slot))};
-    KP_PUSH(&w.next_level, (folder){"", root, KP_NONE, status.st_dev, status.st_ino});
+    KP_PUSH(&w.next_level, (folder){"", root, KP_NONE, facts.device, facts.stamp.inode});
     bool ok = true;
     while (ok && w.next_level.count)
         ok = walk_level(&w, jobs);
@@ -246,5 +228,5 @@ bool kp_walk_tree(const char *root, kp_tree_visitor *visit, void *context, kp_di
 
 void kp_remove_empty_folder(const char *path)
 {
-    rmdir(path);
+    kp_remove_folder(path);
 }

@@ -2,31 +2,28 @@
 
 #include "base/output.h"
 #include "base/path.h"
+#include "base/system.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Removes the folder's files, and appends its folders. */
 static void empty_folder(const char *path, kp_strings *folders, kp_arena *arena)
 {
-    chmod(path, S_IRWXU);
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (!kp_equal(entry->d_name, ".") && !kp_equal(entry->d_name, "..") &&
-            unlinkat(dirfd(folder), entry->d_name, 0) != 0 && errno == EISDIR)
-            KP_PUSH(folders, kp_path_join(arena, path, entry->d_name));
-    if (folder)
-        closedir(folder);
+    kp_buffer names = {0};
+    kp_unprotect_folder(path);
+    kp_list_folder(path, &names);
+    for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1) {
+        const char *inner = kp_path_join(arena, path, names.data + at);
+        if (!kp_remove_name(inner) && errno == EISDIR)
+            KP_PUSH(folders, inner);
+    }
+    kp_buffer_free(&names);
 }
 
 bool kp_remove_tree(const char *path, kp_diag *diag)
 {
-    if (unlink(path) == 0 || errno == ENOENT)
+    if (kp_remove_name(path) || errno == ENOENT)
         return true;
     if (errno != EISDIR)
         return kp_fail_errno(diag, path, "remove");
@@ -37,7 +34,7 @@ bool kp_remove_tree(const char *path, kp_diag *diag)
         empty_folder(folders.items[i], &folders, &arena);
     bool ok = true;
     for (size_t i = folders.count; ok && i-- > 0;)
-        ok = rmdir(folders.items[i]) == 0 || errno == ENOENT ||
+        ok = kp_remove_folder(folders.items[i]) || errno == ENOENT ||
              kp_fail_errno(diag, folders.items[i], "remove");
     free(folders.items);
     kp_arena_free(&arena);
@@ -48,13 +45,7 @@ bool kp_replace_tree(const char *from, const char *to, kp_diag *diag)
 {
     kp_arena arena = {0};
     bool ok = kp_remove_tree(to, diag) && kp_make_folders(kp_path_folder(&arena, to), diag) &&
-              (rename(from, to) == 0 || kp_fail_errno(diag, from, "move"));
+              (kp_rename(from, to, true) || kp_fail_errno(diag, from, "move"));
     kp_arena_free(&arena);
     return ok;
-}
-
-void kp_fix_file_time(const char *path)
-{
-    enum { YEAR_2000 = 946684800 };
-    utimensat(AT_FDCWD, path, (struct timespec[]){{YEAR_2000, 0}, {YEAR_2000, 0}}, 0);
 }
