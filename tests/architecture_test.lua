@@ -69,7 +69,8 @@ local function library_problem(path, header)
   local places = library.places
   if places[folder_of(path)] or places[path:match "(.*)/"] or places[path] then return nil end
   if library == system then
-    return "only `base/posix` may include a system header: call `base`, or give a library its row"
+    return "only `base/posix` and `base/windows` may include a system header: call `base`, or \z
+      give a library its row"
   end
   return ("add `%s` to the row of %s"):format(folder_of(path), library.name)
 end
@@ -104,9 +105,10 @@ end)
 
 check.test("includes that break the rules are noticed", function()
   for _, case in ipairs {
-    { "packager/catalog/a.c", "<sys/epoll.h>", "only `base/posix` may include a system header" },
-    { "packager/catalog/a.c", '"unistd.h"', "only `base/posix` may include a system header" },
-    { "base/a.c", "<pthread.h>", "only `base/posix` may include a system header" },
+    { "packager/catalog/a.c", "<sys/epoll.h>", "may include a system header" },
+    { "packager/catalog/a.c", '"unistd.h"', "may include a system header" },
+    { "base/a.c", "<pthread.h>", "may include a system header" },
+    { "base/a.c", "<windows.h>", "may include a system header" },
     { "packager/catalog/a.c", '"packager/cli/command.h"', "runs backward" },
     { "packager/catalog/a.c", "<packager/cli/command.h>", "runs backward" },
     { "packager/catalog/a.c", '"../cli/command.h"', "its path from the top" },

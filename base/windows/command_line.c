@@ -1,6 +1,7 @@
 #include "base/windows/command_line.h"
 
 #include "base/path.h"
+#include "base/quoting.h"
 #include "base/text.h"
 #include "base/windows/win32.h"
 
@@ -62,25 +63,15 @@ static bool is_plain(const char *word)
     return word[0];
 }
 
-/* By the C library's rules, in which a backslash counts only before a quote. A batch file has no
- * such rule. */
+/* To a batch file, a backslash is no escape. */
 static void append_word(kp_buffer *out, const char *word, bool is_for_batch)
 {
-    if (is_plain(word)) {
+    if (is_plain(word))
         kp_append_string(out, word);
-        return;
-    }
-    kp_append_char(out, '"');
-    for (size_t backslashes = 0;; word++) {
-        if (!is_for_batch && (*word == '"' || !*word))
-            for (size_t i = backslashes + (*word == '"'); i > 0; i--)
-                kp_append_char(out, '\\');
-        if (!*word)
-            break;
-        kp_append_char(out, *word);
-        backslashes = *word == '\\' ? backslashes + 1 : 0;
-    }
-    kp_append_char(out, '"');
+    else if (is_for_batch)
+        kp_append_format(out, "\"%s\"", word);
+    else
+        kp_append_microsoft_word(out, word);
 }
 
 /* cmd.exe acts on these even between quotes. */

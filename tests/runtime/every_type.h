@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "tests/support/test_pack.h"
 
 #include <stdlib.h>
@@ -47,9 +48,14 @@ static inline void pack_sku(test_pack *made, const char *arguments)
     kp_diag diag = {0};
     kp_buffer file = {0};
     made->path = kp_path_join(&made->arena, made->folder, made->name);
-    assert_int_equal(system(kp_arena_format(&made->arena, "\"$KEAPACK\" -C '%s' pack %s -o %s >&2",
-                                            made->folder, arguments, made->name)),
-                     0);
+    const char *program = getenv("KEAPACK_EXE") ? getenv("KEAPACK_EXE") : getenv("KEAPACK");
+    const char *words[12] = {program, "-C", made->folder, "pack", "-o", made->name};
+    char *rest = kp_arena_string(&made->arena, arguments);
+    for (size_t i = 6; (words[i] = strtok(rest, " ")); i++)
+        rest = NULL;
+    int status;
+    assert_true(kp_run_program(words, &status, &diag));
+    assert_int_equal(status, 0);
     assert_true(kp_read_file(made->path, NULL, &file, &diag));
     free(made->bytes);
     made->size = file.size;

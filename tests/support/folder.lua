@@ -1,6 +1,7 @@
 -- A scratch folder to run keapack in. scripts/test removes them all at the end.
 local json = require "dkjson"
 local shell = require "support.shell"
+local wine = require "support.wine"
 
 local Folder = {}
 Folder.__index = Folder
@@ -39,7 +40,7 @@ end
 
 -- keapack with these arguments. Returns { status, out, err }.
 function Folder:run(...)
-  return shell.run({ shell.keapack, ... }, { dir = self.path })
+  return wine.skip_if_native(shell.run({ shell.keapack, ... }, { dir = self.path }))
 end
 
 -- The same where it must succeed. Returns standard output and standard error.

@@ -2,6 +2,7 @@
 -- scripts/test to add up.
 local check = require "support.check"
 local shell = require "support.shell"
+local wine = require "support.wine"
 
 local path = arg[1]
 local counts = { passed = 0, failed = 0, skipped = 0 }
@@ -22,7 +23,10 @@ local function run_lua()
   end
   for _, case in ipairs(check.cases) do
     if case.name:find(os.getenv "ONLY" or "", 1, true) then
-      local passed, reason = xpcall(case.body, debug.traceback)
+      local passed, reason = xpcall(function()
+        wine.skip_if_listed(path, case.name)
+        case.body()
+      end, debug.traceback)
       if passed then
         record("passed")
       elseif type(reason) == "table" then
@@ -36,8 +40,9 @@ end
 
 local function run_cmocka()
   local program = os.getenv("KEAPACK"):gsub("keapack$", "") .. path:gsub("%.c$", "")
-  local result = shell.run({ program }, { env = { CMOCKA_MESSAGE_OUTPUT = "TAP" } })
-  for line in result.out:gmatch "[^\n]+" do
+  local command = shell.wine and { shell.wine, wine.program(path) } or { program }
+  local result = shell.run(command, { env = { CMOCKA_MESSAGE_OUTPUT = "TAP" } })
+  for line in result.out:gmatch "[^\r\n]+" do
     if line:find "^%l[%l ]* %d+ # SKIP" then
       record("skipped", line:match "SKIP (.*)", "not possible here")
     elseif line:find "^ok %d" then
@@ -52,11 +57,18 @@ local function run_cmocka()
 end
 
 local start = os.time()
-if path:find "%.c$" then run_cmocka() else run_lua() end
+local unfit = wine.reason_to_skip(path)
+if unfit then
+  record("skipped", "all of it", unfit)
+elseif path:find "%.c$" then
+  run_cmocka()
+else
+  run_lua()
+end
 if counts.passed + counts.failed + counts.skipped == 0 and not os.getenv "ONLY" then
   record("failed", "loading", "the file has no tests")
 end
-if counts.failed == 0 then
+if counts.failed == 0 and not unfit then
   lines[#lines + 1] = ("ok    %s (%d in %d s)"):format(path, counts.passed, os.time() - start)
 end
 lines[#lines + 1] = ("COUNTS %d %d %d\n"):format(counts.passed, counts.failed, counts.skipped)

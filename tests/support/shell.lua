@@ -1,8 +1,13 @@
 -- Running programs and touching files.
 local shell = { root = os.getenv "KEAPACK_ROOT", keapack = os.getenv "KEAPACK" }
 
+-- Under scripts/test-windows, the command that runs a Windows program. `shell.keapack` is then a
+-- script that runs keapack.exe, and `shell.linux_keapack` is this system's own.
+shell.wine = os.getenv "KEAPACK_WINE"
+shell.linux_keapack = os.getenv "KEAPACK_LINUX" or shell.keapack
+
 -- The runtime that was built with keapack. Link it with -lgcov, which scripts/coverage needs.
-shell.libkea = shell.keapack:gsub("[^/]*$", "libkea.a", 1)
+shell.libkea = shell.linux_keapack:gsub("[^/]*$", "libkea.a", 1)
 
 function shell.quote(word)
   return "'" .. tostring(word):gsub("'", [['\'']]) .. "'"

@@ -8,6 +8,10 @@
 
 #include <cmocka.h>
 
+#ifdef _WIN32
+#include "tests/support/windows.h"
+#endif
+
 #define TEST(function) cmocka_unit_test(function)
 
 #define RUN_TESTS(...)                                                                             \
