@@ -8,7 +8,7 @@ bool kp_may_replace(const char *path, const char *mark)
 {
     if (kp_look(path, NULL) == KP_ABSENT)
         return true;
-    char start[1024] = {0};
+    char start[16384] = {0};
     size_t size = 0;
     kp_diag ignored = {0};
     kp_input input;

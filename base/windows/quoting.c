@@ -1,4 +1,3 @@
-#ifdef _WIN32
 #include "base/quoting.h"
 
 #include <string.h>
@@ -13,4 +12,3 @@ void kp_append_command_word(kp_buffer *out, const char *word)
     else
         kp_append_string(out, word);
 }
-#endif

@@ -37,7 +37,8 @@ local function packed(folder) return folder:lines("ls", "build/s/g.kea") end
 
 check.test("clang-cl builds C and C++, and redoes only what has changed", function()
   if not shell.exists "/usr/x86_64-w64-mingw32/lib/libmsvcrt.a" then check.skip "no MinGW" end
-  local folder = game.new(SKU, { ["src/main.c"] = MAIN, ["src/which.h"] = "#define WHICH FILE_A_TXT",
+  local folder = game.new(SKU, { ["src/main.c"] = MAIN,
+    ["src/which.h"] = "#define WHICH FILE_A_TXT",
     ["src/caf\u{e9} $1.cpp"] = "static_assert(_MSVC_LANG == 201703L);\n" })
   make_library(folder, "int extra(void) { return 0; }")
   local out, log = folder:ok "build"
