@@ -13,6 +13,8 @@ static const char opening[] =
     "\n"
     "#if defined _MSC_VER\n"
     "#define KEA_PLACE(name) __declspec(selectany)\n"
+    "#elif defined _WIN32 && !defined __clang__ && __GNUC__ < 6 /* it refuses both together */\n"
+    "#define KEA_PLACE(name) __attribute__((section(\".rdata$\" name)))\n"
     "#elif defined _WIN32\n"
     "#define KEA_PLACE(name) __declspec(selectany) __attribute__((section(\".rdata$\" name)))\n"
     "#elif defined __APPLE__\n"
