@@ -2,8 +2,9 @@
 
 #include "mapparse/elf_headers.h"
 
-enum { SHT_SYMTAB = 2, SHT_STRTAB = 3, SHF_COMPRESSED = 0x800 };
+enum { SHT_SYMTAB = 2, SHT_STRTAB = 3, SHT_DYNSYM = 11, SHF_COMPRESSED = 0x800 };
 enum { STT_FUNC = 2, STT_SECTION = 3, STT_FILE = 4, STT_GNU_IFUNC = 10 };
+enum { GLOBAL_WITHOUT_TYPE = 0x10 };
 enum { SHN_UNDEF = 0, SHN_LORESERVE = 0xff00, SHN_ABS = 0xfff1 };
 
 /* The size of an entry, and the offsets of its fields. The name is first. */
@@ -31,6 +32,13 @@ static bool describe(kp_elf *elf, const layout *fields, uint64_t at, kp_elf_symb
     return true;
 }
 
+/* A linker copies the type of a symbol from the library that defines it. */
+static bool is_unresolved(kp_elf *elf, const layout *fields, uint64_t at)
+{
+    return kp_window_number(&elf->file, at + fields->type, 1) == GLOBAL_WITHOUT_TYPE &&
+           kp_window_number(&elf->file, at + fields->section, 2) == SHN_UNDEF;
+}
+
 static bool visit_table(kp_elf *elf, const kp_elf_section *table, kp_symbol_visitor *visit,
                         void *context)
 {
@@ -47,8 +55,10 @@ static bool visit_table(kp_elf *elf, const kp_elf_section *table, kp_symbol_visi
     for (uint64_t i = 0; i < table->bytes.size / fields->entry_size; i++) {
         uint64_t at = table->bytes.offset + i * fields->entry_size;
         uint64_t name = kp_window_number(&elf->file, at, 4);
-        kp_elf_symbol symbol = {0};
-        if (name >= strings->bytes.size || !describe(elf, fields, at, &symbol))
+        kp_elf_symbol symbol = {.is_unresolved =
+                                    table->type == SHT_DYNSYM && is_unresolved(elf, fields, at)};
+        if (name >= strings->bytes.size ||
+            !(symbol.is_unresolved || describe(elf, fields, at, &symbol)))
             continue;
         symbol.name = names + name;
         visit(context, &symbol);
@@ -57,15 +67,26 @@ static bool visit_table(kp_elf *elf, const kp_elf_section *table, kp_symbol_visi
     return !elf->file.damaged;
 }
 
-bool kp_each_elf_symbol(const kp_executable *executable, kp_symbol_visitor *visit, void *context)
+static bool visit_first_table(const kp_input *input, uint32_t type, kp_symbol_visitor *visit,
+                              void *context)
 {
     kp_elf elf;
     const kp_elf_section *table = NULL;
-    if (kp_elf_identify(&elf, &executable->input) && kp_elf_read_tables(&elf))
+    if (kp_elf_identify(&elf, input) && kp_elf_read_tables(&elf))
         KP_EACH (section, &elf.sections)
-            if (!table && section->type == SHT_SYMTAB)
+            if (!table && section->type == type)
                 table = section;
     bool ok = table && visit_table(&elf, table, visit, context);
     kp_elf_free(&elf);
     return ok;
+}
+
+bool kp_each_elf_symbol(const kp_executable *executable, kp_symbol_visitor *visit, void *context)
+{
+    return visit_first_table(&executable->input, SHT_SYMTAB, visit, context);
+}
+
+void kp_each_dynamic_symbol(const kp_input *input, kp_symbol_visitor *visit, void *context)
+{
+    visit_first_table(input, SHT_DYNSYM, visit, context);
 }

@@ -2,6 +2,7 @@
 
 #include "mapparse/cross_check.h"
 #include "mapparse/id_source.h"
+#include "mapparse/imports.h"
 #include "mapparse/libraries.h"
 #include "mapparse/plugins.h"
 #include "mapparse/scan.h"
@@ -116,6 +117,7 @@ bool kp_find_live_ids(const kp_link *link, const kp_id_names *names, kp_live_ids
               read_executables(&link->executables, names, &executables, diag) &&
               read_maps(link, names, &maps, diag) && check_stamps(link, modules, diag) &&
               kp_check_libraries(&link->executables, diag) &&
+              kp_check_imports(&link->executables, names, diag) &&
               kp_check_agreement(&maps, &executables, names, diag) &&
               check_stripping(link, modules, &maps, diag) &&
               (link->allow_no_ids || check_some_id(modules, diag));

@@ -13,7 +13,7 @@
 #define REMOVED "_no_longer_exists"
 
 /* The number goes up when the headers' text changes, so that old ones are written anew. */
-#define MACRO_PREFIX "KEA_CHANGES_1_"
+#define MACRO_PREFIX "KEA_CHANGES_2_"
 
 /* Compilers limit how deep includes go, so the change files include each other as a tree. */
 enum { BRANCHES = 16, LONGEST_STEP = 1 << 20 };

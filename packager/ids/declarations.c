@@ -26,18 +26,18 @@ static const char opening[] = "#pragma once\n"
                               "#endif\n"
                               "\n";
 
-/* IDs are hidden so that a shared library does not keep them all. */
+/* IDs are hidden, so that a shared library that lacks one fails to link. g++ is not told: it would
+ * hide a template that has an ID as its argument, and warn of each class that is built on it. */
+#define IF_HIDDEN                                                                                  \
+    "#if defined __GNUC__ && !defined _WIN32 && (defined __clang__ || !defined __cplusplus)\n"
+
 static const char linkage[] = "#ifdef __cplusplus\n"
                               "extern \"C\" {\n"
-                              "#endif\n"
-                              "#if defined __GNUC__ && !defined _WIN32\n"
-                              "#pragma GCC visibility push(hidden)\n"
+                              "#endif\n" IF_HIDDEN "#pragma GCC visibility push(hidden)\n"
                               "#endif\n"
                               "\n";
 
-static const char closing[] = "\n"
-                              "#if defined __GNUC__ && !defined _WIN32\n"
-                              "#pragma GCC visibility pop\n"
+static const char closing[] = "\n" IF_HIDDEN "#pragma GCC visibility pop\n"
                               "#endif\n"
                               "#ifdef __cplusplus\n"
                               "}\n"
