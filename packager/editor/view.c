@@ -4,6 +4,7 @@
 #include "packager/editor/exchange.h"
 #include "packager/editor/messages.h"
 #include "packager/plan/record.h"
+#include "packager/plan/record_path.h"
 
 void kp_open_view(kp_view *view, const kp_workspace_options *options, kp_status *status)
 {
@@ -41,8 +42,11 @@ static bool follow(kp_view *view, kp_diag *diag)
     kp_other_files others = {0};
     if (kp_refresh(workspace, KP_STAGE_LUA, &ignored))
         KP_EACH (sku, &workspace->loaded->skus)
-            KP_PUSH(&others.bases, kp_arena_format(&arena, KP_RECORD_PATH,
-                                                   workspace->options.location.state, sku->name));
+            KP_PUSH(&others.bases,
+                    kp_arena_format(
+                        &arena, KP_RECORD_PATH,
+                        kp_state_of_last_pack(&arena, workspace->options.location, sku->name),
+                        sku->name));
     kp_end_workspace_request(workspace);
     bool ok = kp_follow_workspace(view->monitor, &others, diag);
     free(others.bases.items);

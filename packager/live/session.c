@@ -7,6 +7,7 @@
 #include "packager/live/program.h"
 #include "packager/live/publisher.h"
 #include "packager/plan/record.h"
+#include "packager/plan/record_path.h"
 
 struct kp_session {
     kp_workspace *workspace;
@@ -83,7 +84,9 @@ static bool follow(kp_session *session, kp_diag *diag)
                 base->path
                     ? kp_arena_string(&arena, base->path)
                     : kp_arena_format(&arena, KP_RECORD_PATH,
-                                      session->workspace->options.location.state, base->sku));
+                                      kp_state_of_last_pack(
+                                          &arena, session->workspace->options.location, base->sku),
+                                      base->sku));
     }
     bool ok = kp_follow_workspace(session->monitor, &others, diag);
     free(others.link.items);

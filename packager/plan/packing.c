@@ -1,6 +1,7 @@
 #include "packager/plan/packing.h"
 
 #include "base/output.h"
+#include "packager/plan/record_path.h"
 
 #include <string.h>
 
@@ -47,8 +48,9 @@ bool kp_read_sizes(kp_packing *packing, const kp_plan *plan, uint64_t hash)
 {
     kp_buffer rows = {0};
     kp_diag ignored = {0};
-    const char *path = kp_arena_format(&packing->arena, KP_WEIGHTS_PATH,
-                                       plan->project->location.state, plan->sku->name);
+    const char *sku = plan->sku->name;
+    const char *state = kp_state_of_last_pack(&packing->arena, plan->project->location, sku);
+    const char *path = kp_arena_format(&packing->arena, KP_WEIGHTS_PATH, state, sku);
     size_t size = plan->graph.reached.count * sizeof *packing->sizes;
     bool ok = kp_read_file(path, NULL, &rows, &ignored) && rows.size >= size &&
               kp_hash(kp_buffer_text(&rows), rows.size) == hash;

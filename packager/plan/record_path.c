@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/path.h"
+#include "packager/plan/record.h"
 
 static const char *real_folder(kp_arena *arena, const char *folder)
 {
@@ -37,6 +38,22 @@ kp_record_path kp_make_record_path(kp_arena *arena, kp_location location, const 
         return (kp_record_path){kp_path_join(arena, location.root, below), ""};
     /* A build folder outside the project may stay where it is, or move with the state folder. */
     return (kp_record_path){path, relative_path(arena, state, real)};
+}
+
+const char *kp_state_of_last_pack(kp_arena *arena, kp_location location, const char *sku)
+{
+    const char *note = kp_arena_format(arena, KP_STATE_NOTE_PATH, location.state, sku);
+    const char *state = location.state;
+    kp_buffer text = {0};
+    kp_diag ignored = {0};
+    if (kp_look(note, NULL) == KP_FILE && kp_read_file(note, NULL, &text, &ignored) && text.size) {
+        const char *named = kp_path_join(arena, location.root, kp_buffer_text(&text));
+        if (kp_look(kp_arena_format(arena, KP_RECORD_PATH, named, sku), NULL) == KP_FILE)
+            state = kp_arena_string(arena, named);
+    }
+    kp_buffer_free(&text);
+    kp_diag_free(&ignored);
+    return state;
 }
 
 const char *kp_find_record_path(kp_arena *arena, kp_location location, kp_record_path path)

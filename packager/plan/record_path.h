@@ -11,5 +11,12 @@ typedef struct kp_record_path {
 
 kp_record_path kp_make_record_path(kp_arena *arena, kp_location location, const char *path);
 
+/* A build system that packs with a state folder of its own may name that folder in this file, from
+ * the project's folder. The path takes the usual state folder and the SKU. */
+#define KP_STATE_NOTE_PATH "%s/.packed/%s"
+
+/* The state folder that has the record of the SKU's last pack. */
+const char *kp_state_of_last_pack(kp_arena *arena, kp_location location, const char *sku);
+
 /* Where that file is now, or else where it should be. */
 const char *kp_find_record_path(kp_arena *arena, kp_location location, kp_record_path path);

@@ -82,6 +82,7 @@ static bool read_record(kp_record *record, const kp_plan_request *request)
     kp_buffer bytes = {0};
     kp_diag ignored = {0};
     kp_location location = request->catalog->project->location;
+    location.state = kp_state_of_last_pack(&record->arena, location, request->sku->name);
     const char *path =
         kp_arena_format(&record->arena, KP_RECORD_PATH, location.state, request->sku->name);
     if (kp_read_file(path, NULL, &bytes, &ignored) &&

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "packager/explain/check.h"
 #include "packager/plan/record.h"
+#include "packager/plan/record_path.h"
 #include "packager/ship/depfile.h"
 #include "packager/workspace/addons.h"
 #include "packager/workspace/bases.h"
@@ -41,6 +42,14 @@ static bool remove_updates(packing *p, kp_diag *diag)
 {
     const char *path = kp_arena_format(&p->arena, "%s" KEA_LOG_SUFFIX, output_path(p));
     return p->request->is_published || kp_look(path, NULL) != KP_FILE || kp_remove_file(path, diag);
+}
+
+/* The last pack is now the one in this state folder. */
+static bool remove_state_note(packing *p, kp_diag *diag)
+{
+    const char *path = kp_arena_format(&p->arena, KP_STATE_NOTE_PATH,
+                                       p->workspace->project->location.state, p->sku->name);
+    return kp_look(path, NULL) != KP_FILE || kp_remove_file(path, diag);
 }
 
 /* A publisher may have sent an edit that came too late for this run, which has now undone it. */
@@ -123,7 +132,7 @@ json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_
     int64_t start = kp_file_clock();
     if (kp_refresh(workspace, KP_STAGE_SOURCES, diag))
         p.sku = kp_find_sku(workspace->project, request->sku, diag);
-    if (!p.sku)
+    if (!p.sku || !remove_state_note(&p, diag))
         return NULL;
     kp_memo memo = {0};
     if (!request->is_published)
