@@ -9,3 +9,4 @@ stds.keapack = {
 files["share/luals"] = { std = "lua54", allow_defined = true, ignore = { "131", "212", "241" } }
 files["examples/**/*.lua"] = { std = "+keapack" }
 files["tests/release/game/*.lua"] = { std = "+keapack" }
+files["tests/building/studio/*.lua"] = { std = "+keapack" }

@@ -1,9 +1,10 @@
 # Run on every build: renews the IDs, and checks that what CMake was configured with still holds.
 cmake_minimum_required(VERSION 3.20)
 
-execute_process(COMMAND ${keapack} ${ids} --json OUTPUT_VARIABLE files COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${keapack} ${ids} --json OUTPUT_VARIABLE files
+  ENCODING UTF8 COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${keapack} flags "${sku}" --defines --json
-  OUTPUT_VARIABLE flags COMMAND_ERROR_IS_FATAL ANY)
+  OUTPUT_VARIABLE flags ENCODING UTF8 COMMAND_ERROR_IS_FATAL ANY)
 
 file(READ "${configured}" before)
 if(NOT "${before}" STREQUAL "${flags}${files}")

@@ -14,6 +14,17 @@ option(KEAPACK_EXPLAIN "Keep what `keapack why` needs to trace an asset through 
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.25)
+
+# Sets `result` to where the install has `path`.
+function(_keapack_installed result path)
+  get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." REALPATH)
+  set(${result} "${prefix}/${path}" PARENT_SCOPE)
+endfunction()
+
 include("${CMAKE_CURRENT_LIST_DIR}/toolchain.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add-ids.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/add-runtime.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/probe.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/linked-targets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/add-pack.cmake")
 cmake_policy(POP)

@@ -131,10 +131,12 @@ static void explain_waste(const kp_build_traits *traits, bool functions, bool ta
         functions = tables = false;
     }
     if (functions && traits->toolchain == KP_TOOLCHAIN_MINGW && traits->has_unwind_tables) {
-        add_cause("MinGW's unwind tables (.pdata) refer to every function",
-                  "compile the game with -flto, and the definitions of the IDs with -fno-lto "
-                  "-fno-asynchronous-unwind-tables",
-                  &cure, diag);
+        add_cause(
+            "MinGW's unwind tables (.pdata) refer to every function",
+            "compile the game with -flto and -O1 or more, and the definitions of the IDs with "
+            "-fno-lto -fno-asynchronous-unwind-tables",
+            &cure, diag);
+        kp_append_string(&cure, traits->is_library ? "; for a DLL, also " HIDE : "");
         functions = false;
     }
     if (functions && traits->is_arm_from_old_mold) {

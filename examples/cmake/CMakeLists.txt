@@ -1,4 +1,4 @@
-# cmake -B out -DSKU=demo && cmake --build out && out/hello out/hello.kea
+# cmake -B build -DSKU=demo && cmake --build build && build/hello build/hello.kea
 cmake_minimum_required(VERSION 3.20)
 project(hello C)
 

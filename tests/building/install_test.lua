@@ -1,5 +1,6 @@
 -- scripts/install, and other build systems against what it installs. They share one install.
 local check = require "support.check"
+local cmake_project = require "support.cmake".project
 local Folder = require "support.folder"
 local game = require "support.small_game"
 local new_assets = require "support.new_assets"
@@ -10,9 +11,16 @@ local function installed()
   if home then return home end
   -- A copy has a build folder of its own, so this disturbs no other test.
   local checkout, folder = Folder.new(), Folder.new()
-  checkout:sh(("tar -C %s -c base cmake deps docs lua mapparse packager runtime scripts share"
-    .. " build.ninja.in README.md LICENSE | tar -x"):format(shell.quote(shell.root)))
-  checkout:sh "sed -i 's/^release = .*/release = -O0 -fPIC/' build.ninja.in" -- for speed
+  checkout:sh(("tar -C %s --format=posix -c base cmake deps docs lua mapparse packager runtime"
+    .. " scripts share build.ninja.in README.md LICENSE | tar -x"):format(shell.quote(shell.root)))
+  -- For speed, it starts from this checkout's release build if that is current, or else uses -O0.
+  local pending = shell.run("ninja -n -f build/build.ninja release", { dir = shell.root }).out
+  if pending:find "no work to do" then
+    checkout:sh(("mkdir build && cd %s/build && cp -a release generated .ninja_log .ninja_deps %s")
+      :format(shell.quote(shell.root), shell.quote(checkout.path .. "/build")))
+  else
+    checkout:sh "sed -i 's/^release = .*/release = -O0 -fPIC/' build.ninja.in"
+  end
   folder:sh { checkout.path .. "/scripts/install", "my tools" }
   checkout:sh({ "scripts/install", "/opt/kea" }, { DESTDIR = folder.path .. "/stage" })
   shell.must { "rm", "-r", checkout.path }
@@ -115,11 +123,6 @@ check.test("the Meson recipe of the docs follows every change", function()
   folder:sh("meson setup out -Db_lto=true", environment())
   follows_every_change(folder, "ninja -C out")
 end)
-
-local function cmake_project(languages, body)
-  return ("cmake_minimum_required(VERSION 3.20)\nproject(g %s)\nfind_package(keapack REQUIRED)\n%s")
-    :format(languages, body)
-end
 
 for generator, compiler in pairs { Ninja = "clang-19", ["Unix Makefiles"] = "gcc" } do
   check.test(("a new asset recompiles nothing with CMake, %s and %s's precompiled header")

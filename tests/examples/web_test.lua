@@ -1,6 +1,7 @@
 -- examples/web, built with Emscripten and run in Chromium.
 local Browser = require "report.browser"
 local check = require "support.check"
+local cmake = require "support.cmake"
 local Folder = require "support.folder"
 local shell = require "support.shell"
 
@@ -35,6 +36,14 @@ check.test("the page fetches a compressed pack and draws its pictures", function
   local expected = folder:sh [[pngtopam assets/sky.png > sky.ppm &&
     pngtopam -alphapam assets/dragon.png | pamcomp -xoff 40 -yoff 24 - sky.ppm | pamtopnm]]
   assert(string.char(table.unpack(drawn)) == expected:sub(-96 * 54 * 3), "the pixels differ")
+
+  -- CMake makes the same pack, and a program that reads it.
+  cmake.configure(folder, "-B out -G Ninja", "emcmake")
+  check.lacks(folder:sh("ninja -C out 2>&1", { NODE_PATH = "/usr/share/nodejs" }), "warning")
+  assert(folder:read "out/web.kea" == folder:read "build/web/web.kea", "the packs differ")
+  folder:sh "rm -r build"
+  browser:visit(server.url .. "out/")
+  browser:expect("#status", { ("Drawn from a pack of %d bytes"):format(size) })
   check.equal(browser:errors(), {})
   if os.getenv "SCREENSHOT" then browser:screenshot(os.getenv "SCREENSHOT") end
 end)

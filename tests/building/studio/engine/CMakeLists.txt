@@ -1,0 +1,7 @@
+add_library(engine engine.cpp)
+add_library(studio::engine ALIAS engine)
+target_include_directories(engine PUBLIC .)
+target_link_libraries(engine PUBLIC ids kea)
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(engine PRIVATE ENGINE_IS_SHARED)
+endif()

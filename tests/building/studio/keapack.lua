@@ -1,0 +1,3 @@
+project { name = "studio" }
+sku "demo" { defines = { 'EDITION="a b;c $<d>"' } }
+sku "full" { defines = { 'EDITION="full"' }, audit = false }
