@@ -12,7 +12,8 @@ local function installed()
   -- A copy has a build folder of its own, so this disturbs no other test.
   local checkout, folder = Folder.new(), Folder.new()
   checkout:sh(("tar -C %s --format=posix -c base cmake deps docs lua mapparse packager runtime"
-    .. " scripts share build.ninja.in README.md LICENSE | tar -x"):format(shell.quote(shell.root)))
+    .. " scripts share build.ninja.in README.md LICENSE tests/not-on-windows.txt | tar -x")
+    :format(shell.quote(shell.root)))
   -- For speed, it starts from this checkout's release build if that is current, or else uses -O0.
   local pending = shell.run("ninja -n -f build/build.ninja release", { dir = shell.root }).out
   if pending:find "no work to do" then
