@@ -150,7 +150,7 @@ static const char *find_on_paths(search *s, const kp_strings *folders, const mod
         const char *folder = expand_origin(s, *written, owner);
         /* A relative folder depends on where the game is started: in its own folder, or here. */
         const char *found = find_in(s, kp_path_join(&s->arena, owner->folder, folder), name);
-        if (!found && *folder != '/')
+        if (!found && !kp_is_absolute(folder))
             found = find_in(s, folder, name);
         if (found)
             return found;

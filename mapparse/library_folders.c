@@ -112,7 +112,7 @@ void kp_add_launch_folders(kp_arena *arena, const char *folder, kp_strings *fold
 {
     static const char *const names[] = {"lib", "lib64", "lib32", "libs", "bin", "Frameworks"};
     const char *parent = kp_path_folder(arena, folder);
-    bool is_system = kp_equal(parent, "/") || kp_equal(parent, "/usr") || !*parent;
+    bool is_system = kp_is_root(parent) || kp_equal(parent, "/usr") || !*parent;
     add_subfolders((listing){arena, folder, false, folders});
     if (!is_system)
         KP_PUSH(folders, parent);

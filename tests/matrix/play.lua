@@ -8,8 +8,8 @@ local TARGETS = {
   { sku = "aarch64", cc = "aarch64-linux-gnu-gcc", program = "lantern",
     runner = "qemu-aarch64 -L /usr/aarch64-linux-gnu" },
 }
--- Without compression, the game needs no zlib built for its target.
-local SKU = 'sku "%s" { inherits = "master", cc = "%s", compression = "none" }\n'
+-- Without compression, the game needs no zlib built for its target, but outgrows master's budget.
+local SKU = 'sku "%s" { inherits = "master", cc = "%s", compression = "none", budget = "1 MB" }\n'
 
 local lantern = Folder.copy "examples/lantern"
 local environment = { WINEPREFIX = Folder.new().path, WINEDEBUG = "-all",
