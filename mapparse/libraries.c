@@ -103,7 +103,7 @@ static const char *file_in(search *s, const char *folder, const char *name)
 {
     const char *path = kp_path_join(&s->arena, folder, name);
     if (kp_look(path, NULL) == KP_FILE)
-        return suits_needer(s, path) ? path : NULL;
+        return suits_needer(s, path) ? kp_path_as_listed(&s->arena, path) : NULL;
     bool ignores_case = s->needer->format == KP_FORMAT_PE || s->needer->format == KP_FORMAT_MACH_O;
     return ignores_case ? in_any_case(s, path) : NULL;
 }

@@ -1,5 +1,6 @@
 -- ELF files of 32 and 64 bits, in both byte orders, all give the same roots and refusals.
 local check = require "support.check"
+local shell = require "support.shell"
 local game = require "support.small_game"
 
 local folder = game.new('sku "s" {}', {
@@ -49,6 +50,14 @@ for _, target in ipairs { "i686", "x86_64", "powerpc", "aarch64_be" } do
     end
   end)
 end
+
+check.test("`why` says so when keapack is built without elfutils, and only then", function()
+  folder:ok("pack", "s", "--exe", "x86_64/game", "--exe", "x86_64/x/y/libengine.so")
+  local out, err = folder:ok("why", "s", "b.txt")
+  local expect = shell.wine and check.contains or check.lacks
+  check.contains(out, "FILE_B_TXT")
+  expect(out .. err, "libengine.so; this build of keapack shows no chain through code")
+end)
 
 check.test("a count of sections may be in the first section's header", function()
   local bytes = folder:read "x86_64/game"

@@ -52,6 +52,12 @@ check.test("a DLL to which an export is forwarded, beside the program or on PATH
 
   -- On Windows it is also sought on PATH, but not in the system's own folder.
   folder:sh "mkdir -p 'far/sdk/a;b' && mv Engine.dll 'far/sdk/a;b'"
+  if shell.wine then
+    local far = ('"Z:%s/far/sdk/a;b"'):format(folder.path):gsub("/", "\\")
+    local result = shell.run({ shell.keapack, "pack", "s", "--exe", "game.exe" },
+      { dir = folder.path, env = { WINEPATH = [[C:\absent;]] .. far } })
+    return check.contains(shell.expect(1, result).err, "add --exe Z:/", "/far/sdk/a;b/Engine.dll")
+  end
   local function pack(system)
     return shell.run({ shell.keapack, "pack", "s", "--exe", "game.exe" }, { dir = folder.path,
       env = { SystemRoot = system, PATH = [[C:\absent;;"far\sdk\a;b\";]] } })
