@@ -266,7 +266,7 @@ bool kp_forecast_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sk
         if (kp_ships(&replay->plan, asset))
             replay->packing.sizes[asset] =
                 (kp_asset_size){.content = catalog->assets.items[asset].guid,
-                                .type = kp_detect_type(catalog, asset, diag)};
+                                .type = (uint8_t)kp_detect_type(catalog, asset, diag)};
     free(request.live.items);
     free(request.modules.items);
     free(request.bases.items);
