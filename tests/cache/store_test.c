@@ -10,8 +10,10 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 #define NO_LIMIT UINT64_MAX
 
@@ -209,6 +211,10 @@ static void threads_add_and_read_at_once(void **state)
     kp_close_cache(cache);
 }
 
+#ifdef _WIN32
+NOT_ON_WINDOWS(processes_do_each_subject_once, "it forks")
+NOT_ON_WINDOWS(a_killed_process_blocks_nothing, "it forks")
+#else
 static void processes_do_each_subject_once(void **state)
 {
     (void)state;
@@ -247,6 +253,7 @@ static void a_killed_process_blocks_nothing(void **state)
     assert_int_equal(count_files(), 0);
     kp_close_cache(cache);
 }
+#endif
 
 /* False once `at` is past the end. */
 static bool damage(bool is_journal, size_t at)

@@ -2,9 +2,11 @@
 #include "tests/live/game.h"
 
 #include <signal.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#ifndef _WIN32
+#include <sys/wait.h>
+#endif
 
 #define PACK "out/game.kea"
 #define LOG PACK KEA_LOG_SUFFIX
@@ -353,6 +355,9 @@ static void many_changes_make_a_new_pack(void **unused)
     end(&s);
 }
 
+#ifdef _WIN32
+NOT_ON_WINDOWS(a_killed_publisher_leaves_the_game_whole, "it forks")
+#else
 /* Both assets always have the same text. Now and then the pack is written anew. */
 static void publish_for_ever(session *s, int ready)
 {
@@ -412,6 +417,7 @@ static void a_killed_publisher_leaves_the_game_whole(void **unused)
     assert_fresh(&s);
     end(&s);
 }
+#endif
 
 static void *allocate_and_remove_pack(void *countdown, size_t size)
 {

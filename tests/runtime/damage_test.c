@@ -1,11 +1,11 @@
 /* Every cut, flipped bit, failed allocation and failed read, on a pack, its patch and its
  * updates. */
+#include "base/system.h"
 #include "packager/live/log.h"
 #include "packager/read/verify.h"
 #include "tests/runtime/ledger.h"
 #include "tests/runtime/tour.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 enum { BASE, PATCH, FILE_COUNT };
@@ -95,7 +95,7 @@ static void the_sample_has_what_the_other_tests_rely_on(void **unused)
 static void flip(test_pack *file, int descriptor, size_t bit)
 {
     file->bytes[bit / 8] ^= (unsigned char)(1 << bit % 8);
-    assert_int_equal(pwrite(descriptor, &file->bytes[bit / 8], 1, (off_t)(bit / 8)), 1);
+    assert_int_equal(kp_write_some_at(descriptor, bit / 8, &file->bytes[bit / 8], 1), 1);
 }
 
 /* One bit of each byte also goes the other ways in. They share all but a few lines with memory. */
@@ -103,7 +103,7 @@ static void flip_each_bit(size_t damaged)
 {
     static tour truth[FILE_COUNT][SOURCE_COUNT], log;
     test_pack *file = &files[damaged];
-    int descriptor = open(file->path, O_WRONLY);
+    int descriptor = kp_open_descriptor(file->path, KP_OPEN_EXISTING);
     for (size_t top = damaged; top < FILE_COUNT; top++)
         for (test_source source = 0; source < SOURCE_COUNT; source++)
             assert_int_equal(visit(&truth[top][source], top, source), KEA_OK);
@@ -123,7 +123,7 @@ static void flip_each_bit(size_t damaged)
             }
         flip(file, descriptor, bit);
     }
-    close(descriptor);
+    kp_close_descriptor(descriptor);
     assert_true(verifies(damaged));
 }
 

@@ -40,11 +40,13 @@ end
 
 local function run_cmocka()
   local program = os.getenv("KEAPACK"):gsub("keapack$", "") .. path:gsub("%.c$", "")
-  local command = shell.wine and { shell.wine, wine.program(path) } or { program }
+  local command = shell.wine and { "timeout", "600", shell.wine, wine.program(path) } or { program }
   local result = shell.run(command, { env = { CMOCKA_MESSAGE_OUTPUT = "TAP" } })
+  local reason
   for line in result.out:gmatch "[^\r\n]+" do
+    reason = line:match "^# reason: (.*)" or reason
     if line:find "^%l[%l ]* %d+ # SKIP" then
-      record("skipped", line:match "SKIP (.*)", "not possible here")
+      record("skipped", line:match "SKIP (.*)", reason or "not possible here")
     elseif line:find "^ok %d" then
       record("passed")
     elseif line:find "^not ok %d" then

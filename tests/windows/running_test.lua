@@ -4,7 +4,7 @@ local check = require "support.check"
 local game = require "support.game"
 local programs = require "windows.programs"
 
-local ALL = 'sku "all" { keep = "**" }'
+local ALL = 'sku "all" { code = false, keep = "**" }'
 local PACK = "build/all/game.kea"
 
 -- Call the result with a line for tests/windows/game.c. Declare it <close>.

@@ -38,8 +38,8 @@ check.test("packs with each codec, with sounds decoded and with images on an atl
 import "**.ogg" { type = "sound" }
 import "**.png" { type = "bitmap" }
 atlas "icons" { from = "**.png" }
-sku "zlib" { keep = "**", compression = "zlib" }
-sku "zstd" { keep = "**", compression = "zstd" }]])
+sku "zlib" { code = false, keep = "**", compression = "zlib" }
+sku "zstd" { code = false, keep = "**", compression = "zstd" }]])
   folder:sh(("cp %ssoundfx/steps/*.ogg %simages/loot/c*.png assets"):format(mod, mod))
   compare(folder, "zlib")
   compare(folder, "zstd")

@@ -81,6 +81,9 @@ static void a_new_file_changes_no_handle(void **state)
     close_fixture(&f);
 }
 
+#ifdef _WIN32
+NOT_ON_WINDOWS(an_edit_shows_under_every_name_of_a_file, "Wine makes no symbolic links")
+#else
 static void an_edit_shows_under_every_name_of_a_file(void **state)
 {
     fixture f = {0};
@@ -100,6 +103,7 @@ static void an_edit_shows_under_every_name_of_a_file(void **state)
     }
     close_fixture(&f);
 }
+#endif
 
 static void a_runaway_scanner_fails_only_its_request(void **state)
 {
