@@ -137,7 +137,9 @@ static void add_folder(kp_listener *listener, folders *now, const char *path, co
         return;
     const folder *above = find_folder(now, kp_path_folder(&now->paths.arena, path));
     folder made = {stamp.inode, above ? above->key : 0, true};
-    if (!above || !above->covers_below || kp_is_link(path)) {
+    /* Notices from above pass through no link, and spell this folder as the disk does. */
+    if (!above || !above->covers_below || kp_is_link(path) ||
+        !kp_equal(kp_path_as_listed(&now->paths.arena, path), path)) {
         const char *below = kp_path_below(path, current);
         made.covers_below = !kp_is_root(path) && !(below && below[0]);
         made.key = is_remote(path) ? 0 : find_watch(listener, path, made.inode, made.covers_below);

@@ -3,7 +3,9 @@
  * takes for litter. */
 #include "base/output.h"
 
+#include "base/path.h"
 #include "base/scratch.h"
+#include "base/text.h"
 #include "base/windows/win32.h"
 
 #include <inttypes.h>
@@ -191,11 +193,24 @@ static bool move(const kp_wide *from, const kp_wide *to, DWORD flags)
     return true;
 }
 
-bool kp_rename(const char *from, const char *to, bool replaces)
+static bool rename_once(const char *from, const char *to, bool replaces)
 {
     kp_wide source, target;
     return kp_checked(kp_widen_path(&source, from) && kp_widen_path(&target, to) &&
                       move(&source, &target, replaces ? MOVEFILE_REPLACE_EXISTING : 0));
+}
+
+/* Some disks do nothing for a name that differs only in case, so that takes two more steps. */
+bool kp_rename(const char *from, const char *to, bool replaces)
+{
+    kp_arena arena = {0};
+    bool ok = rename_once(from, to, replaces);
+    if (ok && !kp_equal(kp_path_as_listed(&arena, to), to)) {
+        const char *between = kp_arena_format(&arena, "%s.moving", to);
+        ok = rename_once(to, between, false) && rename_once(between, to, false);
+    }
+    kp_arena_free(&arena);
+    return ok;
 }
 
 static bool rename_as_posix_does(const kp_wide *from, const kp_wide *to)

@@ -109,7 +109,8 @@ static const char *spell_value(kp_cli *cli, const kp_option *option, const char 
 /* Only those of `tag` are neither paths nor names of assets, which take either slash. */
 static const char *spell_operand(kp_cli *cli, const char *word)
 {
-    return kp_equal(cli->command->name, "tag") ? word : kp_path_from_system(&cli->arena, word);
+    bool has_path = strchr(word, '\\') && !kp_equal(cli->command->name, "tag");
+    return has_path ? kp_path_from_system(&cli->arena, word) : word;
 }
 
 /* Takes "--name value", "--name=value", "-n value" and "-nvalue". */

@@ -4,11 +4,11 @@ local shell = require "support.shell"
 
 local MEGABYTES, SECONDS = 600, 20
 
--- ASan reserves terabytes of addresses, so it has to hold its own cap.
+-- ASan reserves terabytes of addresses, so it has to hold its own cap. Wine reserves gigabytes.
 local cap = shell.run({ "grep", "-q", "__asan_init", shell.keapack }).status == 0
   and ("export ASAN_OPTIONS=$ASAN_OPTIONS:hard_rss_limit_mb=%d:quarantine_size_mb=16"):format(
     MEGABYTES)
-  or "ulimit -v " .. MEGABYTES * 1000
+  or (shell.wine and "ulimit -d " or "ulimit -v ") .. MEGABYTES * 1000
 
 -- `line` is keapack's arguments, for the shell. Returns standard error.
 return function(status, folder, line, env)

@@ -35,6 +35,7 @@ end
 
 -- Any command, which must succeed. Returns its output.
 function Folder:sh(command, env)
+  wine.skip_if_linking(command)
   return shell.must(command, { dir = self.path, env = env })
 end
 

@@ -27,11 +27,18 @@ function wine.skip_if_native(result)
   if not shell.wine or wine.has_own_programs or result.status ~= 1 then return result end
   local program = result.err:match "the cooker '[^\n]*' runs '([^\n]*)', which is no"
   if program then check.skip(("its cooker, %s, is no Windows program"):format(program)) end
-  if result.command:find "' 'build'" and (result.err:find "is not installed"
-    or result.err:find "cannot find the compiler") then
+  if result.err:find "cannot find 'ninja'" then
     check.skip "`build` needs a compiler and a Ninja that run on Windows"
   end
   return result
+end
+
+-- Wine shows a Windows program a symbolic link as its target, or not at all.
+function wine.skip_if_linking(command)
+  if not shell.wine or wine.has_own_programs or type(command) ~= "string" then return end
+  if command:find "%f[%w]ln %-s" or command:find "%f[%w]mkfifo " then
+    check.skip "it makes a symbolic link or a FIFO, which Wine hides"
+  end
 end
 
 -- The Windows program that a C test is built into.

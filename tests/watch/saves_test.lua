@@ -20,7 +20,9 @@ check.test("each way of saving gives one update, of just that asset", function()
   local w <close> = start(project())
   for number, save in ipairs {
     "printf N > a", "printf N > a.tmp && mv a.tmp a", "printf N > .a.swp && mv .a.swp a",
-    "mv a a~ && printf N > a && rm a~", "{ printf half; sleep 0.3; printf N; } > a",
+    "mv a a~ && printf N > a && rm a~",
+    -- Windows does not say when a file is closed, so there a pause ends the save.
+    not shell.wine and "{ printf half; sleep 0.3; printf N; } > a" or nil,
   } do
     local event = w:after("cd assets/in && " .. save:gsub("N", number))
     -- On a busy machine, a step of the save may be seen by itself.

@@ -26,8 +26,10 @@ check.test("Flare's two packs", function()
     check.skip "flare-game is not installed"
   end
   local flare = Folder.copy "examples/flare"
-  compare(flare, "demo")
-  compare(flare, "master")
+  -- Wine hides a link that leads nowhere, and Debian's Flare has one. Both get a copy without it.
+  flare:sh "cp -rs /usr/share/games/flare/mods . && find mods -xtype l -delete"
+  compare(flare, "demo", "-DMODS=mods")
+  compare(flare, "master", "-DMODS=mods")
   flare:sh "rm -r build"
 end)
 
