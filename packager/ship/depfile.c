@@ -9,9 +9,15 @@
  * always runs. */
 static const char unnameable[] = "keapack-input-with-an-unusual-name";
 
+/* Make and Ninja both take a drive's colon as it is. */
+static size_t drive_length(const char *path)
+{
+    return path[0] != '/' && kp_is_absolute(path) ? strlen("C:") : 0;
+}
+
 static bool is_nameable(const char *path)
 {
-    for (; *path; path++)
+    for (path += drive_length(path); *path; path++)
         if (!kp_is_alphanumeric(*path) && (unsigned char)*path < 0x80 &&
             !strchr(" #$+,/_.~{}@!-", *path))
             return false;
@@ -20,7 +26,8 @@ static bool is_nameable(const char *path)
 
 static void append_escaped(kp_buffer *out, const char *path)
 {
-    for (; *path; path++) {
+    kp_append(out, path, drive_length(path));
+    for (path += drive_length(path); *path; path++) {
         if (*path == ' ' || *path == '#' || *path == ':')
             kp_append_char(out, '\\');
         else if (*path == '$')

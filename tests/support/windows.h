@@ -51,7 +51,7 @@ int __stdcall CreateHardLinkA(const char *name, const char *existing, void *secu
 #define rename(from, to) (kp_replace_file(-1, from, to) ? 0 : -1)
 #define link(existing, name) (CreateHardLinkA(name, existing, NULL) ? 0 : -1)
 #define memmem(...) ((void *)kp_find_bytes(__VA_ARGS__))
-#define rand_r(seed) ((int)((*(seed) = *(seed) * 1103515245 + 12345) >> 16))
+#define rand_r(seed) ((int)((*(seed) = *(seed)*1103515245 + 12345) >> 16))
 #define alarm(seconds) ((void)0) /* run_file.lua has a limit of its own */
 #define tell tell_of_changes     /* <io.h> has that name */
 #define setenv(name, value, replaces) _putenv_s(name, value)

@@ -1,4 +1,5 @@
-/* game PACK: keeps the pack open. For each line "read NAME" or "refresh NAME", prints that asset. */
+/* game PACK: keeps the pack open. For each line "read NAME" or "refresh NAME", prints that asset.
+ */
 #include "kea.h"
 
 #include <stdio.h>
