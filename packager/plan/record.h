@@ -31,6 +31,7 @@ typedef struct kp_record {
     uint64_t project_hash, assets_hash, weights_hash;
     bool has_failed; /* on its gaps, so it has no packs and no weights */
     bool is_over_budget;
+    bool is_of_other_version; /* so nothing else was read */
     kp_live_ids live;
     kp_arena arena;
 } kp_record;

@@ -85,8 +85,10 @@ static bool read_record(kp_record *record, const kp_plan_request *request)
     location.state = kp_state_of_last_pack(&record->arena, location, request->sku->name);
     const char *path =
         kp_arena_format(&record->arena, KP_RECORD_PATH, location.state, request->sku->name);
-    if (kp_read_file(path, NULL, &bytes, &ignored) &&
-        kp_starts_with(kp_buffer_text(&bytes), KP_RECORD_HEADING)) {
+    const char *text = kp_read_file(path, NULL, &bytes, &ignored) ? kp_buffer_text(&bytes) : "";
+    bool is_current = kp_starts_with(text, KP_RECORD_HEADING);
+    record->is_of_other_version = !is_current && kp_starts_with(text, "keapack record ");
+    if (is_current) {
         char *line = kp_arena_string(&record->arena, bytes.data);
         for (char *end; (end = strchr(line, '\n')); line = end + 1) {
             *end = '\0';
@@ -217,7 +219,8 @@ bool kp_replay_sku(kp_replay *replay, const kp_replayer *replayer, const kp_sku 
     kp_record record = {0};
     bool ok = read_record(&record, &request);
     if (!ok) {
-        kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed", sku->name);
+        kp_fail(diag, KP_NOWHERE, "SKU '%s' has not been packed%s", sku->name,
+                record.is_of_other_version ? " by this version of keapack" : "");
         kp_advise_packing(sku->name, diag);
     }
     ok = ok && check_inputs(&request, &record, diag) && take_link(&request, &record, diag) &&

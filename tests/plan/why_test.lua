@@ -7,6 +7,8 @@ local function packed()
     'sku "s" { keep = "c", exclude = "x", defines = { var("MODE", "A") } }')
   game.link(folder, { "FILE_A_REF" })
   check.contains(folder:fails("why", "s", "b"), "SKU 's' has not been packed", "keapack build s")
+  folder:write { ["build/s/keapack.record"] = "keapack record 1\n" }
+  check.contains(folder:fails("why", "s", "b"), "not been packed by this version")
   folder:ok("pack", "s", "--exe", "game", "--map", "game.map")
   return folder
 end
