@@ -142,9 +142,11 @@ function(keapack_add_pack name)
   endforeach()
 
   _keapack_place_state(state ${name} ${ids})
+  _keapack_register_pack(${name} "${arg_OUTPUT}" ${arg_MODULES})
+  _keapack_facts_folder(facts)
   add_custom_target(${name}_pack ALL
     COMMAND "${CMAKE_COMMAND}" "-Dkeapack=${keapack}" "-Dsku=${sku}" "-Dmodules=${modules}"
-            "-Dpack=${arg_OUTPUT}" ${state}
+            "-Dpack=${arg_OUTPUT}" ${state} "-Dprogram=${name}" "-Dfacts=${facts}"
             "-Dcompression=$<TARGET_PROPERTY:${name}_pack,_KEAPACK_weakest_compression>"
             "-Dcaller=$<TARGET_PROPERTY:${name}_pack,_KEAPACK_weakest_caller>"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/pack-step.cmake"

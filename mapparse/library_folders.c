@@ -163,7 +163,8 @@ static void add_posix_folders(kp_arena *arena, const char *list, kp_strings *fol
 /* Only Windows sets SystemRoot. There a DLL is sought on PATH, and a colon belongs to a drive. */
 void kp_add_environment_folders(kp_arena *arena, kp_strings *folders)
 {
-    static const char *const variables[] = {"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"};
+    static const char *const variables[] = {"KEAPACK_LIBRARY_PATH", "LD_LIBRARY_PATH",
+                                            "DYLD_LIBRARY_PATH"};
     const char *system = getenv("SystemRoot");
     bool is_windows = system && *system;
     for (size_t i = 0; i < KP_COUNT(variables); i++) {

@@ -66,6 +66,20 @@ check.test("a library that exports everything is warned of, also from within a p
   folder:write { ["CMakeLists.txt"] = lists }
 end)
 
+check.test("a forgotten plug-in is warned of, and two packs cannot be one file", function()
+  local folder = studio()
+  local lists = folder:read "CMakeLists.txt"
+  check.lacks(folder:sh "cmake build 2>&1", "part of no pack")
+  folder:write { ["mod.c"] = "int mod;", ["CMakeLists.txt"] = lists .. [[
+add_library(mod MODULE mod.c)
+target_link_libraries(mod PRIVATE engine)
+keapack_add_pack(unit_tests IDS ids OUTPUT sub/../editor.kea)]] }
+  check.contains(cmake.fails(folder, "ninja -C build unit_tests_pack"),
+    "the plug-in 'mod' links the IDs", "'unit_tests' and 'editor' would both write")
+  check.equal(folder:lines("ls", "build/editor.kea"), EDITOR)
+  folder:write { ["CMakeLists.txt"] = lists }
+end)
+
 check.test("wrong use of the linkable targets is explained", function()
   local folder = studio()
   local lists = folder:read "CMakeLists.txt"
@@ -127,6 +141,13 @@ keapack_add_pack(launcher IDS ids MODULES dll)]]) })
   check.equal(folder:lines("ls", "out/g.kea"), { "a.txt" })
   check.equal(folder:lines("ls", "out/launcher.kea"), { "a.txt" })
   check.contains(folder:sh "ninja -C out editor_pack 2>&1", "wasteful", "-O1 or more")
+
+  -- Nothing in a Windows program says where its DLLs are.
+  folder:write { ["CMakeLists.txt"] = folder:read("CMakeLists.txt"):gsub(" MODULES dll", "")
+    .. "\nset_property(TARGET dll PROPERTY RUNTIME_OUTPUT_DIRECTORY far/away)" }
+  folder:sh "rm out/libdll.dll"
+  check.contains(cmake.fails(folder, "ninja -C out launcher_pack"), "needs the shared library",
+    "far/away/libdll.dll", "after MODULES")
 end)
 
 -- Microsoft's headers cannot be had here, so this program has the IDs and no runtime.
