@@ -72,6 +72,7 @@ static bool is_in_own_code(DWORD64 address)
 static bool try_to_interrupt(kp_escape *escape, HANDLE thread)
 {
     enum { BELOW_THE_FRAME = 256 };
+    // NOLINTNEXTLINE(misc-redundant-expression): both hold the bit of the processor
     CONTEXT state = {.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER};
     if (SuspendThread(thread) == (DWORD)-1)
         return true;

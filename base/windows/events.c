@@ -38,6 +38,7 @@ struct kp_listener {
     KP_ARRAY(watch *) watches;
     ULONG_PTR last_key;
     folders folders;
+    kp_pool renamed; /* the old paths */
     kp_pool written;
     KP_ARRAY(double) closing_times; /* by written path; 0 once it is over */
     kp_buffer path;
@@ -86,6 +87,7 @@ void kp_close_listener(kp_listener *listener)
     CloseHandle(listener->port);
     free(listener->watches.items);
     free_folders(&listener->folders);
+    kp_pool_free(&listener->renamed);
     kp_pool_free(&listener->written);
     free(listener->closing_times.items);
     kp_buffer_free(&listener->path);
@@ -195,6 +197,17 @@ static const char *with_long_names(const watch *w, const char *path, kp_arena *a
     return whole;
 }
 
+/* Wine goes on telling of what is in a renamed folder by its old path. */
+static bool is_in_renamed_folder(const kp_listener *listener, const char *path, kp_arena *arena)
+{
+    while (!kp_is_root(path) && strchr(path, '/')) {
+        path = kp_path_folder(arena, path);
+        if (kp_pool_find(&listener->renamed, path, strlen(path)) != KP_NONE)
+            return kp_look(path, NULL) == KP_ABSENT;
+    }
+    return false;
+}
+
 static void hand_over(kp_listener *listener, const watch *w, DWORD action, kp_event_taker *take,
                       void *context)
 {
@@ -202,8 +215,11 @@ static void hand_over(kp_listener *listener, const watch *w, DWORD action, kp_ev
     const char *path = with_long_names(w, listener->path.data, &arena);
     const folder *holder = find_folder(&listener->folders, kp_path_folder(&arena, path));
     bool is_gone = action == FILE_ACTION_REMOVED || action == FILE_ACTION_RENAMED_OLD_NAME;
+    if (holder && action == FILE_ACTION_RENAMED_OLD_NAME)
+        kp_pool_add(&listener->renamed, path, strlen(path));
     if (!holder) {
-        /* Nobody listens there. */
+        if (is_in_renamed_folder(listener, path, &arena))
+            take(context, KP_EVENTS_LOST, NULL);
     } else if (is_gone ? find_folder(&listener->folders, path) != NULL
                        : kp_look(path, NULL) == KP_FOLDER) {
         if (action != FILE_ACTION_MODIFIED)

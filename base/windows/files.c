@@ -50,8 +50,8 @@ static bool is_link(HANDLE file)
 bool kp_facts_of(int descriptor, kp_file_facts *facts)
 {
     HANDLE file = kp_handle(descriptor);
-    BY_HANDLE_FILE_INFORMATION info;
-    FILE_BASIC_INFO times;
+    BY_HANDLE_FILE_INFORMATION info = {0};
+    FILE_BASIC_INFO times = {0};
     *facts = (kp_file_facts){KP_SPECIAL};
     if (GetFileType(file) != FILE_TYPE_DISK)
         return true;

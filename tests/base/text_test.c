@@ -45,7 +45,8 @@ static void makes_paths_absolute(void **state)
     const char *here = kp_real_path(&arena, ".");
     assert_string_equal(kp_absolute_path(&arena, "."), here);
     assert_string_equal(kp_absolute_path(&arena, "absent/../b/"), kp_path_join(&arena, here, "b"));
-    assert_string_equal(kp_absolute_path(&arena, "/a//b/.."), "/a");
+    assert_string_equal(kp_absolute_path(&arena, "/a//b/.."),
+                        kp_path_join(&arena, kp_real_path(&arena, "/"), "a"));
     kp_arena_free(&arena);
 }
 

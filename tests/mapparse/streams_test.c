@@ -29,6 +29,10 @@ static int clean_up(void **state)
 
 static void link_game(const char *command)
 {
+#ifdef _WIN32
+    puts("# reason: it runs Linux's compilers");
+    skip();
+#endif
     static const char source[] =
         "int FILE_A = 1, FILE_AB = 2, FILE_LAST_AND_LONG_ENOUGH_TO_WRAP;\n"
         "#ifndef __MINGW32__\nint FILE_DEAD = 3;\n#endif\n"

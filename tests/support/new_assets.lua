@@ -33,6 +33,7 @@ end
 
 -- `build` is a command that makes `program`, and its pack beside it.
 function new_assets.check(folder, build, program, env)
+  if shell.wine then check.skip "it needs a compiler that runs on Windows" end
   local function compiles(expected)
     folder:write { runs = "" }:sh(build, env)
     local compiled = {}

@@ -6,7 +6,8 @@ local shell = require "support.shell"
 
 local function project(fields, assets)
   local folder = game.new(assets or { ["a.txt"] = "a" },
-    ('cooker "t" { %s }\nimport "**" { cook = "t" }\nsku "all" { code = false, keep = "**" }'):format(fields))
+    ('cooker "t" { %s }\nimport "**" { cook = "t" }\n\z
+      sku "all" { code = false, keep = "**" }'):format(fields))
   folder:sh { "install", "-D", programs.path "tool", "my tools/tool.exe" }
   return folder
 end

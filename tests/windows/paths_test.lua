@@ -13,7 +13,8 @@ end
 
 check.test("arguments, variables, names and output are Unicode", function()
   local name = "écran/한글 😀.txt"
-  local folder = game.new({ [name] = "x", ["b.txt"] = "b" }, 'sku "all" { code = false, keep = vars.keep }')
+  local folder = game.new({ [name] = "x", ["b.txt"] = "b" },
+    'sku "all" { code = false, keep = vars.keep }')
   folder:sh({ shell.keapack, "pack", "all", "-D", "keep=" .. name, "-o", "пак/日本.kea" },
     { KEAPACK_CACHE = "кэш\\😀" })
   check.equal(folder:lines("ls", "пак/日本.kea"), { name })
@@ -37,7 +38,8 @@ end)
 check.test("a path may have backslashes, a drive, a share or the long prefix", function()
   local folder = game.new({}, "")
   local top = programs.native(folder.path)
-  folder:write { ["art/ui/a.txt"] = "a", ["lua/skus.lua"] = 'sku "all" { code = false, keep = "ui\\\\*" }',
+  folder:write { ["art/ui/a.txt"] = "a",
+    ["lua/skus.lua"] = 'sku "all" { code = false, keep = "ui\\\\*" }',
     ["keapack.lua"] = ('project { name = "game", assets = %q }\nrequire "lua\\\\skus"'):format(
       top .. "\\art") }
   -- Wine finds a share through this link.

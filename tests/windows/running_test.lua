@@ -70,7 +70,7 @@ check.test("watch follows a file that the disk spells in another case", function
   watcher:await("a.txt", nil)
 end)
 
-check.test("a file that is held for a moment is waited for, and a longer hold is an error", function()
+check.test("a file that is held briefly is waited for, and a longer hold is an error", function()
   local folder = game.new({ ["a.txt"] = "one" }, ALL)
   folder:ok("pack", "all", "-o", "out/p.kea")
   do

@@ -145,6 +145,9 @@ static void cancelling_fails_only_its_request(void **state)
     close_fixture(&f);
 }
 
+#ifdef _WIN32
+NOT_ON_WINDOWS(a_cooker_that_stops_spoils_no_later_request, "its cooker is sh")
+#else
 static void a_cooker_that_stops_spoils_no_later_request(void **state)
 {
     fixture f = {0};
@@ -167,6 +170,7 @@ static void a_cooker_that_stops_spoils_no_later_request(void **state)
     assert_plan(&f, "b.level d.txt main.level ");
     close_fixture(&f);
 }
+#endif
 
 static void broken_lua_fails_until_it_is_mended(void **state)
 {
