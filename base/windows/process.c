@@ -35,6 +35,8 @@ void kp_set_up_process(void)
     enum { STANDARD_STREAMS = 3 };
     for (int stream = 0; stream < STANDARD_STREAMS; stream++)
         _setmode(stream, _O_BINARY);
+    /* Windows would hold back what `watch` says to a file or a pipe. */
+    setvbuf(stderr, NULL, _IONBF, 0);
     /* Children inherit this, so a cooker that crashes or lacks a DLL opens no dialog. */
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     UINT page = GetConsoleOutputCP();

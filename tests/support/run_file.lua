@@ -18,7 +18,9 @@ end
 
 local function run_lua()
   local loaded, problem = xpcall(dofile, debug.traceback, path)
-  if not loaded then
+  if not loaded and type(problem) == "table" then
+    return record("skipped", "all of it", problem.skip)
+  elseif not loaded then
     return record("failed", "loading", tostring(problem))
   end
   for _, case in ipairs(check.cases) do
