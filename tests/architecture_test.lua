@@ -125,7 +125,10 @@ check.test("only the command layer prints or exits", function()
   local pattern = [[\b(v?f?printf|f?puts|putchar|perror|_?[Ee]xit)\(|\bstd(out|err)\b]]
   for _, line in ipairs(search(pattern)) do
     local is_failed_child = line:find "^base/posix/process%.c:%d+: *_exit%("
-    if folder_of(line) ~= "cli" and not is_failed_child then wrong[#wrong + 1] = line end
+    local is_setting = line:find "^base/windows/process%.c:%d+: *setvbuf%("
+    if folder_of(line) ~= "cli" and not is_failed_child and not is_setting then
+      wrong[#wrong + 1] = line
+    end
   end
   check.equal(table.concat(wrong, "\n"), "")
 end)
