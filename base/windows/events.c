@@ -9,8 +9,15 @@
 
 enum { BLOCK_SIZE = 1 << 20, WAKING = 0 };
 
-/* Windows does not say when a file is closed. One that has had no notice for this long is. */
+/* Windows does not say when a file is closed, so this is how often a written one is tried. */
 #define QUIET_SECONDS 0.05
+/* Some programs keep a saved file open for as long as they show it. */
+#define LONGEST_SILENCE 10.0
+
+typedef struct writing {
+    double last_notice;
+    double next_try; /* 0 once it is over */
+} writing;
 
 typedef struct watch {
     char *path;
@@ -40,7 +47,7 @@ struct kp_listener {
     folders folders;
     kp_pool renamed; /* the old paths */
     kp_pool written;
-    KP_ARRAY(double) closing_times; /* by written path; 0 once it is over */
+    KP_ARRAY(writing) writings; /* by written path */
     kp_buffer path;
 };
 
@@ -89,7 +96,7 @@ void kp_close_listener(kp_listener *listener)
     free_folders(&listener->folders);
     kp_pool_free(&listener->renamed);
     kp_pool_free(&listener->written);
-    free(listener->closing_times.items);
+    free(listener->writings.items);
     kp_buffer_free(&listener->path);
     free(listener);
 }
@@ -177,12 +184,13 @@ kp_listening kp_listen_to(kp_listener *listener, const kp_strings *paths)
     return result;
 }
 
-static void set_closing_time(kp_listener *listener, const char *path, double time)
+static void note_writing(kp_listener *listener, const char *path, bool goes_on)
 {
     uint32_t number = kp_pool_add(&listener->written, path, strlen(path));
-    if (number == listener->closing_times.count)
-        KP_PUSH(&listener->closing_times, 0);
-    listener->closing_times.items[number] = time;
+    if (number == listener->writings.count)
+        KP_PUSH(&listener->writings, (writing){0});
+    double now = kp_seconds();
+    listener->writings.items[number] = (writing){now, goes_on ? now + QUIET_SECONDS : 0};
 }
 
 /* A notice may spell any part of its path as a short name, such as SPRITE~1. */
@@ -225,14 +233,14 @@ static void hand_over(kp_listener *listener, const watch *w, DWORD action, kp_ev
         if (action != FILE_ACTION_MODIFIED)
             take(context, KP_FOLDER_CHANGED, path);
     } else if (is_gone || action == FILE_ACTION_RENAMED_NEW_NAME) {
-        set_closing_time(listener, path, 0);
+        note_writing(listener, path, false);
         take(context, is_gone ? KP_FILE_GONE : KP_FILE_CHANGED, path);
         /* Only a listing can tell which file had that short name. */
         const char *tilde = is_gone ? strchr(kp_path_leaf(path), '~') : NULL;
         if (tilde && kp_is_digit(tilde[1]))
             take(context, KP_FOLDER_CHANGED, kp_path_folder(&arena, path));
     } else {
-        set_closing_time(listener, path, kp_seconds() + QUIET_SECONDS);
+        note_writing(listener, path, true);
         take(context, KP_FILE_WRITING, path);
     }
     kp_arena_free(&arena);
@@ -273,18 +281,34 @@ static void take_request(kp_listener *listener, ULONG_PTR key, DWORD size, kp_ev
     }
 }
 
+/* A file cannot be opened in a way that bars writers while it has one. */
+static bool has_writer(const char *path)
+{
+    kp_wide wide;
+    if (!kp_widen_path(&wide, path))
+        return false;
+    HANDLE file = CreateFileW(wide.text, FILE_READ_DATA, FILE_SHARE_READ | FILE_SHARE_DELETE, NULL,
+                              OPEN_EXISTING, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE)
+        return GetLastError() == ERROR_SHARING_VIOLATION;
+    CloseHandle(file);
+    return false;
+}
+
 /* Returns whether any file is still being written. */
 static bool take_closed_files(kp_listener *listener, kp_event_taker *take, void *context)
 {
     double now = kp_seconds();
     bool has_more = false;
-    for (size_t i = 0; i < listener->closing_times.count; i++) {
-        double *time = &listener->closing_times.items[i];
-        if (*time > 0 && *time <= now) {
-            *time = 0;
-            take(context, KP_FILE_CHANGED, listener->written.strings.items[i]);
+    for (size_t i = 0; i < listener->writings.count; i++) {
+        writing *file = &listener->writings.items[i];
+        if (file->next_try > 0 && file->next_try <= now) {
+            const char *path = listener->written.strings.items[i];
+            bool goes_on = now - file->last_notice < LONGEST_SILENCE && has_writer(path);
+            file->next_try = goes_on ? now + QUIET_SECONDS : 0;
+            take(context, goes_on ? KP_FILE_WRITING : KP_FILE_CHANGED, path);
         }
-        has_more = has_more || *time > 0;
+        has_more = has_more || file->next_try > 0;
     }
     return has_more;
 }
@@ -294,7 +318,7 @@ bool kp_take_events(kp_listener *listener, int milliseconds, kp_event_taker *tak
     /* A program that never stops writing must not keep this here. */
     enum { MOST_BLOCKS = 64, WHILE_WRITING = 15 };
     DWORD wait = milliseconds < 0 ? INFINITE : (DWORD)milliseconds;
-    if (listener->closing_times.count && wait > WHILE_WRITING)
+    if (listener->writings.count && wait > WHILE_WRITING)
         wait = WHILE_WRITING;
     bool is_woken = false;
     for (int blocks = 0; blocks < MOST_BLOCKS; blocks++) {
@@ -311,7 +335,7 @@ bool kp_take_events(kp_listener *listener, int milliseconds, kp_event_taker *tak
     if (!take_closed_files(listener, take, context)) {
         kp_pool_free(&listener->written);
         listener->written = (kp_pool){0};
-        listener->closing_times.count = 0;
+        listener->writings.count = 0;
     }
     return !is_woken;
 }

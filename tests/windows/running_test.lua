@@ -70,6 +70,18 @@ check.test("watch follows a file that the disk spells in another case", function
   watcher:await("a.txt", nil)
 end)
 
+check.test("watch waits for a slow writer to close its file", function()
+  local folder = game.new({ ["a.txt"] = "a" }, ALL)
+  local watcher <close> = Watcher.start(folder, "all -o assets/game.kea")
+  watcher:next()
+  for _, name in ipairs { "a.txt", "new.txt" } do
+    local writer <close> = programs.start(folder, "tool", "slow assets/" .. name)
+    check.equal(watcher:next().changed, { name })
+    check.equal(watcher:seen()[name], "half and half")
+    writer:read "a"
+  end
+end)
+
 check.test("a file that is held briefly is waited for, and a longer hold is an error", function()
   local folder = game.new({ ["a.txt"] = "one" }, ALL)
   folder:ok("pack", "all", "-o", "out/p.kea")

@@ -46,6 +46,17 @@ static int scan(const wchar_t *path, const wchar_t *sign)
     return 0;
 }
 
+/* It pauses for longer than `watch` waits for a file of which it hears nothing. */
+static int write_slowly(const wchar_t *path)
+{
+    FILE *out = _wfopen(path, L"wb");
+    fputs("half", out);
+    fflush(out);
+    Sleep(1500);
+    fputs(" and half", out);
+    return fclose(out);
+}
+
 int wmain(int count, wchar_t **words)
 {
     const wchar_t *mode = words[1];
@@ -53,6 +64,8 @@ int wmain(int count, wchar_t **words)
         return hold(words[2], 0, _wtoi(words[3]));
     if (!wcscmp(mode, L"scan"))
         return scan(words[2], words[3]);
+    if (!wcscmp(mode, L"slow"))
+        return write_slowly(words[2]);
     if (!wcscmp(mode, L"crash"))
         TerminateProcess(GetCurrentProcess(), STATUS_ACCESS_VIOLATION);
     if (!wcscmp(mode, L"leave") || !wcscmp(mode, L"hang"))
