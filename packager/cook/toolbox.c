@@ -25,10 +25,14 @@ bool kp_choose_cooker(const kp_project *project, const kp_sku *sku, const char *
 
 const char *kp_tool_word(const kp_tool *tool, const char *word)
 {
-    for (size_t i = 0; i < tool->cooker->tools.count; i++)
-        if (kp_equal(tool->cooker->tools.items[i], word))
-            return tool->files.items[i + 1];
-    return word;
+    kp_arena scratch = {0};
+    const char *path = kp_is_absolute(word) ? word : kp_path_from_system(&scratch, word);
+    const kp_strings *listed = &tool->cooker->tools;
+    size_t i = 0;
+    while (i < listed->count && !kp_equal(listed->items[i], path))
+        i++;
+    kp_arena_free(&scratch);
+    return i < listed->count ? tool->files.items[i + 1] : word;
 }
 
 static const char *from_root(const kp_project *project, const char *path, kp_arena *arena)

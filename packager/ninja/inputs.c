@@ -23,7 +23,7 @@ typedef KP_ARRAY(object) objects;
 static const char *state_path(kp_compile_inputs *inputs, const char *name)
 {
     char *path = kp_arena_format(&inputs->arena, "%s/%s", inputs->state, name);
-    kp_path_tidy(path);
+    kp_tidy_file_path(path);
     return path;
 }
 

@@ -5,13 +5,17 @@
 
 /* These stand for what would lead out of the folder. */
 #define ROOT ".root/"
+#define SHARE ".share/"
 #define DRIVE ".drive/"
 #define UP ".up/"
 
 const char *kp_object_path(kp_arena *arena, const kp_sku_plan *owner, const char *source)
 {
     const char *outside = "";
-    if (source[0] == '/') {
+    if (kp_starts_with(source, "//")) {
+        outside = SHARE;
+        source += strlen("//");
+    } else if (source[0] == '/') {
         outside = ROOT;
         source++;
     } else if (kp_starts_with(source + 1, ":/")) {
@@ -34,6 +38,9 @@ const char *kp_source_of_object(kp_arena *arena, const char *objects, const char
     if (kp_starts_with(rest, ROOT)) {
         outside = "/";
         rest += strlen(ROOT);
+    } else if (kp_starts_with(rest, SHARE)) {
+        outside = "//";
+        rest += strlen(SHARE);
     } else if (kp_starts_with(rest, DRIVE) && rest[strlen(DRIVE)]) {
         outside = kp_arena_format(arena, "%c:", rest[strlen(DRIVE)]);
         rest += strlen(DRIVE) + 1;

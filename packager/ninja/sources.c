@@ -70,7 +70,7 @@ const char *kp_state_folder_of(kp_arena *arena, const char *state, const char *f
     if (!has_been_built_in(arena, folder))
         return NULL;
     char *name = kp_arena_string(arena, folder);
-    return kp_path_tidy(name) ? name : NULL;
+    return kp_tidy_file_path(name) ? name : NULL;
 }
 
 static bool skips(search *s, const char *folder)
@@ -168,7 +168,7 @@ bool kp_find_sources(kp_arena *arena, const kp_sku *sku, const char *state, kp_s
         ok &= apply(arena, selector, state, paths, diag);
     KP_EACH (path, paths) {
         char *tidy = kp_arena_string(arena, *path);
-        kp_path_tidy(tidy);
+        kp_tidy_file_path(tidy);
         *path = tidy;
         if (kp_look(tidy, NULL) != KP_FILE) {
             kp_fail(diag, KP_IN(tidy), "this source is not a regular file, or a link to one");

@@ -237,6 +237,23 @@ bool kp_write_edit(kp_edit *edit, kp_diag *diag)
     return ok;
 }
 
+/* What follows `dir` in `path`, from its slash on. Windows lets the two spell that folder with
+ * other letter case, and one may be absolute. NULL if the path lies elsewhere. */
+static const char *part_after(kp_arena *arena, const char *dir, const char *path)
+{
+    size_t length = strlen(dir);
+    if (kp_starts_with(path, dir) && (!path[length] || path[length] == '/'))
+        return path + length;
+    const char *wanted = length ? kp_real_path(arena, dir) : NULL;
+    for (const char *rest = path; wanted && *rest && (rest = strchr(rest + 1, '/'));) {
+        const char *start = kp_arena_slice(arena, path, (size_t)(rest - path));
+        const char *real = kp_is_link(start) ? NULL : kp_real_path(arena, start);
+        if (real && kp_equal(real, wanted))
+            return rest;
+    }
+    return NULL;
+}
+
 const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
 {
     const char *name = kp_clean_name(typed, &edit->arena);
@@ -250,10 +267,11 @@ const char *kp_name_typed(kp_edit *edit, const char *typed, kp_diag *diag)
     kp_tidy_file_path(path);
     KP_EACH (folder, &edit->loaded->folders) {
         char *dir = kp_arena_string(&edit->arena, folder->dir);
-        size_t length = kp_tidy_file_path(dir);
-        if (!kp_starts_with(path, dir) || (path[length] && path[length] != '/'))
+        kp_tidy_file_path(dir);
+        const char *rest = part_after(&edit->arena, dir, path);
+        if (!rest)
             continue;
-        const char *joined = kp_arena_format(&edit->arena, "%s%s", folder->at, path + length);
+        const char *joined = kp_arena_format(&edit->arena, "%s%s", folder->at, rest);
         const char *inside = kp_clean_name(joined, &edit->arena);
         if (inside)
             return inside;

@@ -70,3 +70,18 @@ check.test("paths may have drives and backslashes, and flags go in a response fi
     "alpha")
   check.lacks(build(), "compile ", "link ")
 end)
+
+check.test("a source may lie on a share", function()
+  need_tools()
+  local share = Folder.new():write { ["src/more.c"] = "int more;\n" }
+  -- Wine finds a share through this link.
+  local shares = shell.root .. "/build/wine/prefix/dosdevices/unc/files"
+  share:sh { "mkdir", "-p", shares }
+  share:sh { "ln", "-sfn", share.path, shares .. "/code" }
+  local folder = game.new [=[sku "s" { sources = { "src/*.c", "\\\\files\\code\\src\\*.c" },
+    allow_unstripped = true, cflags = { "-O0", "-fno-lto", "-DKEA_OWN_INFLATE" } }]=]
+  run(folder, 0, shell.keapack, "build")
+  check.lacks(run(folder, 0, shell.keapack, "build"), "compile ", "link ")
+  share:write { ["src/more.c"] = "int main(void) { return 0; }\n" }
+  check.contains(run(folder, 1, shell.keapack, "build"), "multiple definition")
+end)

@@ -37,6 +37,13 @@ check.test("a program is found by PATH and PATHEXT, and gets its words as they a
   check.equal(cooked(folder, { WINEPATH = programs.native(folder.path .. "/my tools") }), LISTED)
 end)
 
+check.test("a word with backslashes names one of `tools`", function()
+  local folder = project [=[run = { "my tools/tool", "words", "{out}", "my tools\\data" },
+    tools = "my tools\\data"]=]
+  folder:write { ["my tools/data"] = "" }
+  check.contains((cooked(folder):gsub("\\", "/")), folder.path .. "/my tools/data]")
+end)
+
 check.test("a changed program cooks again", function()
   local folder = project 'run = { "my tools\\\\tool", "words", "{out}", "x" }'
   check.equal(cooked(folder), "[x]\n")

@@ -60,6 +60,15 @@ check.test("a path may have backslashes, a drive, a share or the long prefix", f
   end
 end)
 
+check.test("a typed path may spell the asset folder in any way that Windows takes", function()
+  local folder = game.new({ ["a.txt"] = "a" }, ALL)
+  folder:ok("mv", "a.txt", "Assets\\b.txt")
+  check.equal(folder:sh "ls assets", "b.txt\n")
+  local top = programs.native(folder.path):upper()
+  folder:ok("mv", top .. "\\ASSETS\\b.txt", top .. "\\assets\\c.txt")
+  check.equal(folder:sh "ls assets", "c.txt\n")
+end)
+
 check.test("paths may be longer than 260 characters", function()
   local deep = (("d"):rep(100) .. "/"):rep(4)
   local folder = game.new({ [deep .. "a.txt"] = "a" }, ALL)
