@@ -21,16 +21,18 @@ typedef HANDLE kea_handle;
 static kea_status kea_open_for(const kea_pack *pack, const char *path, DWORD access, HANDLE *file)
 {
     int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
-    WCHAR *wide;
+    WCHAR usual[MAX_PATH], *wide = usual; /* so that a refresh with nothing new allocates nothing */
     if (length <= 0)
         return KEA_BAD_ARGUMENT;
-    wide = (WCHAR *)kea_allocate(pack, (size_t)length * sizeof *wide);
+    if (length > MAX_PATH)
+        wide = (WCHAR *)kea_allocate(pack, (size_t)length * sizeof *wide);
     if (!wide)
         return KEA_OUT_OF_MEMORY;
     MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide, length);
     *file = CreateFileW(wide, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
                         OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, NULL);
-    kea_release(pack, wide);
+    if (wide != usual)
+        kea_release(pack, wide);
     return *file == INVALID_HANDLE_VALUE ? KEA_IO_ERROR : KEA_OK;
 }
 

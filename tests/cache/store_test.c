@@ -321,7 +321,7 @@ static void joining_keeps_the_newest_of_each_key(void **state)
 static void many_requests_leave_little_memory_and_few_files(void **state)
 {
     (void)state;
-    enum { REQUESTS = 10000, KEPT = 100, EACH = 2 };
+    enum { REQUESTS = ROUNDS(10000), KEPT = 100, EACH = 2 };
     kp_cache *cache = open_new();
     for (uint64_t n = 0; n < KEPT; n++)
         assert_true(add(cache, n, 1, 100));

@@ -4,9 +4,10 @@ local check = require "support.check"
 local game = require "support.game"
 local Server = require "editor.server"
 local shell = require "support.shell"
+local wine = require "support.wine"
 
 local keys = Browser.keys
-local MARKUP = "<img src=x onerror=alert(1)>&#%.txt"
+local MARKUP = wine.file_name "<img src=x onerror=alert(1)>&#%.txt"
 
 local function project()
   local files = {

@@ -5,9 +5,10 @@ local Server = require "editor.server"
 local shell = require "support.shell"
 local small_game = require "support.small_game"
 local Watcher = require "watch.watcher"
+local wine = require "support.wine"
 
 local keys = Browser.keys
-local MARKUP = "<img src=x onerror=f()>"
+local MARKUP = wine.file_name "<img src=x onerror=f()>"
 local PICTURE = shell.root .. "/examples/lantern/assets/sprites/cast.png"
 
 local PROJECT = [[

@@ -10,6 +10,10 @@
 
 #ifdef _WIN32
 #include "tests/support/windows.h"
+/* Each call to the system is far slower under Wine. */
+#define ROUNDS(count) ((count) / 10)
+#else
+#define ROUNDS(count) (count)
 #endif
 
 #define TEST(function) cmocka_unit_test(function)

@@ -41,6 +41,11 @@ function wine.skip_if_linking(command)
   end
 end
 
+-- The name, with `_` for each character that Windows allows in no file's name.
+function wine.file_name(name)
+  return shell.wine and name:gsub('[<>:"/|?*]', "_") or name
+end
+
 -- The Windows program that a C test is built into.
 function wine.program(path)
   return shell.root .. "/build/windows/" .. path:gsub("%.c$", ".exe")

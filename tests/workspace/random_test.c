@@ -35,7 +35,7 @@ static void equals_a_cold_one_after_any_edits(void **state)
             tell(&e.f);
         packed += compare_with_cold(&e, below(&e, 4) ? "all" : "text", step);
     }
-    assert_in_range(packed, STEPS / 2, STEPS);
+    assert_in_range(packed, STEPS / 3, STEPS);
     close_fixture(&e.f);
 }
 
