@@ -95,8 +95,17 @@ function Browser:find(selector, using)
   return "/element/" .. select(2, next(found))
 end
 
+-- The page may draw an element anew between finding and using it.
+local function while_stale(act)
+  for tries_left = 4, 0, -1 do
+    local ok, problem = pcall(act)
+    if ok then return end
+    if tries_left == 0 or not problem:find "stale element" then error(problem, 0) end
+  end
+end
+
 function Browser:click(selector, using)
-  self:request("POST", self:find(selector, using) .. "/click", {})
+  while_stale(function() self:request("POST", self:find(selector, using) .. "/click", {}) end)
 end
 
 function Browser:follow(text)
@@ -127,16 +136,18 @@ end
 
 -- Each step is the selector of an element to move to, or "+0" or "-0" to press or release a button.
 function Browser:mouse(...)
-  local actions = {}
-  for i, step in ipairs { ... } do
-    local sign, button = step:match "^([+-])(%d)$"
-    actions[i] = sign
-      and { type = sign == "+" and "pointerDown" or "pointerUp", button = tonumber(button) }
-      or { type = "pointerMove", x = 0, y = 0,
-           origin = { [ELEMENT] = self:find(step):match "[^/]+$" } }
-  end
-  self:request("POST", "/actions",
-    { actions = { { type = "pointer", id = "mouse", actions = actions } } })
+  local actions, steps = {}, { ... }
+  while_stale(function()
+    for i, step in ipairs(steps) do
+      local sign, button = step:match "^([+-])(%d)$"
+      actions[i] = sign
+        and { type = sign == "+" and "pointerDown" or "pointerUp", button = tonumber(button) }
+        or { type = "pointerMove", x = 0, y = 0,
+             origin = { [ELEMENT] = self:find(step):match "[^/]+$" } }
+    end
+    self:request("POST", "/actions",
+      { actions = { { type = "pointer", id = "mouse", actions = actions } } })
+  end)
 end
 
 function Browser:double_click(selector) self:mouse(selector, "+0", "-0", "+0", "-0") end

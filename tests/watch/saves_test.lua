@@ -152,7 +152,8 @@ check.test("idle, it does not run at all", function()
   end
   w:after "printf 1 > assets/in/a"
   local before, now = nil, switches()
-  for _ = 1, 10 do
+  -- On Windows it waits ten seconds for its own log, which is in the project, to be closed.
+  for _ = 1, 30 do
     if now ~= before then before, now = now, switches() end
   end
   check.equal(now, before)
