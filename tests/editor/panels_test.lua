@@ -269,7 +269,7 @@ check.test("the editor's panels change the files as the commands would", functio
   browser:visit(server.address)
   for _, step in ipairs { tag_a_selection, undo_and_redo, follow_other_tabs, try_a_query,
                           manage_tags, forget_records, add_files, set_options, refer,
-                          move_and_rename, build } do
+                          move_and_rename, not shell.wine and build or nil } do
     step()
   end
   check.equal(browser:texts "img[src=x]", {})
@@ -277,4 +277,5 @@ check.test("the editor's panels change the files as the commands would", functio
   for _, entry in ipairs(browser:errors()) do
     check.equal(entry.source, "network", entry.message)
   end
+  if shell.wine then check.skip "all holds but the Build button, which needs a Windows compiler" end
 end)
