@@ -16,6 +16,9 @@ typedef struct kp_action {
     const char *reason; /* for --explain when the settings have changed */
     bool is_unlisted;   /* in --explain, whatever its batch says */
     bool streams;       /* runs alone, with all threads, and hands its blob to kp_stream_blob */
+    /* It costs more than a fetch, so its result goes through the team's cache. It must ask no
+     * questions, and its key must not depend on the checkout. */
+    bool is_shared;
 } kp_action;
 
 /* An action from this cost on is slow. It starts early, so that the other threads have work until
@@ -62,6 +65,12 @@ typedef struct kp_call {
     const kp_source *bytes_of;
 } kp_call;
 
+/* A shared action that neither cache has a result for. */
+typedef struct kp_missing {
+    size_t number;
+    kp_digest key;
+} kp_missing;
+
 typedef struct kp_batch {
     const char *kind; /* goes into every key */
     kp_work work;
@@ -73,12 +82,18 @@ typedef struct kp_batch {
     const char *in_order;  /* if set, why all must run, one by one and in order */
     size_t count;
     void *context;
+    size_t shared_note_size; /* a result from the team's cache must have a note this long */
 
     /* These run on any thread. `describe` returns false where there is nothing to do. */
     bool (*describe)(void *context, size_t number, kp_action *action);
     kp_outcome (*run)(kp_call *call, kp_diag *diag);
     /* Today's answer. May be NULL where actions ask nothing. */
     kp_digest (*answer)(void *context, size_t number, kp_question question);
+
+    /* May be NULL. It has the missing actions run elsewhere, with kp_publish_result. It is called
+     * at most once, on the caller's thread, with at least one action and no key twice. Then the
+     * team's cache is asked again, and the rest run here. False, with an error, stops the batch. */
+    bool (*delegate)(void *context, const kp_missing *missing, size_t count, kp_diag *diag);
 } kp_batch;
 
 /* Zeroed, it is empty. */
