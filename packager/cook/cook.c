@@ -64,7 +64,8 @@ static bool describe(void *context, size_t number, kp_action *action)
                           o->step.tool->digest,
                           o->settings,
                           .slot = (uint32_t)o->step.tool->words.low,
-                          .cost = KP_SLOW_COST + input->stamp.size};
+                          .cost = KP_SLOW_COST + input->stamp.size,
+                          .is_shared = true};
     return true;
 }
 
@@ -140,6 +141,7 @@ static bool run_stage(stage *r, kp_diag *diag)
 {
     kp_batch batch = {KIND,         KP_COOKING,           "cooking", .count = r->jobs.count,
                       .context = r, .describe = describe, .run = run};
+    batch.shared_note_size = sizeof(kp_digest);
     batch.never_waits = kp_options_of(r->toolbox->runner)->never_cooks;
     kp_results results;
     bool ok = kp_run_actions(r->toolbox->runner, &batch, &results, diag);
