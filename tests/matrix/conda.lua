@@ -1,9 +1,10 @@
--- The matrix's toolchains from conda-forge, each in an environment below build/conda.
+-- The programs that tests take from conda-forge, each set in an environment below build/conda.
 local shell = require "support.shell"
 
 local PACKAGES = {
   apple = { "ld64_osx-64=956.6=llvm22*", "clang=22", "lld=22" },
   newest = { "gcc=16", "gxx=16", "clang=23", "mold=2", "binutils=2.46" },
+  seaweedfs = { "seaweedfs" },
 }
 
 local conda = {}
