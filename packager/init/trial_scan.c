@@ -131,7 +131,7 @@ static void note_references(trial *t, kp_catalog *catalog, const kp_strings *by_
     }
 }
 
-static void scan_all(trial *t, kp_project *project, kp_catalog *catalog)
+static void scan_all(trial *t, kp_catalog *catalog)
 {
     kp_strings by_leaf = {0};
     KP_EACH (asset, &catalog->assets)
@@ -182,7 +182,7 @@ static bool run_round(trial *t, kp_diag *diag)
     kp_catalog catalog = {0};
     kp_project *project = kp_load_project((kp_location){".", t->survey->state}, NULL, &t->problems);
     if (project && kp_open_catalog(&catalog, project, &t->problems))
-        scan_all(t, project, &catalog);
+        scan_all(t, &catalog);
     kp_free_catalog(&catalog);
     kp_free_project(project);
     return true;
