@@ -1,9 +1,11 @@
 /* Recalls what it can of a batch, and spreads the rest over the threads. */
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/action/fetch.h"
 #include "packager/action/group.h"
 #include "packager/action/reasons.h"
 #include "packager/action/results.h"
+#include "packager/action/sender.h"
 #include "packager/action/state.h"
 
 /* A group ends once it has this cost. */
@@ -16,8 +18,11 @@ static uint32_t recall(const kp_run *run, size_t number, const kp_action *action
     if (run->batch->in_order || run->batch->always_runs ||
         !kp_recall_input(run->runner, run->batch, action, &content))
         return KP_NONE;
-    return kp_find_fresh(run->results->cache, run->batch, number,
-                         kp_action_key(run->batch, action, content), &changed);
+    kp_digest key = kp_action_key(run->batch, action, content);
+    uint32_t item = kp_find_fresh(run->results->cache, run->batch, number, key, &changed);
+    if (item != KP_NONE && action->is_shared)
+        kp_offer_result(run->runner, key, item, false);
+    return item;
 }
 
 /* It depends on the action alone, so that all processes agree on it whatever else they lack. */
@@ -99,6 +104,9 @@ static bool run_wanted(kp_run *run)
 /* Equal actions run once: the others wait for a second round, in which they are recalled. */
 static void run_rounds(kp_run *run)
 {
+    if (run->batch->activity)
+        kp_report_progress(run->runner->options.progress, run->batch->activity, 0,
+                           run->wanted.count);
     run->shares_work = !run->batch->in_order;
     run->cache_was_empty = !kp_cache_has_blobs(run->results->cache);
     if (!run_wanted(run) || !run->waiting.count)
@@ -122,13 +130,12 @@ bool kp_run_actions(kp_runner *runner, const kp_batch *batch, kp_results *result
         recall_or_want(&run, number);
     if (!run.wanted.count)
         return kp_check_not_cancelled(runner->options.progress, diag);
-    if (batch->activity)
-        kp_report_progress(runner->options.progress, batch->activity, 0, run.wanted.count);
 
     size_t logged = runner->log.list.count;
     run.mutex = kp_new_mutex();
     run.workers = kp_new_workers(runner->options.jobs);
-    run_rounds(&run);
+    if (kp_fetch_shared(runner, batch, &run.wanted, &run.fatal))
+        run_rounds(&run);
     kp_sort_log(runner, logged);
     bool ok = !run.fatal.errors;
     kp_diag_merge(diag, &run.fatal);

@@ -3,6 +3,7 @@
 #include "packager/action/facts.h"
 #include "packager/action/reasons.h"
 #include "packager/action/results.h"
+#include "packager/action/sender.h"
 #include "packager/action/state.h"
 
 /* A source up to this size is read once, for both its digest and its action. */
@@ -142,8 +143,11 @@ static kp_outcome recall_or_execute(kp_run *run, kp_worker *w, kp_diag *diag)
             return KP_NOT_RUN;
         run->results->items[number] =
             kp_find_fresh(run->results->cache, run->batch, number, key, &how.changed);
-        if (run->results->items[number] != KP_NONE)
+        if (run->results->items[number] != KP_NONE) {
             release(run, key);
+            if (action->is_shared && !run->batch->always_runs)
+                kp_offer_result(run->runner, key, run->results->items[number], false);
+        }
     }
     kp_outcome outcome =
         run->results->items[number] == KP_NONE ? execute(run, w, &how, diag) : KP_SUCCEEDED;
@@ -192,6 +196,8 @@ static bool add_pending(kp_run *run, kp_worker *w, kp_diag *diag)
         run->results->items[p->number] = entries[i].item;
         kp_hold_item(run->runner, &p->action, run->batch->kind, p->key);
         release(run, p->key);
+        if (p->action.is_shared)
+            kp_offer_result(run->runner, p->key, entries[i].item, true);
     }
     w->count = 0;
     kp_truncate(&w->notes, 0);

@@ -78,6 +78,11 @@ kp_result kp_result_in(const kp_cache *cache, uint32_t item)
     return read_note(kp_cache_at(cache, item));
 }
 
+bool kp_is_plain_result(const kp_cache *cache, uint32_t item)
+{
+    return kp_cache_at(cache, item).note[0] == MAY_BE_RECALLED;
+}
+
 uint32_t kp_find_fresh(kp_cache *cache, const kp_batch *batch, size_t number, kp_digest key,
                        const char **changed)
 {

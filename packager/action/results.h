@@ -18,6 +18,9 @@ bool kp_recall_input(kp_runner *runner, const kp_batch *batch, const kp_action *
 
 void kp_append_result_note(kp_buffer *out, const kp_call *call, bool may_be_recalled);
 
+/* Whether it may be recalled and has asked nothing, so that its key says all. */
+bool kp_is_plain_result(const kp_cache *cache, uint32_t item);
+
 /* The item with that key if it is still fresh, or else KP_NONE. Sets `*changed` to what the first
  * question with another answer was about, if there is one. */
 uint32_t kp_find_fresh(kp_cache *cache, const kp_batch *batch, size_t number, kp_digest key,

@@ -1,5 +1,6 @@
 #include "base/identity.h"
 #include "base/text.h"
+#include "packager/action/sender.h"
 #include "packager/action/state.h"
 
 kp_digest kp_tools_digest(const char *const *libraries)
@@ -21,6 +22,10 @@ kp_runner *kp_open_runner(const kp_sources *sources, const kp_runner_options *op
     runner->program = kp_tools_digest(NULL);
     runner->opening = kp_new_mutex();
     runner->mutex = kp_new_mutex();
+    /* One that must not wait for a cooker must not wait for a server either. */
+    if (options->remote && !options->never_cooks)
+        runner->remote = kp_open_remote(options->remote, options->progress);
+    runner->sender = kp_new_sender(runner);
     kp_arena scratch = {0};
     const char *root = options->root ? kp_real_path(&scratch, options->root) : NULL;
     kp_digest_add_string(&runner->checkout, root ? root : "");
@@ -34,6 +39,8 @@ void kp_close_runner(kp_runner *runner)
         return;
     runner->options.stays_open = false;
     kp_end_request(runner);
+    kp_free_sender(runner->sender);
+    kp_close_remote(runner->remote);
     kp_close_cache(runner->cache);
     kp_free_mutex(runner->opening);
     kp_free_mutex(runner->mutex);
@@ -68,6 +75,25 @@ kp_cache *kp_cache_of(kp_runner *runner)
     }
     kp_leave(runner->opening);
     return runner->cache;
+}
+
+kp_remote *kp_remote_of(kp_runner *runner)
+{
+    return runner->remote;
+}
+
+void kp_finish_sharing(kp_runner *runner, bool has_succeeded, kp_diag *warning)
+{
+    if (!runner->remote)
+        return;
+    kp_finish_sending(runner, has_succeeded);
+    kp_remote_traffic seen = kp_end_remote_request(runner->remote, warning);
+    runner->log.has_traffic = true;
+    runner->log.traffic = (kp_traffic){runner->traffic.hits, runner->traffic.misses, seen.stored,
+                                       seen.bytes_fetched, seen.bytes_sent};
+    runner->traffic = (kp_traffic){0};
+    if (runner->options.cache)
+        kp_add_traffic(runner->options.cache, runner->log.traffic);
 }
 
 const kp_work_log *kp_work_of(const kp_runner *runner)
@@ -142,6 +168,7 @@ void kp_end_request(kp_runner *runner)
     runner->log = (kp_work_log){0};
     if (!runner->cache)
         return;
+    kp_finish_sending(runner, false);
     kp_save_facts(runner);
     if (runner->options.stays_open)
         sweep_held(runner);

@@ -3,6 +3,8 @@
 
 #include "base/progress.h"
 #include "packager/cache/cache.h"
+#include "packager/cache/traffic.h"
+#include "packager/remote/remote.h"
 #include "packager/sources/sources.h"
 
 typedef struct kp_runner kp_runner;
@@ -12,7 +14,9 @@ typedef struct kp_runner_options {
     const char *root;  /* the project's folder */
     const char *cache; /* a folder; NULL to do without */
     uint64_t cache_limit;
-    bool keeps_work;    /* else the cache is only read */
+    const kp_remote_settings *remote; /* the team's cache; may be NULL */
+    bool sends_last;                  /* the team gets nothing until the request has succeeded */
+    bool keeps_work;                  /* else the cache is only read */
     bool stays_open;    /* for many requests, so it lets go of results that edits have outdated */
     bool explains;      /* it lists the work that it does */
     bool never_cooks;   /* it fails where it would run a cooker, or wait for one */
@@ -35,6 +39,8 @@ typedef struct kp_work_done {
 typedef struct kp_work_log {
     size_t counts[KP_WORK_KINDS];
     KP_ARRAY(kp_work_done) list; /* only if the runner explains */
+    bool has_traffic;            /* there is a team's cache, and kp_finish_sharing was called */
+    kp_traffic traffic;
     kp_arena arena;
 } kp_work_log;
 
@@ -46,6 +52,13 @@ const kp_sources *kp_sources_of(const kp_runner *runner);
 
 /* Opens it on the first call. Thread-safe. */
 kp_cache *kp_cache_of(kp_runner *runner);
+
+/* NULL if there is no team's cache. */
+kp_remote *kp_remote_of(kp_runner *runner);
+
+/* Waits until the team's cache has been sent all that it is to get. Adds a warning if the server
+ * was at fault, which must fail nothing: so keep it apart from the request's own messages. */
+void kp_finish_sharing(kp_runner *runner, bool has_succeeded, kp_diag *warning);
 
 /* Since the last request ended. */
 const kp_work_log *kp_work_of(const kp_runner *runner);

@@ -32,6 +32,9 @@ struct kp_runner {
     kp_digest program, checkout;
     kp_mutex *opening;
     kp_cache *_Atomic cache;
+    kp_remote *remote;        /* may be NULL */
+    struct kp_sender *sender; /* NULL unless that may be written */
+    kp_traffic traffic;       /* hits and misses since kp_finish_sharing */
 
     kp_mutex *mutex;          /* guards the rest */
     KP_ARRAY(kp_facts) facts; /* by handle */

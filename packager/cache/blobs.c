@@ -158,19 +158,32 @@ bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp
     return ok && !s.is_spoilt;
 }
 
-bool kp_read_blob(kp_cache *cache, uint32_t number, kp_buffer *out)
+bool kp_read_blob_part(kp_blob_reader *reader, uint64_t offset, void *bytes, size_t size)
 {
-    const kp_cache_item *item = kp_item_at(&cache->items, number);
+    const kp_cache_item *item = kp_item_at(&reader->cache->items, reader->item);
     if (item->segment->is_being_written) {
         kp_diag ignored = {0};
-        flush(cache, &ignored);
+        flush(reader->cache, &ignored);
         kp_diag_free(&ignored);
     }
-    size_t start = out->size, size = (size_t)item->note->blob_size;
-    char *bytes = kp_extend(out, size);
-    if (read_range(item, 0, bytes, size) && kp_check_blob(0, bytes, size) == item->note->blob_check)
+    bool ok = read_range(item, offset, bytes, size);
+    if (!offset)
+        reader->checked = reader->check = 0;
+    if (ok && offset == reader->checked) {
+        reader->check = kp_check_blob(reader->check, bytes, size);
+        ok = offset + size < item->note->blob_size || reader->check == item->note->blob_check;
+        reader->checked += ok ? size : 0;
+    }
+    if (!ok)
+        forget(reader->cache, item->segment);
+    return ok;
+}
+
+bool kp_read_blob(kp_cache *cache, uint32_t item, kp_buffer *out)
+{
+    size_t start = out->size, size = (size_t)kp_cache_at(cache, item).blob_size;
+    if (kp_read_blob_part(&(kp_blob_reader){cache, item}, 0, kp_extend(out, size), size))
         return true;
     kp_truncate(out, start);
-    forget(cache, item->segment);
     return false;
 }

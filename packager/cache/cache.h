@@ -96,6 +96,17 @@ bool kp_stream_blobs(kp_cache *cache, const kp_indices *items, unsigned jobs, kp
 /* Appends the blob to `out`. False if it is damaged or gone; the item is then forgotten. */
 bool kp_read_blob(kp_cache *cache, uint32_t item, kp_buffer *out);
 
+/* Reads a blob in parts. Set the first two fields. */
+typedef struct kp_blob_reader {
+    kp_cache *cache;
+    uint32_t item;
+    uint32_t check;
+    uint64_t checked; /* the blob's size, once all of it has been read in order and is sound */
+} kp_blob_reader;
+
+/* False if the blob is gone, or if this part ends it and it is damaged. It is then forgotten. */
+bool kp_read_blob_part(kp_blob_reader *reader, uint64_t offset, void *bytes, size_t size);
+
 /* Ending a request. */
 
 /* Lets the item's memory go when a request ends. It stays on the disk, for other processes. */

@@ -16,5 +16,5 @@ bool kp_read_pack_options(kp_cli *cli, kp_workspace_options *options, kp_pack_re
                                  .bases = kp_option_values(cli, "--base"),
                                  .depfile = kp_option_value(cli, "--depfile"),
                                  .is_strict = cli->strict};
-    return kp_chosen_cache_limit(&options->running.cache_limit, &cli->diag);
+    return kp_choose_caches(cli, &options->running);
 }

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "packager/cli/console.h"
+#include "packager/cli/team.h"
 
 #include <inttypes.h>
 
@@ -22,6 +23,14 @@ void kp_explain_work(json_t *result, const kp_work_log *log, bool as_json)
         kp_print_remark("%s: scanned %zu, cooked %zu", kp_json_text_at(result, "sku"),
                         log->counts[KP_SCANNING], log->counts[KP_COOKING]);
     json_object_set_new(result, "work", list);
+    if (!log->has_traffic)
+        return;
+    json_object_set_new(result, "remote", kp_traffic_json(log->traffic));
+    kp_buffer line = {0};
+    kp_append_traffic(&line, log->traffic);
+    if (!as_json)
+        kp_print_remark("%s", line.data);
+    kp_buffer_free(&line);
 }
 
 static void print_summary(const json_t *result)

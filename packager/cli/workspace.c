@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/cli/console.h"
+#include "packager/cli/team.h"
 
 static void say_waiting(void)
 {
@@ -45,4 +46,15 @@ bool kp_chosen_cache_limit(uint64_t *limit, kp_diag *diag)
         return true;
     kp_fail(diag, KP_NOWHERE, "in " KP_CACHE_LIMIT_VARIABLE ", '%s' %s", text, fault);
     return kp_cure(diag, "write a size such as '20 GB'");
+}
+
+bool kp_choose_caches(kp_cli *cli, kp_runner_options *running)
+{
+    if (!kp_chosen_cache_limit(&running->cache_limit, &cli->diag) ||
+        !kp_read_remote_settings(&cli->arena, &running->remote, &cli->diag))
+        return false;
+    /* A farm cannot do without it, and so tries it again. */
+    if (running->remote && !kp_has_option(cli, "--farm") && kp_is_team_cache_down(cli))
+        running->remote = NULL;
+    return true;
 }

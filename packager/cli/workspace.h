@@ -11,3 +11,6 @@ kp_workspace_options kp_chosen_options(kp_cli *cli);
 bool kp_open_for_reading(kp_cli *cli, kp_workspace *workspace);
 
 bool kp_chosen_cache_limit(uint64_t *limit, kp_diag *diag);
+
+/* Sets the cache's limit and the team's cache, for a command that cooks. */
+bool kp_choose_caches(kp_cli *cli, kp_runner_options *running);

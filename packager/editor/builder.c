@@ -69,6 +69,7 @@ static void update(build *b, kp_session *session, unsigned changes)
     b->last_activity = NULL;
     post(b, status_of(b, "running"));
     b->result = kp_update_session(session, changes, &b->diag);
+    kp_finish_sharing(b->workspace.runner, b->result != NULL, &b->diag);
     b->updates += b->result != NULL;
     if (!b->is_cancelled)
         kp_hand_over(&b->editor->queue, report_end, b);

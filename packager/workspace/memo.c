@@ -34,6 +34,9 @@ void kp_begin_memo(kp_memo *memo, kp_workspace *workspace, const kp_pack_request
     add_path(&memo->key, request->sku);
     add_path(&memo->key, request->path);
     add_path(&memo->key, request->depfile);
+    /* A team's cache that is new to this checkout must be offered its results. */
+    const kp_remote_settings *remote = workspace->options.running.remote;
+    add_path(&memo->key, remote && !remote->is_read_only ? remote->address : NULL);
     memo->path =
         kp_arena_format(&memo->arena, "%s/%s/keapack.memo", project->location.state, request->sku);
 }

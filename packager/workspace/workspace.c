@@ -11,6 +11,7 @@ void kp_open_workspace(kp_workspace *workspace, const kp_workspace_options *opti
     *workspace = (kp_workspace){*options};
     kp_runner_options *running = &workspace->options.running;
     running->root = options->location.root;
+    running->sends_last = options->cooks_twice;
     running->jobs = running->jobs ? running->jobs : 1;
     if (!running->cache)
         running->cache = kp_path_join(&workspace->arena, options->location.state, ".cache");

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
+#include "packager/cli/team.h"
 #include "packager/cli/workspace.h"
 #include "packager/ids/headers.h"
 #include "packager/ninja/inputs.h"
@@ -134,7 +135,9 @@ static bool run_steps(kp_cli *cli, const char *ninja, const kp_build_plan *plan)
     kp_compile_inputs inputs = {.ninja = ninja, .state = plan->state};
     bool ok = kp_remove_stale_objects(&inputs, &cli->diag);
     if (ok) {
+        kp_begin_team_steps(cli);
         bool built = run_ninja(cli, ninja, plan);
+        kp_end_team_steps(cli);
         ok = kp_record_objects(&inputs, &cli->diag) && built;
     }
     kp_free_compile_inputs(&inputs);

@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "packager/cli/console.h"
+#include "packager/cli/team.h"
 #include "packager/cli/workspace.h"
 
 #include <inttypes.h>
@@ -8,11 +9,12 @@
 static void print_usage(kp_cli *cli, kp_cache_usage usage, uint64_t limit, uint64_t freed)
 {
     const char *folder = kp_chosen_options(cli).running.cache;
+    kp_traffic traffic = kp_read_traffic(folder);
     if (cli->json) {
-        kp_print_json(json_pack("{so sI sI sI sI sI}", "folder", kp_json_text(folder), "bytes",
+        kp_print_json(json_pack("{so sI sI sI sI sI so}", "folder", kp_json_text(folder), "bytes",
                                 (json_int_t)usage.bytes, "files", (json_int_t)usage.files, "items",
                                 (json_int_t)usage.items, "limit", (json_int_t)limit, "freed",
-                                (json_int_t)freed));
+                                (json_int_t)freed, "remote", kp_traffic_json(traffic)));
         return;
     }
     if (freed)
@@ -20,6 +22,11 @@ static void print_usage(kp_cli *cli, kp_cache_usage usage, uint64_t limit, uint6
     kp_print_line("%s: %s of at most %s; %" PRIu64 " item%s in %" PRIu64 " file%s", folder,
                   kp_format_size(usage.bytes).text, kp_format_size(limit).text, usage.items,
                   kp_plural(usage.items), usage.files, kp_plural(usage.files));
+    kp_buffer line = {0};
+    kp_append_traffic(&line, traffic);
+    if (traffic.hits || traffic.misses || traffic.stored)
+        kp_print_line("%s", line.data);
+    kp_buffer_free(&line);
 }
 
 static int run(kp_cli *cli)
@@ -42,6 +49,8 @@ static int run(kp_cli *cli)
     bool prunes =
         (size || kp_has_option(cli, "--clear")) && kp_look(chosen.cache, NULL) != KP_ABSENT;
     bool ok = !prunes || kp_finish_cache_request(cache, goal, &cli->diag);
+    if (ok && kp_has_option(cli, "--clear"))
+        kp_clear_traffic(chosen.cache);
     kp_cache_usage usage = kp_measure_cache(cache);
     if (ok)
         print_usage(cli, usage, limit, before > usage.bytes ? before - usage.bytes : 0);

@@ -18,7 +18,7 @@ static int run(kp_cli *cli)
         return KP_EXIT_USAGE;
     kp_workspace_options options = kp_chosen_options(cli);
     if (!kp_check_project_folder(cli->location.root, &cli->diag) ||
-        !kp_chosen_cache_limit(&options.running.cache_limit, &cli->diag))
+        !kp_choose_caches(cli, &options.running))
         return KP_EXIT_FAILED;
     kp_editor *editor = kp_open_editor(&options, port, &cli->diag);
     if (!editor)

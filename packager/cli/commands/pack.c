@@ -1,6 +1,7 @@
 #include "packager/cli/console.h"
 #include "packager/cli/pack_options.h"
 #include "packager/cli/pack_result.h"
+#include "packager/cli/team.h"
 
 static int run(kp_cli *cli)
 {
@@ -12,6 +13,7 @@ static int run(kp_cli *cli)
     kp_open_workspace(&workspace, &options);
     json_t *result = kp_pack_sku(&workspace, &request, &cli->diag);
     kp_print_diag(&cli->diag);
+    kp_finish_team_work(cli, workspace.runner, result != NULL);
     if (result && options.running.explains)
         kp_explain_work(result, kp_work_of(workspace.runner), cli->json);
     kp_close_workspace(&workspace);

@@ -118,6 +118,7 @@ static void follow(watch *w, kp_monitor *monitor, kp_session *session)
         kp_diag diag = {0};
         kp_console_progress(); /* Starts its clock again, since waiting is not slow work. */
         json_t *event = kp_update_session(session, changes, &diag);
+        kp_finish_sharing(w->workspace.runner, event != NULL, &diag);
         /* An error may be that of a save which is still going on, and is then not worth saying. */
         if (!event)
             kp_end_workspace_request(&w->workspace);
