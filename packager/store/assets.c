@@ -62,10 +62,9 @@ static bool check_sources(kp_edit *edit, const kp_indices *picked, kp_diag *diag
 {
     kp_build_scratch scratch = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < picked->count; i++) {
-        uint32_t now =
-            kp_find_asset(&edit->after, edit->before.assets.items[picked->items[i]].name);
-        ok = now == KP_NONE || try_cooking(&edit->after, now, &scratch, diag);
+    KP_EACH (asset, picked) {
+        uint32_t now = kp_find_asset(&edit->after, edit->before.assets.items[*asset].name);
+        ok = ok && (now == KP_NONE || try_cooking(&edit->after, now, &scratch, diag));
     }
     kp_free_build_scratch(&scratch);
     return ok;

@@ -132,7 +132,7 @@ static bool check_listing(const kp_edit *edit, const kp_move *move, kp_diag *dia
 
 static void remove_empty(const kp_strings *folders)
 {
-    for (size_t i = folders->count; i-- > 0;)
+    for (size_t i = folders->count; folders->items && i-- > 0;)
         kp_remove_empty_folder(folders->items[i]);
 }
 
