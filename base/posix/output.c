@@ -50,6 +50,11 @@ void kp_output_start_sync(const kp_output *output)
     sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+bool kp_make_executable(const char *path, kp_diag *diag)
+{
+    return chmod(path, S_IRWXU) == 0 || kp_fail_errno(diag, path, "make executable");
+}
+
 void kp_fix_file_time(const char *path)
 {
     enum { YEAR_2000 = 946684800 };

@@ -71,6 +71,13 @@ void kp_touch(const char *path)
     set_time(path, now);
 }
 
+/* A file's name alone decides that. */
+bool kp_make_executable(const char *path, kp_diag *diag)
+{
+    (void)path, (void)diag;
+    return true;
+}
+
 void kp_fix_file_time(const char *path)
 {
     FILETIME time;

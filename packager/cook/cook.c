@@ -69,6 +69,22 @@ static bool describe(void *context, size_t number, kp_action *action)
     return true;
 }
 
+void kp_append_cooked_note(kp_buffer *note, const void *bytes, size_t size)
+{
+    kp_store_digest(kp_append_zeros(note, sizeof(kp_digest)), kp_digest_content(bytes, size));
+}
+
+static bool delegate(void *context, const kp_missing *missing, size_t count, kp_diag *diag)
+{
+    const stage *r = context;
+    kp_keyed_step *steps = kp_alloc(count, sizeof *steps);
+    for (size_t i = 0; i < count; i++)
+        steps[i] = (kp_keyed_step){&r->outputs.items[missing[i].number]->step, missing[i].key};
+    bool ok = r->toolbox->delegate->cook(r->toolbox->delegate, r->toolbox, steps, count, diag);
+    free(steps);
+    return ok;
+}
+
 static kp_outcome run(kp_call *call, kp_diag *diag)
 {
     const output *o = ((const stage *)call->context)->outputs.items[call->number];
@@ -79,9 +95,8 @@ static kp_outcome run(kp_call *call, kp_diag *diag)
     size_t start = call->blob.size;
     if (!run_step(o, 0, &call->blob, diag))
         return kp_is_cancelled(kp_options_of(call->runner)->progress) ? KP_STOPPED : KP_FAILED;
-    kp_store_digest(
-        kp_append_zeros(&call->note, sizeof(kp_digest)),
-        kp_digest_content(kp_buffer_text(&call->blob) + start, call->blob.size - start));
+    kp_append_cooked_note(&call->note, kp_buffer_text(&call->blob) + start,
+                          call->blob.size - start);
     call->reason = kp_explain_step(call->runner, &o->step, &call->arena);
     return KP_SUCCEEDED;
 }
@@ -143,6 +158,7 @@ static bool run_stage(stage *r, kp_diag *diag)
                       .context = r, .describe = describe, .run = run};
     batch.shared_note_size = sizeof(kp_digest);
     batch.never_waits = kp_options_of(r->toolbox->runner)->never_cooks;
+    batch.delegate = r->toolbox->delegate && !batch.never_waits ? delegate : NULL;
     kp_results results;
     bool ok = kp_run_actions(r->toolbox->runner, &batch, &results, diag);
     size_t kept = 0;

@@ -17,12 +17,13 @@ typedef struct kp_tool {
     kp_arena arena;
 } kp_tool;
 
-/* Set the first three, and zero the rest. One thread uses it at a time. */
+/* Set the first four, and zero the rest. One thread uses it at a time. */
 typedef struct kp_toolbox {
     const kp_project *project;
     kp_runner *runner;
-    bool cooks_twice; /* every cooker runs once more, and must give the same result */
-    kp_tool *tools;   /* by cooker */
+    bool cooks_twice;             /* every cooker runs once more, and must give the same result */
+    struct kp_delegate *delegate; /* may be NULL */
+    kp_tool *tools;               /* by cooker */
 } kp_toolbox;
 
 void kp_free_toolbox(kp_toolbox *toolbox);

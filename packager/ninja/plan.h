@@ -44,10 +44,9 @@ typedef struct kp_sku_plan {
 } kp_sku_plan;
 
 typedef struct kp_build_plan {
-    const char *state;  /* the project's state folder */
-    kp_strings keapack; /* this program, with the options that its steps get */
-    bool explains;      /* the pack steps say what they do again */
-    bool cooks_twice;   /* the pack steps run each cooker a second time */
+    const char *state;       /* the project's state folder */
+    kp_strings keapack;      /* this program, with the options that its steps get */
+    kp_strings pack_options; /* further options, for the pack steps alone */
     unsigned shards;
     kp_strings headers; /* of IDs, by file name */
     KP_ARRAY(kp_sku_plan) skus;

@@ -320,8 +320,8 @@ static void put_all(script *s, const char *path, bool has_code)
     const kp_strings *words = &s->plan->keapack;
     put_word(s, "\nkeapack =", words->items[0]);
     put_words(s, "\ncommon =", &(kp_strings){.items = words->items + 1, .count = words->count - 1});
-    put(s, s->plan->explains ? "\noptions = --explain" : "\noptions =");
-    put(s, s->plan->cooks_twice ? " --cook-twice\n\n" : "\n\n");
+    put_words(s, "\noptions =", &s->plan->pack_options);
+    put(s, "\n\n");
     put(s, rules);
     if (has_code) {
         put(s, "\nbuild");

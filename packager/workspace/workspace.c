@@ -182,7 +182,8 @@ static bool make(kp_workspace *workspace, kp_stage stage, kp_diag *diag)
         if (kp_read_store(workspace->options.location.root, &workspace->store, diag))
             workspace->project = kp_project_with_records(workspace->loaded, &workspace->store);
         workspace->toolbox =
-            (kp_toolbox){workspace->project, workspace->runner, workspace->options.cooks_twice};
+            (kp_toolbox){workspace->project, workspace->runner, workspace->options.cooks_twice,
+                         workspace->options.delegate};
         return workspace->project != NULL;
     case KP_STAGE_SOURCES:
         return kp_list_sources(&workspace->sources, &listing, diag);

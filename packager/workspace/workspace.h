@@ -16,8 +16,9 @@ typedef struct kp_workspace_options {
     kp_strings vars; /* NAME=VALUE */
     /* `root` is ignored. A NULL `cache` means the one in the state folder. */
     kp_runner_options running;
-    bool cooks_twice; /* every cooker must give the same result a second time */
-    bool is_quiet;    /* the stages up to the symbols keep their warnings to themselves */
+    bool cooks_twice;             /* every cooker must give the same result a second time */
+    struct kp_delegate *delegate; /* runs cookers elsewhere; may be NULL */
+    bool is_quiet; /* the stages up to the symbols keep their warnings to themselves */
 } kp_workspace_options;
 
 /* Each needs those before it. */

@@ -2,6 +2,7 @@
 local Folder = require "support.folder"
 local footers = require "scanners.footers"
 local game = require "support.game"
+local jobs = require "team.jobs"
 local links = require "fuzz.links"
 local maps = require "world.maps"
 local media = require "types.media"
@@ -43,6 +44,10 @@ end
 function seeds.inflate()
   local folder = Folder.new { short = "abcabcabc", long = shell.read(shell.root .. "/LICENSE") }
   return { folder:sh "pigz -z < short", folder:sh "pigz -z < long", folder:sh "pigz -z0 < short" }
+end
+
+function seeds.job()
+  return { jobs.sample {}, jobs.sample { ext = ".bin", input = "a/..b/.c", tool = "p/t" } }
 end
 
 function seeds.glob()

@@ -64,9 +64,8 @@ end
 -- It runs `cpus` tasks at once, 64 unless given. Its clients need `env` in their environment.
 function Slurm.start(cpus)
   local folder = Folder.new { keeper = KEEPER }
-  local values = { controller = servers.free_port(), folder = folder.path, cpus = cpus or 64,
-                   user = shell.lines(shell.must "id -un")[1] }
-  repeat values.node = servers.free_port() until values.node ~= values.controller
+  local values = { folder = folder.path, cpus = cpus or 64, user = shell.must "id -un":match "%S+" }
+  values.controller, values.node = servers.free_port(2)
   folder:write { ["slurm.conf"] = CONFIGURATION:gsub("%$(%l+)", values) }
   folder:sh "mkdir state spool"
   local env = { SLURM_CONF = folder.path .. "/slurm.conf" }

@@ -6,9 +6,11 @@
 #include "base/text.h"
 #include "packager/cli/command.h"
 #include "packager/cli/console.h"
+#include "packager/cli/farm_options.h"
 #include "packager/cli/team.h"
 #include "packager/cli/workspace.h"
 #include "packager/ids/headers.h"
+#include "packager/ninja/escape.h"
 #include "packager/ninja/inputs.h"
 #include "packager/ninja/products.h"
 
@@ -65,6 +67,19 @@ static bool plan_steps(kp_cli *cli, kp_strings *words)
     }
     if (cli->strict)
         KP_PUSH(words, "--strict");
+    return true;
+}
+
+static bool plan_packing(kp_cli *cli, kp_strings *words)
+{
+    if (kp_has_option(cli, "--explain"))
+        KP_PUSH(words, "--explain");
+    if (kp_has_option(cli, "--cook-twice"))
+        KP_PUSH(words, "--cook-twice");
+    kp_add_farm_words(cli, words);
+    KP_EACH (word, words)
+        if (!kp_check_ninja_word(*word, KP_NOWHERE, &cli->diag))
+            return false;
     return true;
 }
 
@@ -197,16 +212,16 @@ static bool build(kp_cli *cli, const char *ninja)
     kp_workspace workspace;
     if (!kp_open_for_reading(cli, &workspace))
         return false;
-    kp_build_plan plan = {.state = cli->location.state,
-                          .explains = kp_has_option(cli, "--explain"),
-                          .cooks_twice = kp_has_option(cli, "--cook-twice")};
+    kp_build_plan plan = {.state = cli->location.state};
     bool ok = check_names(cli, workspace.project) && plan_steps(cli, &plan.keapack) &&
-              plan_ids(cli, &workspace, &plan) && plan_skus(cli, workspace.project, &plan) &&
-              kp_all_clear(cli) && kp_write_build_files(&plan, &cli->diag) &&
-              remove_old_products(cli, &plan) && run_steps(cli, ninja, &plan);
+              plan_packing(cli, &plan.pack_options) && plan_ids(cli, &workspace, &plan) &&
+              plan_skus(cli, workspace.project, &plan) && kp_all_clear(cli) &&
+              kp_write_build_files(&plan, &cli->diag) && remove_old_products(cli, &plan) &&
+              run_steps(cli, ninja, &plan);
     if (ok && !kp_has_option(cli, "--no-pack"))
         print_results(cli, &plan);
     free(plan.keapack.items);
+    free(plan.pack_options.items);
     free(plan.skus.items);
     kp_close_workspace(&workspace);
     return ok;
@@ -219,6 +234,12 @@ static void say_waiting(void)
 
 static int run(kp_cli *cli)
 {
+    /* Each pack step opens its own farm. This one finds what is amiss before anything compiles. */
+    kp_farm farm;
+    int status = kp_choose_farm(cli, &farm);
+    if (status != KP_EXIT_OK)
+        return status;
+    kp_close_farm(&farm, false);
     const char *ninja = kp_find_ninja(&cli->arena, &cli->diag);
     const char *state = cli->location.state;
     if (!ninja || !kp_check_state_folder(state, &cli->diag))
@@ -253,6 +274,7 @@ const kp_command kp_command_build = {
             {"--no-pack", NULL, "only compile and link"},
             {"--explain", NULL, "say why each asset is scanned or cooked"},
             {"--cook-twice", NULL, "fail on a cooker that gives two different results"},
+            KP_FARM_OPTIONS,
             {0},
         },
     .reports = true,
