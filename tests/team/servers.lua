@@ -24,7 +24,7 @@ end
 
 -- Waits until the command succeeds. `log` is the file to show if it never does.
 function servers.await(command, log)
-  local deadline = os.time() + 30
+  local deadline = os.time() + 60
   while shell.run(command).status ~= 0 do
     if os.time() > deadline then error("the server did not start:\n" .. shell.read(log), 2) end
     shell.must "sleep 0.1"
@@ -127,8 +127,9 @@ function servers.s3()
       AWS_REGION = "us-east-1", AWS_ACCESS_KEY_ID = "test-key",
       AWS_SECRET_ACCESS_KEY = "test-secret" },
     command = table.concat(words, " "),
-    probe = ("%s %s/bucket; %s --fail -d ready %s/bucket/ready"):format(put, endpoint, put,
-      endpoint),
+    -- It takes one object at once, and then no other for its first seconds.
+    probe = ("put() { %s --fail \"$@\"; }; url=%s/bucket; put $url; put -d 1 $url/first && \z
+      put -d 2 $url/second"):format(put, endpoint),
   }, Server):start()
 end
 
