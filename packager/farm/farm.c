@@ -32,7 +32,8 @@ static void take_in_reports(kp_farm *farm, const kp_submission *s)
 {
     for (unsigned i = 0; i < s->tasks; i++) {
         const kp_task_report *report = &s->reports[i];
-        if (!farm->failure.size)
+        /* Slurm may have killed a cooker just before its task. */
+        if (report->is_finished && !farm->failure.size)
             kp_append_string(&farm->failure, kp_buffer_text(&report->failure));
         if (!report->refusal.size || farm->has_told_refusal)
             continue;

@@ -45,7 +45,7 @@ uint32_t *kp_share_out(const kp_job *job, unsigned tasks)
     for (size_t i = 0; i < count; i++)
         items[i] = (item){job->runs.items[i].cooker, (uint32_t)i, job->runs.items[i].cost};
     kp_sort(items, count, sizeof *items, compare_items);
-    for (size_t first = 0, end = 0; first < count; first = end) {
+    for (size_t first = 0, end = 0; tasks > 1 && first < count; first = end) {
         size_t used = 0;
         for (; end < count && items[end].cooker == items[first].cooker; end++) {
             heap[end - first] = (load){0, end - first};

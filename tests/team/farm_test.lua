@@ -47,7 +47,8 @@ Team.__index = Team
 function Team.new(assets, lua)
   local notes = Folder.new { log = "", ["on-farm"] = "", ["tmp/.keep"] = "" }
   local folder = game.new(assets, LUA:format(notes.path) .. (lua or ""))
-  folder:write { ["tools/compile"] = COMPILER, ["tools/head"] = "head\n" }:sh "chmod +x tools/compile"
+  folder:write { ["tools/compile"] = COMPILER, ["tools/head"] = "head\n" }
+  folder:sh "chmod +x tools/compile"
   local server = servers.nginx()
   return setmetatable({ folder = folder, notes = notes, server = server, env = {
     KEAPACK_REMOTE = server.url, KEAPACK_REMOTE_TOKEN = TOKEN, SLURM_CONF = cluster.env.SLURM_CONF,
@@ -71,7 +72,8 @@ end
 -- The files cooked since the last call, sorted: `farm`, `here`, and `tasks` by process.
 function Team:cooked()
   local found, by_process = { farm = {}, here = {}, tasks = {} }, {}
-  for where, name, process in self.notes:sh "LC_ALL=C sort log; : > log":gmatch "(%a+) (.-) (%d+)\n" do
+  local log = self.notes:sh "LC_ALL=C sort log; : > log"
+  for where, name, process in log:gmatch "(%a+) (.-) (%d+)\n" do
     table.insert(found[where], name)
     by_process[process] = (by_process[process] and by_process[process] .. " " or "") .. name
   end
@@ -103,7 +105,8 @@ end
 
 check.test("local, farmed and cached packs are equal, after further rounds", function()
   local team <close> = Team.new({
-    ["a.src"] = "include parts/shared.inc\nuse later/e.src\n", ["b $'x.src"] = "include parts/shared.inc\n",
+    ["a.src"] = "include parts/shared.inc\nuse later/e.src\n",
+    ["b $'x.src"] = "include parts/shared.inc\n",
     ["parts/shared.inc"] = "shared\n", ["later/e.src"] = "e\n", ["later/unused.src"] = "unused\n",
     ["i.tga"] = media.sheet(8, 8),
   }, [[
@@ -150,10 +153,14 @@ end)
 
 check.test("a killed task's work is done again, and its finished work is not", function()
   local team <close> = Team.new(FOUR)
-  team.notes:write { ["on-farm"] = '[ $1 = c.src ] && mkdir "$NOTES/once" && kill -9 $PPID\n' }
+  team.notes:write { ["on-farm"] = [[
+    [ $1 = c.src ] && mkdir "$NOTES/killed" && kill -9 $PPID
+    [ $1 = d.src ] && mkdir "$NOTES/cancelled" && kill $PPID && sleep 60
+  ]] }
   check.lacks(team:farm(0, "--tasks", "2").err, "warning")
   local cooked = team:cooked()
-  check.equal({ cooked.farm, cooked.here }, { { "a.src", "b.src", "c.src", "c.src", "d.src" }, {} })
+  check.equal(cooked.farm, { "a.src", "b.src", "c.src", "c.src", "d.src", "d.src" })
+  check.equal(cooked.here, {})
   team:check_pack()
 end)
 
@@ -179,8 +186,8 @@ check.test("a cooker's failure reads as it does locally, and is not kept", funct
 end)
 
 check.test("a task refuses a tool that differs, and a failure on the farm alone warns", function()
-  local tool = Folder.new { version = '#!/bin/sh\ncat "${0%/*}/number"; echo 2 > "${0%/*}/number"\n',
-    number = "1\n" }
+  local tool = Folder.new { number = "1\n",
+    version = '#!/bin/sh\ncat "${0%/*}/number"; echo 2 > "${0%/*}/number"\n' }
   tool:sh "chmod +x version"
   local team <close> = Team.new({ ["a.src"] = "a\n", ["b.src"] = "b\n" }, ([[
     cooker "copy" { run = { "cp", "{in}", "{out}" }, version = { %q } }
@@ -297,7 +304,7 @@ check.test("a tool beside the project, or named by its full path, goes with the 
   team:check_pack()
 end)
 
-check.test("a job is refused for its version, its damage, or a name that leaves its folder", function()
+check.test("a job is refused for its version, damage, or a name that leaves its folder", function()
   local team <close> = Team.new {}
   local function refusal(bytes)
     return team:run(1, "work", jobs.store(team.server, bytes)).err
