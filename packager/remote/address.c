@@ -50,6 +50,7 @@ static const char *parse_host(kp_arena *arena, char *host, kp_address *address)
         if (host[length] != ':' || digits[strspn(digits, "0123456789")] || !port || port > 65535)
             return "has a port that is not a number from 1 to 65535";
     }
+    address->name = *name == '[' ? kp_arena_slice(arena, name + 1, length - 2) : name;
     address->host = port == usual ? name : kp_arena_format(arena, "%s:%lu", name, port);
     return NULL;
 }

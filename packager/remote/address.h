@@ -6,6 +6,7 @@
 typedef struct kp_address {
     bool is_secure;
     const char *host;            /* in lower case, with its port unless that is the usual one */
+    const char *name;            /* the host alone, without brackets */
     const char *path;            /* as written: empty, or from its first slash to the end */
     const char *user, *password; /* decoded; NULL if it has none */
 } kp_address;

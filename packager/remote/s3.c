@@ -25,21 +25,21 @@ void kp_sign_s3_request(kp_arena *arena, const kp_s3_keys *keys, const kp_s3_req
     const char *day = kp_arena_format(arena, "%.8s", time);
     kp_sha256_text body = kp_format_sha256(request->body);
 
-    /* These are in the order of their names, as the signature needs them. */
-    size_t first = headers->count;
     KP_PUSH(headers, kp_arena_format(arena, "host:%s", request->host));
     KP_PUSH(headers, kp_arena_format(arena, "x-amz-content-sha256:%s", body.text));
     KP_PUSH(headers, kp_arena_format(arena, "x-amz-date:%s", time));
     if (keys->session_token)
         KP_PUSH(headers, kp_arena_format(arena, "x-amz-security-token:%s", keys->session_token));
-    const char *names = keys->session_token
-                            ? "host;x-amz-content-sha256;x-amz-date;x-amz-security-token"
-                            : "host;x-amz-content-sha256;x-amz-date";
+    KP_SORT(headers, kp_compare_strings);
 
     kp_buffer canonical = {0};
+    const char *names = "";
     kp_append_format(&canonical, "%s\n%s\n\n", request->method, request->path);
-    for (size_t i = first; i < headers->count; i++)
-        kp_append_format(&canonical, "%s\n", headers->items[i]);
+    KP_EACH (header, headers) {
+        kp_append_format(&canonical, "%s\n", *header);
+        names = kp_arena_format(arena, "%s%s%.*s", names, *names ? ";" : "",
+                                (int)strcspn(*header, ":"), *header);
+    }
     kp_append_format(&canonical, "\n%s\n%s", names, body.text);
     kp_sha256_text digest = kp_format_sha256(kp_sha256_of(canonical.data, canonical.size));
     kp_buffer_free(&canonical);

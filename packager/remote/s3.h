@@ -13,7 +13,8 @@ typedef struct kp_s3_request {
     time_t time;
 } kp_s3_request;
 
-/* Adds the headers that sign it, each as "name:value". */
+/* Adds the headers that sign it, and those already there. Each is "name:value", with the name in
+ * lower case. */
 void kp_sign_s3_request(kp_arena *arena, const kp_s3_keys *keys, const kp_s3_request *request,
                         kp_strings *headers);
 

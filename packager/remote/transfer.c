@@ -1,5 +1,6 @@
 #include "packager/remote/transfer.h"
 
+#include "base/certificates.h"
 #include "base/files.h"
 #include "base/process.h"
 
@@ -15,7 +16,7 @@ typedef struct exchange {
     CURL *handle;
     kp_http_answer answer;
     kp_buffer error;
-    bool has_long_error;
+    bool has_long_error, is_untrusted;
     uint64_t sent;
     kp_sha256_state *sent_digest;
 } exchange;
@@ -111,13 +112,31 @@ static const char *find_authorities(const exchange *self)
     return NULL;
 }
 
+/* This runs before the request, with its credentials, is sent. */
+static int check_peer(void *context, const char *peer, const char *local, int peer_port,
+                      int local_port)
+{
+    (void)peer, (void)local, (void)peer_port, (void)local_port;
+    exchange *self = context;
+    const struct curl_tlssessioninfo *tls = NULL;
+    self->transfer->curl->easy_getinfo(self->handle, CURLINFO_TLS_SSL_PTR, &tls);
+    if (tls && tls->backend == CURLSSLBACKEND_SCHANNEL)
+        self->is_untrusted = !tls->internals || !kp_is_trusted_by_schannel(
+                                                    tls->internals, self->transfer->address.name);
+    return self->is_untrusted ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
 static void set_up_tls(exchange *self)
 {
     const char *authorities = self->transfer->server->authorities;
     if (!authorities)
         authorities = find_authorities(self);
-    if (authorities)
+    if (authorities) {
         SET(CAINFO, authorities);
+    } else {
+        SET(PREREQFUNCTION, check_peer);
+        SET(PREREQDATA, self);
+    }
     /* Windows would otherwise refuse a studio's own authority for having no revocation list. */
     SET(SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
 }
@@ -181,12 +200,12 @@ static struct curl_slist *set_up(kp_arena *arena, exchange *self)
         set_up_tls(self);
 
     kp_strings headers = {0};
+    if (transfer->has_credentials)
+        add_credentials(arena, self, &headers);
     if (transfer->request->body)
         set_up_body(self, &headers);
     else if (!transfer->request->take)
         SET(NOBODY, 1L);
-    if (transfer->has_credentials)
-        add_credentials(arena, self, &headers);
     struct curl_slist *list = NULL;
     KP_EACH (header, &headers) {
         list = transfer->curl->slist_append(list, *header);
@@ -258,7 +277,7 @@ static const char *read_answer(kp_arena *arena, exchange *self, CURLcode code)
     /* A server that refuses a body may close the connection on it. */
     bool is_status_enough = self->has_long_error || answer->status >= 400;
     if (answer->outcome == KP_HTTP_ANSWERED && code != CURLE_OK && !is_status_enough)
-        explain(self, code);
+        explain(self, self->is_untrusted ? CURLE_PEER_FAILED_VERIFICATION : code);
 
     curl_off_t length = -1;
     char *redirect = NULL;

@@ -56,6 +56,13 @@ function seeds.glob()
     "sheet.png#*\nsheet.png#3", "caf\u{e9}/{x}{y}\ncaf\u{e9}/\u{e9}\u{e9}" }
 end
 
+function seeds.remote()
+  local digest = ("Bs1BB"):pack(10, ("0a"):rep(32), 16, 5)
+  return { ("Bs1Bs1Bs1"):pack(18, ("Bs1Bs1"):pack(10, "object", 18, digest), 42, ("n"):rep(40), 74,
+    "\10\1w"), "https://me:p%40ss@Host.test:8443/a/b?c", "http://[::1]:80/",
+    "<Error><Code>NoSuchKey</Code></Error>" }
+end
+
 function seeds.store()
   local folder = media.project({ ["a b.tga"] = media.sheet(8, 8), ["s.wav"] = wav(1, 16, 1),
     ["t\u{e9}.txt"] = "t" }, "")
