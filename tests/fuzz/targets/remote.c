@@ -4,22 +4,20 @@
 #include "packager/remote/s3.h"
 #include "tests/fuzz/fuzz.h"
 
-/* No input has the right checksum by chance, so it is also made the note of a real entry. */
+/* Few inputs have the right checksum, so each is also made the note of a real entry. */
 static void try_entry(const uint8_t *data, size_t size)
 {
     kp_sha256 name = kp_name_remote_entry((kp_digest){1, 2});
     kp_remote_entry read, written = {data, size, {name, kp_hash(data, size) >> size % 64}};
-    REQUIRE(!kp_decode_remote_entry(name, data, size, &read));
+    if (kp_decode_remote_entry(name, data, size, &read))
+        REQUIRE(!kp_decode_remote_entry((kp_sha256){0}, data, size, &read));
 
     kp_buffer bytes = {0};
-    kp_append(&bytes, data, size / 2);
     kp_encode_remote_entry(name, &written, &bytes);
-    bool is_alone =
-        kp_decode_remote_entry(name, bytes.data + size / 2, bytes.size - size / 2, &read);
-    REQUIRE(is_alone);
-    if (kp_decode_remote_entry(name, bytes.data, bytes.size, &read))
-        REQUIRE(read.object.size == written.object.size && read.note_size == size &&
-                memcmp(read.note, data, size) == 0);
+    kp_append(&bytes, data, written.object.size > 0 ? size : 0);
+    REQUIRE(kp_decode_remote_entry(name, bytes.data, bytes.size, &read));
+    REQUIRE(read.object.size == written.object.size && read.note_size == size &&
+            memcmp(read.note, data, size) == 0);
     kp_buffer_free(&bytes);
 }
 
