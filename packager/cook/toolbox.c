@@ -192,6 +192,9 @@ const kp_tool *kp_tool_for(kp_toolbox *toolbox, const kp_cooker *cooker)
             break;
         }
         KP_DIGEST_VALUE(&tool->digest, content);
+        /* A script may carry on without a helper that it cannot start. */
+        if (path != tool->files.items && kp_find_program(&tool->arena, *path))
+            kp_digest_add_string(&tool->digest, "executable");
     }
     tool->words = (kp_digest){0};
     add_strings(&tool->words, &cooker->run);

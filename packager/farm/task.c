@@ -87,11 +87,16 @@ static bool fetch_file(const task *t, const kp_job_file *file, const char *path,
     size_t errors = diag->errors;
     if (!kp_output_create(&d.output, path, diag))
         return false;
-    bool ok = kp_get_object(t->remote, t->job.objects.items[file->object], write_part, &d);
+    kp_object object = t->job.objects.items[file->object];
+    bool ok = kp_get_object(t->remote, object, write_part, &d);
     kp_output_close(&d.output);
-    if (!ok && diag->errors == errors)
-        kp_fail(diag, KP_NOWHERE, "cannot fetch '%s' from the team's cache", file->name);
-    return ok;
+    if (ok || diag->errors != errors)
+        return ok;
+    if (d.size == object.size)
+        kp_empty_object(t->remote, object);
+    kp_fail(diag, KP_NOWHERE, "cannot fetch '%s' from the team's cache", file->name);
+    kp_detail(diag, "if it is damaged or has expired, the next job that needs it sends it again");
+    return false;
 }
 
 static void replace_word(kp_strings *words, const char *old, const char *path)

@@ -203,6 +203,13 @@ bool kp_put_object_from(kp_remote *remote, const void *bytes, size_t size, kp_ob
     return kp_put_object(remote, (kp_object_bytes){size, read_memory, (void *)&bytes}, object);
 }
 
+void kp_empty_object(kp_remote *remote, kp_object object)
+{
+    const void *none = "";
+    store(remote, "cas", object.digest, (kp_object_bytes){0, read_memory, (void *)&none},
+          kp_sha256_of(none, 0));
+}
+
 bool kp_get_object_into(kp_remote *remote, kp_object object, kp_buffer *out)
 {
     size_t size = out->size;

@@ -55,6 +55,10 @@ bool kp_put_object(kp_remote *remote, kp_object_bytes bytes, kp_object *object);
 typedef bool kp_object_taker(void *context, const void *bytes, size_t size);
 bool kp_get_object(kp_remote *remote, kp_object object, kp_object_taker *take, void *context);
 
+/* Empties a damaged object, so that whoever has its bytes sends them again. kp_put_object() judges
+ * the server's copy only by its size. */
+void kp_empty_object(kp_remote *remote, kp_object object);
+
 /* The same two, for bytes in memory. A fetch appends to `out`, or fails and leaves it as it was. */
 bool kp_put_object_from(kp_remote *remote, const void *bytes, size_t size, kp_object *object);
 bool kp_get_object_into(kp_remote *remote, kp_object object, kp_buffer *out);

@@ -253,7 +253,7 @@ static void explain(exchange *self, CURLcode code)
     case CURLE_SSL_CACERT_BADFILE:
         answer->problem = "its certificate cannot be verified";
         answer->cure = "check the host's name, or set SSL_CERT_FILE to the file of the authority "
-                       "that signed it";
+                       "that signed it; CURL_CA_BUNDLE overrides that, as does AWS_CA_BUNDLE on S3";
         break;
     case CURLE_COULDNT_RESOLVE_HOST:
     case CURLE_COULDNT_RESOLVE_PROXY:

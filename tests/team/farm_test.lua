@@ -157,7 +157,11 @@ check.test("a killed task's work is done again, and its finished work is not", f
     [ $1 = c.src ] && mkdir "$NOTES/killed" && kill -9 $PPID
     [ $1 = d.src ] && mkdir "$NOTES/cancelled" && kill $PPID && sleep 60
   ]] }
-  check.lacks(team:farm(0, "--tasks", "2").err, "warning")
+  -- A terminal shows progress sooner than a log does.
+  local shown = team.folder:sh([[TERM=xterm timeout 60 \
+    script -qec '"$KEAPACK" pack all --farm slurm --tasks 2' /dev/null < /dev/null]], team.env)
+  assert(shown:find "cooking on the farm [1-4]%D+4", shown)
+  check.lacks(shown, "warning")
   local cooked = team:cooked()
   check.equal(cooked.farm, { "a.src", "b.src", "c.src", "c.src", "d.src", "d.src" })
   check.equal(cooked.here, {})
@@ -302,6 +306,38 @@ check.test("a tool beside the project, or named by its full path, goes with the 
   team:run(0, "pack", "all")
   check.equal(team:cooked().here, {})
   team:check_pack()
+end)
+
+check.test("an input that is damaged on the server is sent again with the next job", function()
+  local team <close> = Team.new { ["a.src"] = "right\n" }
+  local function work(status)
+    return team:run(status, "work", team:run(0, "pack", "all", "--print-job").out:match "%x+")
+  end
+  team:run(0, "pack", "all", "--print-job")
+  team.server.folder:sh 'echo wrong > "$(grep -rlx right .)"'
+  check.contains(work(1).err, "cannot fetch 'a.src'")
+  work(0)
+  team:run(0, "pack", "all")
+  check.equal(team:cooked().here, {})
+  team:check_pack()
+end)
+
+check.test("a result is not shared once a file in `tools` has become executable", function()
+  local team <close> = Team.new { ["a.src"] = "a\n" }
+  team:run(0, "pack", "all")
+  team:cooked()
+  team.folder:sh "chmod +x tools/head"
+  team:run(0, "work", team:run(0, "pack", "all", "--print-job").out:match "%x+")
+  check.equal(team:cooked().farm, { "a.src" })
+end)
+
+check.test("--cook-twice finds a result that the farm made without an unlisted file", function()
+  local team <close> = Team.new { ["a.src"] = "a\n" }
+  team.folder:write { ["tools/unlisted"] = "more\n",
+    ["tools/compile"] = COMPILER .. 'cat "${0%/*}/unlisted" >> "$2"; true\n' }
+  team.folder:sh "chmod +x tools/compile"
+  check.contains(team:farm(1, "--cook-twice").err, "two different results for 'a.src'")
+  assert(not team.folder:has(PACK))
 end)
 
 check.test("a job is refused for its version, damage, or a name that leaves its folder", function()
