@@ -105,7 +105,7 @@ static void describe_child(run *r, kp_progress progress)
     const kp_tool *tool = r->step->tool;
     free(r->child.words.items);
     free(r->child.environment.items);
-    r->child = (kp_child){tool->program,
+    r->child = (kp_child){tool->runs,
                           .folder = kp_path_join(&r->arena, r->folder, "work"),
                           .seconds = tool->cooker->seconds,
                           .most_printed = MOST_PRINTED,
@@ -171,6 +171,8 @@ static bool fail(run *r, const char *fault, kp_diag *diag)
     if (unlisted && !is_taken(r->step, unlisted))
         kp_detail(diag, "it runs in a folder of its own, so add '%s' to its `tools` (%s:%u)",
                   unlisted, cooker->place.file, cooker->place.line);
+    else
+        kp_detail_copy(r->step->tool, diag);
     if (!keep_folder(r))
         return false;
     const char *own = r->folder;

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/programs.h"
 #include "base/text.h"
+#include "base/tree.h"
 #include "packager/action/receipt.h"
 #include "packager/cook/command.h"
 
@@ -27,12 +28,12 @@ const char *kp_tool_word(const kp_tool *tool, const char *word)
 {
     kp_arena scratch = {0};
     const char *path = kp_is_absolute(word) ? word : kp_path_from_system(&scratch, word);
-    const kp_strings *listed = &tool->cooker->tools;
-    size_t i = 0;
-    while (i < listed->count && !kp_equal(listed->items[i], path))
-        i++;
+    const char *found = word;
+    KP_EACH (alias, &tool->aliases)
+        if (found == word && kp_equal(alias->word, path))
+            found = alias->path;
     kp_arena_free(&scratch);
-    return i < listed->count ? tool->files.items[i + 1] : word;
+    return found;
 }
 
 static const char *from_root(const kp_project *project, const char *path, kp_arena *arena)
@@ -50,6 +51,48 @@ static void add_files_in_words(const kp_cooker *cooker, kp_strings *files)
     }
 }
 
+typedef struct listing {
+    const char *top;
+    kp_strings files, *folders;
+    kp_arena *arena;
+} listing;
+
+static bool note_entry(void *context, const kp_tree_entry *entry)
+{
+    listing *l = context;
+    if (entry->kind == KP_FOLDER)
+        KP_PUSH(l->folders, kp_path_join(l->arena, l->top, entry->path));
+    else if (entry->kind == KP_FILE)
+        KP_PUSH(&l->files, kp_arena_string(l->arena, entry->path));
+    return true;
+}
+
+/* Gives the files' paths below the folder, in order and in the arena. */
+static bool list_folder(const char *top, kp_strings *files, kp_strings *folders, kp_arena *arena,
+                        kp_diag *diag)
+{
+    listing l = {top, .folders = folders, .arena = arena};
+    KP_PUSH(folders, top);
+    bool ok = kp_walk_tree(top, note_entry, &l, diag);
+    KP_SORT(&l.files, kp_compare_strings);
+    KP_SETTLE(arena, &l.files);
+    *files = l.files;
+    return ok;
+}
+
+static void add_all_at(const char *path, kp_strings *paths, kp_arena *arena)
+{
+    kp_strings below = {0};
+    kp_diag ignored = {0};
+    if (kp_look(path, NULL) == KP_FOLDER)
+        list_folder(path, &below, paths, arena, &ignored);
+    else
+        KP_PUSH(paths, path);
+    KP_EACH (file, &below)
+        KP_PUSH(paths, kp_path_join(arena, path, *file));
+    kp_diag_free(&ignored);
+}
+
 kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
 {
     kp_strings files = {0};
@@ -60,7 +103,7 @@ kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena)
         if (program || path)
             KP_PUSH(&files, program ? program : path);
         KP_EACH (tool, &cooker->tools)
-            KP_PUSH(&files, from_root(project, *tool, arena));
+            add_all_at(from_root(project, *tool, arena), &files, arena);
         add_files_in_words(cooker, &files);
     }
     KP_SETTLE(arena, &files);
@@ -86,23 +129,83 @@ static const char *find_program(const kp_project *project, kp_tool *tool, const 
     return NULL;
 }
 
+/* NULL for a program that PATH gives, wherever that lies. */
+static const char *name_program(const kp_project *project, kp_tool *tool, const char *word,
+                                const char *path)
+{
+    return strchr(kp_path_from_system(&tool->arena, word), '/')
+               ? kp_name_in_copy(project, word, path, &tool->arena)
+               : NULL;
+}
+
+static void add_file(kp_tool *tool, const char *word, const char *path, const char *name)
+{
+    KP_PUSH(&tool->files, path);
+    if (name)
+        KP_PUSH(&tool->copy.files,
+                (kp_own_file){word, path, name, kp_find_program(&tool->arena, path) != NULL});
+}
+
+static void add_alias(kp_tool *tool, const char *word, const char *path, const char *name)
+{
+    word = kp_is_absolute(word) ? word : kp_path_from_system(&tool->arena, word);
+    KP_PUSH(&tool->aliases, (kp_tool_alias){word, path, name});
+}
+
+/* What `version` prints stands for those of its files that are not the project's own. */
+static bool add_command(const kp_project *project, kp_tool *tool, const kp_strings *words)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (i && (!kp_is_absolute(word) || kp_look(word, NULL) != KP_FILE))
+            continue;
+        const char *path =
+            i ? from_root(project, kp_path_from_system(&tool->arena, word), &tool->arena)
+              : find_program(project, tool, word);
+        if (!path)
+            return false;
+        const char *name = name_program(project, tool, word, path);
+        if (name || words == &tool->cooker->run)
+            add_file(tool, word, i && !name ? word : path, name);
+        if (name)
+            add_alias(tool, word, path, name);
+    }
+    return true;
+}
+
+static bool add_listed(const kp_project *project, kp_tool *tool, const char *word)
+{
+    kp_arena *arena = &tool->arena;
+    const char *path = from_root(project, word, arena);
+    const char *name = kp_name_in_copy(project, word, path, arena);
+    kp_file_kind kind = kp_look(path, NULL);
+    add_alias(tool, word, path, name);
+    if (kind == KP_FILE) {
+        add_file(tool, word, path, name);
+        return true;
+    }
+    if (kind != KP_FOLDER || kp_is_absolute(word)) {
+        kp_fail(&tool->trouble, tool->cooker->place, "the cooker '%s' needs '%s', which is no file",
+                tool->cooker->name, word);
+        return kp_cure(&tool->trouble, "in `tools`, give paths from the project's folder");
+    }
+    kp_strings below;
+    if (!list_folder(path, &below, &tool->folders, arena, &tool->trouble))
+        return false;
+    KP_EACH (file, &below)
+        add_file(tool, word, kp_path_join(arena, path, *file),
+                 name ? kp_path_join(arena, name, *file) : NULL);
+    return true;
+}
+
 static bool find_files(const kp_project *project, kp_tool *tool)
 {
     const kp_cooker *cooker = tool->cooker;
-    const char *program = find_program(project, tool, cooker->run.items[0]);
-    if (!program)
+    if (!add_command(project, tool, &cooker->run) || !add_command(project, tool, &cooker->version))
         return false;
-    KP_PUSH(&tool->files, program);
-    KP_EACH (name, &cooker->tools) {
-        const char *path = from_root(project, *name, &tool->arena);
-        if (kp_look(path, NULL) != KP_FILE) {
-            kp_fail(&tool->trouble, cooker->place, "the cooker '%s' needs '%s', which is no file",
-                    cooker->name, *name);
-            return kp_cure(&tool->trouble, "in `tools`, give paths from the project's folder");
-        }
-        KP_PUSH(&tool->files, path);
-    }
-    add_files_in_words(cooker, &tool->files);
+    KP_EACH (word, &cooker->tools)
+        if (!add_listed(project, tool, *word))
+            return false;
     for (size_t i = cooker->run.count; i-- > 1;) {
         const char *word = cooker->run.items[i];
         if (!kp_is_absolute(word) && kp_tool_word(tool, word) == word &&
@@ -112,6 +215,33 @@ static bool find_files(const kp_project *project, kp_tool *tool)
     return true;
 }
 
+static bool hold_copy(const kp_toolbox *toolbox, kp_tool *tool)
+{
+    if (!kp_hold_copy(&tool->copy, toolbox->project, tool->cooker, toolbox->runner, &tool->arena,
+                      &tool->trouble))
+        return false;
+    KP_EACH (alias, &tool->aliases)
+        if (alias->name && tool->copy.folder)
+            alias->path = kp_path_join(&tool->arena, tool->copy.folder, alias->name);
+    return true;
+}
+
+/* The file to start for the first word of a command, which was found at `path`. */
+static const char *to_start(const kp_project *project, kp_tool *tool, const char *word,
+                            const char *path)
+{
+    return name_program(project, tool, word, path) ? kp_tool_word(tool, word) : path;
+}
+
+void kp_detail_copy(const kp_tool *tool, kp_diag *diag)
+{
+    if (tool->copy.folder)
+        kp_detail(
+            diag,
+            "it runs from a copy, so what it loads from the project must be in `tools` (%s:%u)",
+            tool->cooker->place.file, tool->cooker->place.line);
+}
+
 /* Some programs print their version only with their usage, and then exit with an error. */
 static bool ask_version(const kp_toolbox *toolbox, kp_tool *tool)
 {
@@ -119,8 +249,9 @@ static bool ask_version(const kp_toolbox *toolbox, kp_tool *tool)
     kp_child child = {find_program(toolbox->project, tool, cooker->version.items[0]), .folder = "/",
                       .seconds = VERSION_SECONDS, .most_printed = LONGEST_VERSION,
                       .progress = kp_options_of(toolbox->runner)->progress};
-    if (!child.program)
+    if (!child.program || !hold_copy(toolbox, tool))
         return false;
+    child.program = to_start(toolbox->project, tool, cooker->version.items[0], child.program);
     KP_EACH (word, &cooker->version)
         KP_PUSH(&child.words, kp_tool_word(tool, *word));
     kp_add_cooker_environment(&child.environment, cooker, kp_temporary_folder(&tool->arena),
@@ -134,6 +265,7 @@ static bool ask_version(const kp_toolbox *toolbox, kp_tool *tool)
                          ? "printed nothing"
                          : kp_word_ending(&child, &result, &tool->arena));
         kp_detail_run(&child, &result, &tool->trouble);
+        kp_detail_copy(tool, &tool->trouble);
     }
     tool->version = kp_digest_of(kp_buffer_text(&result.printed), result.printed.size);
     kp_buffer_free(&result.printed);
@@ -150,7 +282,7 @@ static kp_digest seal_files(const kp_tool *tool)
 
 bool kp_is_tool_unchanged(const kp_tool *tool)
 {
-    return kp_same_digest(seal_files(tool), tool->stamps);
+    return kp_same_digest(seal_files(tool), tool->stamps) && kp_is_copy_unchanged(&tool->copy);
 }
 
 static kp_tool *find_tool(kp_toolbox *toolbox, const kp_cooker *cooker)
@@ -184,7 +316,14 @@ const kp_tool *kp_tool_for(kp_toolbox *toolbox, const kp_cooker *cooker)
     if (!tool->program || tool->has_digest)
         return tool;
     tool->has_digest = true;
+    if (!hold_copy(toolbox, tool)) {
+        tool->program = NULL;
+        return tool;
+    }
+    tool->runs = to_start(toolbox->project, tool, cooker->run.items[0], tool->program);
     tool->digest = tool->version;
+    if (tool->copy.folder)
+        KP_DIGEST_VALUE(&tool->digest, tool->copy.digest);
     KP_EACH (path, &tool->files) {
         kp_digest content;
         if (!kp_content_at(toolbox->runner, *path, &content, &tool->trouble)) {
@@ -208,16 +347,18 @@ static void forget(kp_tool *tool)
 {
     kp_diag_free(&tool->trouble);
     free(tool->files.items);
+    free(tool->folders.items);
+    free(tool->aliases.items);
+    kp_free_copy(&tool->copy);
     kp_arena_free(&tool->arena);
     *tool = (kp_tool){0};
 }
 
-/* Another program of that name may have come before it on PATH. */
-static bool is_still_first(const kp_project *project, const kp_tool *tool)
+/* Another program of that name may have come before it on PATH, or a folder have gained a file. */
+static bool has_same_files(const kp_project *project, const kp_tool *tool)
 {
     kp_tool now = {tool->cooker};
-    const char *program = find_program(project, &now, tool->cooker->run.items[0]);
-    bool same = program && kp_equal(program, tool->program);
+    bool same = find_files(project, &now) && kp_same_digest(seal_files(&now), tool->stamps);
     forget(&now);
     return same;
 }
@@ -236,7 +377,7 @@ bool kp_check_tools(kp_toolbox *toolbox, bool is_thorough)
         }
         kp_digest version = tool->version;
         if (tool->stamps.low && kp_is_tool_unchanged(tool) &&
-            is_still_first(toolbox->project, tool) &&
+            has_same_files(toolbox->project, tool) &&
             (!is_thorough || !tool->cooker->version.count ||
              (ask_version(toolbox, tool) && kp_same_digest(version, tool->version))))
             continue;

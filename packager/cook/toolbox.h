@@ -1,15 +1,25 @@
 /* The programs that a project's cookers run. Each is found, and asked for its version, once. */
 #pragma once
 
-#include "packager/action/runner.h"
+#include "packager/cook/copy.h"
+
+/* A word of a cooker that stands for a file or a folder. */
+typedef struct kp_tool_alias {
+    const char *word, *path;
+    const char *name; /* in the copy; NULL if it is used where it is */
+} kp_tool_alias;
 
 typedef struct kp_tool {
     const kp_cooker *cooker;
     const char *program; /* an absolute path; NULL if it cannot be run */
     kp_diag trouble;     /* then why */
-    kp_strings files; /* as absolute paths: the program, its `tools`, and those that words give */
+    kp_strings files;   /* as absolute paths: the program, its `tools`, and those that words give */
+    kp_strings folders; /* those of `tools`, and all below them */
+    kp_tool_copy copy;  /* of the files that are the project's own */
+    KP_ARRAY(kp_tool_alias) aliases;
+    const char *runs;     /* the program, or its copy; set by kp_tool_for */
     const char *unlisted; /* a word that names a file of the project, but not of `tools`; or NULL */
-    kp_digest stamps;     /* of those; zero if one is too recent to rely on */
+    kp_digest stamps;     /* of the files; zero if one is too recent to rely on */
     kp_digest version;
     kp_digest digest; /* of the files' bytes and the version */
     kp_digest words;  /* of all that the declaration says about a run */
@@ -46,9 +56,12 @@ bool kp_seal_tools(kp_toolbox *toolbox, const kp_sku *sku, kp_digest *seal);
 bool kp_choose_cooker(const kp_project *project, const kp_sku *sku, const char *name,
                       const kp_cooker **cooker);
 
-/* The files that the project's cookers name, whether or not they exist, and the programs that PATH
- * gives them now. It runs none. The list is in the arena. */
+/* The files and folders that the project's cookers name, whether or not they exist, and the
+ * programs that PATH gives them now. It runs none. The list is in the arena. */
 kp_strings kp_list_tool_files(const kp_project *project, kp_arena *arena);
 
-/* The word itself, or the absolute path of the file of `tools` that it names. */
+/* The word itself, or the absolute path at which a run finds the tool's file that it names. */
 const char *kp_tool_word(const kp_tool *tool, const char *word);
+
+/* If the tool runs from a copy, adds that to the newest message. */
+void kp_detail_copy(const kp_tool *tool, kp_diag *diag);

@@ -2,7 +2,6 @@
 
 #include "base/loopback.h"
 #include "base/path.h"
-#include "base/programs.h"
 #include "base/text.h"
 #include "base/threads.h"
 #include "packager/action/facts.h"
@@ -47,42 +46,24 @@ static kp_job_file add_file(sender *s, const kp_cook_file *file)
     return (kp_job_file){file->name, object};
 }
 
-/* A file goes with the job if the cooker names it from the project's folder, or it lies in that. A
- * task must have any other itself. */
-static void add_tool_file(sender *s, const char *word)
+/* The files of a tool's copy go with the job. A task must have any other itself. */
+static void add_tool_file(sender *s, const kp_own_file *file)
 {
     kp_arena *arena = &s->job->arena;
-    const char *root = kp_absolute_path(arena, s->toolbox->project->location.root);
-    const char *given = kp_path_from_system(arena, word);
-    const char *path = kp_absolute_path(arena, kp_path_join(arena, root, given));
-    bool is_absolute = kp_is_absolute(given);
-    const char *relative = is_absolute ? kp_path_below(root, path) : given;
+    bool is_absolute = kp_is_absolute(kp_path_from_system(arena, file->word));
     kp_source *source = kp_arena_alloc(arena, 1, sizeof *source);
-    if (!relative || kp_look(path, &source->stamp) != KP_FILE)
+    if (!kp_stays_in_folder(file->name) || kp_look(file->path, &source->stamp) != KP_FILE)
         return;
-    char *name = kp_arena_format(arena, KP_JOB_ROOT "/%s", relative);
-    size_t length = kp_path_tidy(name);
-    if (!kp_stays_in_folder(name))
-        return;
-    source->name = source->path = path;
+    source->name = source->path = file->path;
     /* Tool files are added first, so their numbers in the pool are those of their objects. */
-    uint32_t object = kp_pool_add(&s->tool_names, name, length);
+    uint32_t object = kp_pool_add(&s->tool_names, file->name, strlen(file->name));
     if (object == s->uploads.count)
         add_upload(s, source, (kp_digest){0});
     else if (!is_absolute)
         return;
-    KP_PUSH(&s->job->tool_files, (kp_job_tool_file){{name, object},
-                                                    kp_find_program(arena, path) != NULL,
-                                                    is_absolute ? word : ""});
-}
-
-static void add_files_of_command(sender *s, const kp_strings *words)
-{
-    for (size_t i = 0; i < words->count; i++) {
-        const char *word = words->items[i];
-        if (i ? kp_is_absolute(word) : !!strchr(kp_path_from_system(&s->job->arena, word), '/'))
-            add_tool_file(s, word);
-    }
+    KP_PUSH(&s->job->tool_files, (kp_job_tool_file){{file->name, object},
+                                                    file->is_executable,
+                                                    is_absolute ? file->word : ""});
 }
 
 static void add_cooker(sender *s, const kp_tool *tool)
@@ -91,10 +72,8 @@ static void add_cooker(sender *s, const kp_tool *tool)
     if (kp_table_add(&s->by_cooker, (uintptr_t)tool, next) != next)
         return;
     KP_PUSH(&s->job->cookers, (kp_job_cooker){*tool->cooker, tool->digest});
-    add_files_of_command(s, &tool->cooker->run);
-    add_files_of_command(s, &tool->cooker->version);
-    KP_EACH (word, &tool->cooker->tools)
-        add_tool_file(s, *word);
+    KP_EACH (file, &tool->copy.files)
+        add_tool_file(s, file);
 }
 
 static void add_run(sender *s, const kp_keyed_step *keyed)

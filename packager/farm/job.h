@@ -7,16 +7,13 @@
 
 enum { KP_MOST_TASKS = 100000 };
 
-/* The project's folder, among a job's tool files. It is deep, so that a tool may lie beside it. */
-#define KP_JOB_ROOT "p/p/p/p"
-
 typedef struct kp_job_file {
     const char *name;
     uint32_t object;
 } kp_job_file;
 
 typedef struct kp_job_tool_file {
-    kp_job_file file;
+    kp_job_file file; /* named as in the copy that the tool runs from */
     bool is_executable;
     const char *word; /* the absolute path that cookers know it by; empty if they use none */
 } kp_job_tool_file;

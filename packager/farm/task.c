@@ -289,7 +289,7 @@ static bool make_folder(task *t)
     t->folder = kp_absolute_path(
         arena, kp_arena_format(arena, "%s/keapack-%.16s", t->options->folder, name.text));
     t->project.location =
-        (kp_location){kp_arena_format(arena, "%s/tools/" KP_JOB_ROOT, t->folder), t->folder};
+        (kp_location){kp_arena_format(arena, "%s/tools/" KP_COPY_ROOT, t->folder), t->folder};
     return kp_make_folders(t->folder, t->diag);
 }
 

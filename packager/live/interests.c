@@ -85,6 +85,9 @@ static void visit_files(const kp_workspace *workspace, const kp_other_files *oth
 static void add_visited(void *interests, const char *path, unsigned kind)
 {
     add_file(interests, path, kind);
+    /* A new file in a folder of `tools` is a part of the tool. */
+    if (kind == KP_OF_PROJECT && path && kp_look(path, NULL) == KP_FOLDER)
+        add_folder(interests, path, kind);
 }
 
 kp_interests kp_find_interests(const kp_workspace *workspace, const kp_strings *links,

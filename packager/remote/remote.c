@@ -237,7 +237,7 @@ bool kp_put_entry(kp_remote *remote, kp_digest key, const void *note, size_t siz
               kp_sha256_of(bytes, encoded.size));
     kp_buffer_free(&encoded);
     kp_enter(remote->mutex);
-    remote->traffic.stored += ok;
+    remote->traffic.stored += ok && size; /* A result has a note, and a farm's job has none. */
     kp_leave(remote->mutex);
     return ok;
 }

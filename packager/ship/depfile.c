@@ -59,8 +59,10 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
         if (kp_look(records[i], NULL) == KP_FILE)
             KP_PUSH(&inputs, records[i]);
     }
-    for (size_t i = 0; plan->toolbox->tools && i < plan->project->cookers.count; i++)
+    for (size_t i = 0; plan->toolbox->tools && i < plan->project->cookers.count; i++) {
         add_all(&inputs, &plan->toolbox->tools[i].files);
+        add_all(&inputs, &plan->toolbox->tools[i].folders);
+    }
     add_all(&inputs, &link->maps);
     add_all(&inputs, &link->executables);
     add_all(&inputs, bases); /* each changes whenever one of its parts or volumes does */

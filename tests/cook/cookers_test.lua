@@ -71,6 +71,32 @@ check.test("what `version` prints, `tools`, `env` and `reads` are all in the key
     "cooked a: the program of the cooker c has changed")
 end)
 
+check.test("a project's tool sees only its `tools`, in a copy that is kept right", function()
+  local folder = tools.project({ a = "a" }, [[
+    cooker "c" { run = { "tools/compile", "{in}", "{out}" }, version = { "tools/compile" },
+      tools = "tools/lib" }
+    import "a" { cook = "c" } sku "all" { code = false, keep = "a" }]], [[#!/bin/sh
+    here=${0%/*}
+    [ -n "$1" ] || { echo 1; cat "$here/unlisted"; exit; }
+    cat "$here/unlisted" "$here"/lib/*/* "$1" > "$2"
+    ! grep -q fail "$1"]])
+  local function built()
+    folder:ok("build", "all")
+    return folder:ok("cat", tools.pack, "a")
+  end
+  folder:write { ["tools/unlisted"] = "U", ["tools/lib/deep/1"] = "1" }
+  check.equal(built(), "1a")
+  folder:write { ["tools/unlisted"] = "V" }
+  check.equal(tools.cooked(folder), {})
+  folder:write { ["tools/lib/deep/2"] = "2" }
+  check.equal(built(), "12a")
+  check.equal(folder:sh "ls build/.cooking/tools | wc -l", "1\n")
+  folder:sh 'echo spoilt > "$(find build/.cooking/tools -name 2)" && printf b > assets/a'
+  check.equal(built(), "12b")
+  folder:write { ["assets/a"] = "fail" }
+  check.contains(folder:fails("pack", "all"), "it runs from a copy", "must be in `tools`")
+end)
+
 check.test("a missing or excluded ingredient fails; an omitted one may be built from", function()
   local folder = levels(ALL .. [[
     sku "excluded" { inherits = "all", exclude = "d.inc" }

@@ -115,7 +115,9 @@ check.test("local, farmed and cached packs are equal, after further rounds", fun
     import "*.tga" { type = "bitmap" }
     atlas "world" { from = "*.tga", cook = "compile" }
   ]])
-  check.lacks(team:farm(0, "--partition", "night", "--farm-option=--comment=a $b").err, "warning")
+  local said = team:farm(0, "--partition", "night", "--farm-option=--comment=a $b", "--explain").err
+  check.lacks(said, "warning")
+  check.contains(said, " 0 stored")
   local cooked = team:cooked()
   check.equal({ #cooked.farm, cooked.here }, { 4, {} })
   check.contains(table.concat(cooked.farm, " "), "a.src b $'x.src later/e.src world")
@@ -308,6 +310,20 @@ check.test("a tool beside the project, or named by its full path, goes with the 
   team:check_pack()
 end)
 
+check.test("a tool sees the same files of the project on a task as here", function()
+  local team <close> = Team.new({ ["a.txt"] = "a", ["a.src"] = "a\n" }, [[
+    cooker "c" { run = { "tools/peek", "{in}", "{out}" }, tools = "tools/lib" }
+    import "a.txt" { cook = "c" }]])
+  team.folder:write { ["tools/lib/deep/1"] = "1", ["tools/unlisted"] = "U", ["tools/peek"] =
+    '#!/bin/sh\ncat "${0%/*}/unlisted" "${0%/*}/lib/deep/1" "$1" > "$2"; exit 0\n' }
+  team.folder:sh "chmod +x tools/peek"
+  local name = team:run(0, "pack", "all", "--print-job").out:match "%x+"
+  check.equal(team:run(0, "work", name).out, "2 results in the team's cache\n")
+  team:run(0, "pack", "all")
+  check.equal(team.folder:ok("cat", PACK, "a.txt"), "1a")
+  team:check_pack()
+end)
+
 check.test("an input that is damaged on the server is sent again with the next job", function()
   local team <close> = Team.new { ["a.src"] = "right\n" }
   local function work(status)
@@ -331,10 +347,9 @@ check.test("a result is not shared once a file in `tools` has become executable"
   check.equal(team:cooked().farm, { "a.src" })
 end)
 
-check.test("--cook-twice finds a result that the farm made without an unlisted file", function()
+check.test("--cook-twice finds a result that differs on the farm", function()
   local team <close> = Team.new { ["a.src"] = "a\n" }
-  team.folder:write { ["tools/unlisted"] = "more\n",
-    ["tools/compile"] = COMPILER .. 'cat "${0%/*}/unlisted" >> "$2"; true\n' }
+  team.folder:write { ["tools/compile"] = COMPILER .. 'echo $where >> "$2"\n' }
   team.folder:sh "chmod +x tools/compile"
   check.contains(team:farm(1, "--cook-twice").err, "two different results for 'a.src'")
   assert(not team.folder:has(PACK))

@@ -51,6 +51,17 @@ check.test("an ingredient and a cooker's program are followed", function()
   w:await("a.src", "two")
 end)
 
+check.test("a new file in a folder of `tools` is followed", function()
+  local folder = tools.project({ a = "a" }, [[
+    cooker "c" { run = { "tools/compile", "{out}" }, tools = "tools" }
+    import "a" { cook = "c" } sku "all" { code = false, keep = "a" }]],
+    '#!/bin/sh\ncat "${0%/*}"/lib/* > "$1"'):write { ["tools/lib/1"] = "1" }
+  local w <close> = Watcher.start(folder, "all")
+  w:next()
+  folder:write { ["tools/lib/2"] = "2" }
+  w:await("a", "12")
+end)
+
 check.test("what waiting cannot mend ends it at once", function()
   local folder = game.new({ a = "a" }, 'sku "all" { code = false, keep = "a" }')
   check.contains(folder:fails("watch", "al"), "did you mean 'all'")

@@ -41,7 +41,8 @@ check.test("a word with backslashes names one of `tools`", function()
   local folder = project [=[run = { "my tools/tool", "words", "{out}", "my tools\\data" },
     tools = "my tools\\data"]=]
   folder:write { ["my tools/data"] = "" }
-  check.contains((cooked(folder):gsub("\\", "/")), folder.path .. "/my tools/data]")
+  check.contains((cooked(folder):gsub("\\", "/")), folder.path .. "/build/.cooking/tools/",
+    "/my tools/data]")
 end)
 
 check.test("a changed program cooks again", function()
@@ -60,7 +61,8 @@ end)
 
 check.test("a batch file gets text, or is refused", function()
   local words, listed = spell { "a b", "a&echo x>hit", "(a|b)", "k=v,w;x" }
-  local folder = project(('run = { "my tools/run.cmd", "{out}", "{in}", %s }'):format(words))
+  local folder = project(('run = { "my tools/run.cmd", "{out}", "{in}", %s }, \z
+    tools = "my tools/tool.exe"'):format(words))
   folder:write { ["my tools/run.cmd"] = '@"%~dp0tool.exe" words %1 %2 %3 %4 %5 %6\r\n' }
   check.equal(cooked(folder), "[a.txt]\n" .. listed)
   folder:write { ["assets/%TZ%.txt"] = "b" }
