@@ -5,7 +5,7 @@
 #include "base/diag.h"
 #include "packager/project/project.h"
 
-#define KP_VERSION "1.0.0"
+#define KP_VERSION "1.1.0"
 
 enum { KP_EXIT_OK = 0, KP_EXIT_FAILED = 1, KP_EXIT_USAGE = 2 };
 
