@@ -5,6 +5,7 @@ local check = require "language.check"
 local cookers = require "language.cookers"
 local host = require "host"
 local recipes = require "language.recipes"
+local levels = require "language.levels"
 local references = require "language.references"
 local report = require "report"
 local selectors = require "language.selectors"
@@ -198,6 +199,7 @@ fields.sku = {
   cookers = { check = cookers.replacements, inherit = append },
   inherits = { check = check.text, bars = true },
   compression = { check = check.one_of { "zlib", "zstd", "none" }, default = "zlib" },
+  level = { check = levels.check },
   names = { check = check.boolean, default = true },
   code = { check = check.boolean, default = true },
   programs = { check = check.list_of(check.text) },

@@ -1,6 +1,7 @@
 -- Folds `game` and each SKU's ancestors into it.
 local check = require "language.check"
 local fields = require "language.fields"
+local levels = require "language.levels"
 local order = require "sandbox.order"
 local report = require "report"
 local selectors = require "language.selectors"
@@ -66,7 +67,7 @@ return function(declared, game)
   for _, sku in ipairs(declared) do
     local chain, values = climb(sku, by_name, folded, game)
     for at = #chain, 1, -1 do
-      values = values and fold(values, chain[at].values)
+      values = values and levels.settle(fold(values, chain[at].values), values, chain[at])
       folded[chain[at]] = values
     end
     if values then

@@ -10,7 +10,7 @@ typedef struct kp_action {
     const char *name; /* of its asset: `source->name` itself, unless that is a piece */
     kp_digest tools;  /* kp_tools_digest of just the libraries that it uses */
     kp_digest settings;
-    uint8_t variant;    /* a setting that SKUs differ in: the compression */
+    uint8_t variant;    /* a setting that SKUs differ in: the codec and its level */
     uint32_t slot;      /* tells apart the actions of one kind that an asset has at a time */
     uint64_t cost;      /* roughly, in bytes to be worked through */
     const char *reason; /* for --explain when the settings have changed */

@@ -53,7 +53,7 @@ static bool compress_pages(kp_pages *pages, const kp_plan *plan, kp_arena *arena
             (kp_pack_entry){page->name, kea_name_guid(plan->sku->name), .type = kp_page_type(page),
                             .asset = KP_NONE, .output = page->source};
     bool ok = kp_prepare_payloads(&(kp_pack_contents){{entries, pages->count}}, plan->catalog,
-                                  plan->sku->compression, diag);
+                                  plan->sku->compression, plan->sku->level, diag);
     KP_EACH (page, pages)
         page->payload = entries[page - pages->items].payload;
     return ok;

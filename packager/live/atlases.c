@@ -64,7 +64,8 @@ bool kp_stock_some(kp_shipment *shipment, const kp_plan *plan, const kp_atlas_ma
     if (shipment->images.count && !kp_measure_images(&shipment->images, plan, diag))
         return false;
     kp_mark_atlas_images(&contents, &shipment->images);
-    if (!kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, diag))
+    if (!kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, plan->sku->level,
+                             diag))
         return false;
     take_stock(shipment, plan, &contents);
     return kp_add_pages(&shipment->inventory, contents.entries.count, &shipment->packing,

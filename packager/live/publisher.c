@@ -22,9 +22,10 @@ struct kp_publisher {
     uint64_t lock_inode;
     kp_arena paths;
 
-    bool takes_updates; /* the pack is one whole file, and the three fields below are of it */
+    bool takes_updates; /* the pack is one whole file, and the fields below are of it */
     unsigned char header[KEA_HEADER_SIZE];
     kp_compression compression;
+    unsigned level;
     kp_update_log log;
 
     kp_ledger ledger;
@@ -120,7 +121,7 @@ static bool can_update(const kp_publisher *p, const kp_sku *sku)
 {
     bool has_names = kea_load32(p->header + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES;
     return p->takes_updates && is_one_whole_file(p, sku) && sku->compression == p->compression &&
-           sku->names == has_names &&
+           sku->level == p->level && sku->names == has_names &&
            kp_pack_stamp(p->workspace->project, sku) == kea_load64(p->header + KEA_HEADER_STAMP) &&
            has_own_pack(p);
 }
@@ -214,6 +215,7 @@ static bool start_updates(kp_publisher *p, const kp_survey *survey, kp_diag *dia
     const kp_draft *pack = &survey->shipment.files.items->draft;
     memcpy(p->header, pack->header, sizeof p->header);
     p->compression = survey->plan->sku->compression;
+    p->level = survey->plan->sku->level;
     p->log.base = kp_draft_fingerprint(pack);
     kp_draft draft;
     p->takes_updates = kp_draft_pack(&draft, &(kp_pack_contents){.stacking.kind = KEA_PACK_PATCH},

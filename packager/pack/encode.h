@@ -5,7 +5,7 @@
 #include "packager/catalog/catalog.h"
 #include "packager/pack/payload.h"
 
-/* One thread's. Set the encoder's compression, and zero the rest. */
+/* One thread's. Set the encoder's compression and level, and zero the rest. */
 typedef struct kp_encoding_scratch {
     kp_encoder encoder;
     kp_payload_builder builder;

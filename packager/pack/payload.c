@@ -21,6 +21,11 @@ static bool looks_like_noise(const unsigned char *bytes, size_t size)
            equal_pairs * 256 * 100 < samples * (samples - 1) / 2 * MOST_PERCENT;
 }
 
+static int level_of(const kp_encoder *encoder, int usual)
+{
+    return encoder->level ? (int)encoder->level : usual;
+}
+
 /* Both have `size` bytes of room, and set `*stored` only if the result fits. */
 static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, void *out,
                           size_t *stored)
@@ -28,7 +33,8 @@ static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, v
     bool is_quick = looks_like_noise(bytes, size);
     struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
     if (!*compressor)
-        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_LEVEL : ZLIB_LEVEL);
+        *compressor =
+            libdeflate_alloc_compressor(is_quick ? QUICK_LEVEL : level_of(encoder, ZLIB_LEVEL));
     if (!*compressor)
         return false;
     size_t result = libdeflate_zlib_compress(*compressor, bytes, size, out, size);
@@ -44,8 +50,8 @@ static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, v
         encoder->zstd = ZSTD_createCCtx();
     if (!encoder->zstd)
         return false;
-    size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size,
-                                      looks_like_noise(bytes, size) ? QUICK_LEVEL : ZSTD_LEVEL);
+    int level = looks_like_noise(bytes, size) ? QUICK_LEVEL : level_of(encoder, ZSTD_LEVEL);
+    size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, level);
     if (ZSTD_isError(result))
         return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
     *stored = result;

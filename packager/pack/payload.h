@@ -6,9 +6,10 @@
 #include "packager/kea/payload.h"
 #include "packager/project/project.h"
 
-/* One thread's compressor. Set `compression` and zero the rest. */
+/* One thread's compressor. Set `compression` and `level`, and zero the rest. */
 typedef struct kp_encoder {
     kp_compression compression;
+    unsigned level; /* 0 for the codec's default */
     struct libdeflate_compressor *zlib, *quick_zlib;
     struct ZSTD_CCtx_s *zstd;
 } kp_encoder;

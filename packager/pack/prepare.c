@@ -10,7 +10,7 @@ enum { STREAMED_SIZE = 8 << 20 };
 typedef struct preparation {
     const kp_pack_contents *contents;
     const kp_catalog *catalog;
-    kp_compression compression;
+    uint8_t variant;              /* the codec in two bits, and its level above them */
     kp_digest *tools;             /* by type */
     kp_encoding_scratch *scratch; /* by worker */
 } preparation;
@@ -22,7 +22,7 @@ static kp_action describe_page(const preparation *p, const kp_pack_entry *page)
     return (kp_action){page->output,
                        page->name,
                        p->tools[0],
-                       .variant = (uint8_t)p->compression,
+                       .variant = p->variant,
                        .slot = (uint32_t)page->guid,
                        .cost = page->output->stamp.size,
                        .is_unlisted = page->type != KEA_TYPE_BITMAP};
@@ -56,7 +56,7 @@ static bool describe(void *context, size_t number, kp_action *action)
     *action = (kp_action){source,
                           asset->name,
                           p->tools[type->build ? asset->type : 0],
-                          .variant = (uint8_t)p->compression,
+                          .variant = p->variant,
                           .cost = source->stamp.size,
                           .is_unlisted = output != NULL,
                           .reason = type->import ? "a file that it is built from has changed"
@@ -108,13 +108,13 @@ static bool take_results(kp_pack_contents *contents, const kp_results *results, 
 }
 
 bool kp_prepare_payloads(kp_pack_contents *contents, const kp_catalog *catalog,
-                         kp_compression compression, kp_diag *diag)
+                         kp_compression compression, unsigned level, kp_diag *diag)
 {
     unsigned jobs = kp_options_of(catalog->runner)->jobs;
-    preparation p = {contents, catalog, compression, digest_tools(compression),
-                     kp_alloc(jobs, sizeof *p.scratch)};
+    preparation p = {contents, catalog, (uint8_t)(compression | level << 2),
+                     digest_tools(compression), kp_alloc(jobs, sizeof *p.scratch)};
     for (unsigned i = 0; i < jobs; i++)
-        p.scratch[i].encoder.compression = compression;
+        p.scratch[i].encoder = (kp_encoder){compression, level};
     kp_batch batch = {"payload",
                       KP_COOKING,
                       "packing",

@@ -9,7 +9,7 @@
 /* Sets each entry's `payload`, which holds until the end of the request. An image in an atlas gets
  * none, and a page is the bytes of its `output`. */
 bool kp_prepare_payloads(kp_pack_contents *contents, const kp_catalog *catalog,
-                         kp_compression compression, kp_diag *diag);
+                         kp_compression compression, unsigned level, kp_diag *diag);
 
 kp_prepared kp_prepared_of(const kp_cache *cache, const kp_pack_entry *entry);
 

@@ -12,11 +12,13 @@ typedef struct copying {
 } copying;
 
 /* A file that has not been touched since it was written from the same draft need not be read. The
- * header stands for the draft: it has the contents' fingerprint and the index's checksum. */
+ * header stands for the draft: it has the contents' fingerprint and the index's checksum. Two
+ * levels may give different bytes of the same length, which neither of those shows. */
 static kp_digest digest_draft(const kp_pack_file *file)
 {
     kp_digest digest = kp_all_tools_digest();
     kp_digest_add(&digest, file->draft.header, KEA_HEADER_SIZE);
+    KP_DIGEST_VALUE(&digest, file->level);
     return digest;
 }
 

@@ -7,6 +7,7 @@
 typedef struct kp_pack_file {
     const char *path;
     kp_draft draft;
+    unsigned level; /* at which its payloads were compressed */
     bool changed;   /* false if the file already held these bytes and was left alone */
     kp_stamp stamp; /* of the file, once written */
 } kp_pack_file;

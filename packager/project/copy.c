@@ -296,6 +296,7 @@ static void read_sku(const reader *r, void *out)
     sku->allow_unstripped = flag_at(r, "allow_unstripped");
     sku->audit = flag_at(r, "audit");
     sku->compression = compression_of(r);
+    sku->level = number_at(r, "level");
     sku->cc = string_at(r, "cc");
     sku->cxx = string_at(r, "cxx");
     READ_LIST(r, sku, base, read_base);

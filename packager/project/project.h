@@ -152,6 +152,7 @@ typedef struct kp_sku {
     bool code, names, allow_unstripped;
     bool audit; /* what it ships counts as used */
     kp_compression compression;
+    unsigned level; /* one that the codec has; 0 for its default */
     kp_selection keep, exclude, omit;
     kp_tag_list only;
     KP_ARRAY(kp_budget) budget;

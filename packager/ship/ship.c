@@ -55,7 +55,8 @@ static bool draft_files(kp_shipment *shipment, const kp_ship_request *request, k
                                   : kp_cached_payloads(kp_cache_of(request->plan->catalog->runner));
     KP_EACH (laid, &shipment->layout)
         KP_PUSH(&shipment->files,
-                (kp_pack_file){.path = path_of(laid, request->path, &shipment->packing.arena)});
+                (kp_pack_file){.path = path_of(laid, request->path, &shipment->packing.arena),
+                               .level = request->plan->sku->level});
     for (size_t i = shipment->files.count; i-- > 0;) {
         const kp_laid_file *laid = &shipment->layout.items[i];
         kp_draft *draft = &shipment->files.items[i].draft;
@@ -143,7 +144,8 @@ static bool write_files(kp_shipment *shipment, const kp_ship_request *request,
     kp_mark_atlas_images(&contents, &shipment->images);
     /* Each try finds all the damage that one file suffers from, or meets another run's pruning. */
     for (size_t tries = 0; tries <= shipment->files.count + 2; tries++) {
-        if (kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, diag) &&
+        if (kp_prepare_payloads(&contents, plan->catalog, plan->sku->compression, plan->sku->level,
+                                diag) &&
             arrange(shipment, request, &contents, base, diag) &&
             (shipment->is_trial ||
              (fits_budgets(shipment, plan, diag) && replace_files(shipment, request, diag))))

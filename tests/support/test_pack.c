@@ -97,7 +97,7 @@ static void write_file(test_pack *made, kp_compression compression)
     KP_EACH (source, &made->sources.files)
         KP_PUSH(&catalog.assets, (kp_asset){source->name, source->path, source, source->guid});
     kp_pack_file file = {.path = made->path};
-    assert_done(kp_prepare_payloads(&made->contents, &catalog, compression, &diag) &&
+    assert_done(kp_prepare_payloads(&made->contents, &catalog, compression, 0, &diag) &&
                     kp_draft_pack(&file.draft, &made->contents,
                                   kp_cached_payloads(kp_cache_of(runner)), &diag) &&
                     kp_write_packs(&(kp_pack_files){&file, 1}, runner, &diag),

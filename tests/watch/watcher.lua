@@ -52,6 +52,12 @@ function Watcher:await(name, bytes)
   while self:seen()[name] ~= bytes do self:next() end
 end
 
+-- Waits until the pack has the bytes of that file. A new pack of the same assets gives no event.
+function Watcher:await_pack(path)
+  self.folder:sh { "timeout", "30", "sh", "-c", 'until cmp -s "$0" "$1"; do sleep 0.05; done',
+    self.pack, path }
+end
+
 function Watcher:signal(name)
   shell.must { "kill", "-" .. name, self.pid }
 end
