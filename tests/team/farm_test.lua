@@ -267,7 +267,7 @@ check.test("the manual's CI steps work, and spread the work by cost", function()
   local team <close> = Team.new { ["a.src"] = "a\n", ["b.src"] = "b\n", ["c.src"] = "c\n",
     ["d.src"] = "d\n", ["e.src"] = "e\n", ["f.src"] = "f\n", ["large.src"] = ("x"):rep(500000) }
   local steps = {}
-  for step in shell.read(shell.root .. "/docs/farm.md"):gmatch "run: ([^\n]*)" do
+  for step in shell.read(shell.root .. "/docs/team.md"):gmatch "run: ([^\n]*)" do
     steps[#steps + 1] = step:gsub("master", "all")
   end
   team.env.PATH = shell.keapack:match "^(.*)/" .. ":" .. os.getenv "PATH"
