@@ -47,12 +47,22 @@ local function run_page(text)
   end
 end
 
+-- A heading's anchor is its text in lower case, without punctuation and with dashes for spaces.
+local function has_heading(path, anchor)
+  for heading in ("\n" .. shell.read(path)):gsub("```.-```", ""):gmatch "\n#+ ([^\n]*)" do
+    if heading:lower():gsub("[^%w _-]", ""):gsub(" ", "-") == anchor then return true end
+  end
+  return false
+end
+
 for _, page in ipairs(shell.lines(shell.must("ls README.md docs/*.md", { dir = shell.root }))) do
   check.test(page, function()
     local text = shell.read(shell.root .. "/" .. page)
-    for target in text:gsub("```.-```", ""):gmatch "%]%(([^#:)]+)[#)]" do
-      local path = shell.root .. "/" .. page:gsub("[^/]*$", "") .. target
+    for target, anchor in text:gsub("```.-```", ""):gmatch "%]%(([^#:)]*)#?([^:)]*)%)" do
+      local file = target == "" and page or page:gsub("[^/]*$", "") .. target
+      local path = shell.root .. "/" .. file
       assert(shell.exists(path), "a link leads nowhere: " .. target)
+      assert(anchor == "" or has_heading(path, anchor), file .. " has no heading #" .. anchor)
     end
     run_page(text)
   end)
