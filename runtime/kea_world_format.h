@@ -1,4 +1,4 @@
-/* The bytes of an sswm, shared by its reader and its builder. docs/worlds.md explains them.
+/* The bytes of an sswm, shared by its reader and its builder. See docs/world_format.md.
  * Each enumeration numbers one record's 32-bit words and ends with their count. A range, and a
  * 64-bit value, take two words. */
 #ifndef KEA_WORLD_FORMAT_H

@@ -126,5 +126,5 @@ void kp_free_findings(kp_findings *findings);
 
 size_t kp_count_findings(const kp_findings *findings, kp_finding_kind kind);
 
-/* One item of a list, as docs/audit.md describes it. Each has a "name". */
+/* One item of a list, as docs/json.md describes it. Each has a "name". */
 json_t *kp_finding_json(const kp_findings *findings, kp_finding_kind kind, size_t index);

@@ -58,5 +58,5 @@ typedef struct kp_play {
 kp_play kp_judge_play(const kp_trace *trace, const kp_replay *replay);
 void kp_free_play(kp_play *play);
 
-/* One item of a list, as docs/audit.md describes it. */
+/* One item of a list, as docs/json.md describes it. */
 json_t *kp_play_json(const kp_play *play, kp_play_kind kind, size_t index, kp_diag *diag);

@@ -1,4 +1,4 @@
-/* docs/why.md describes the fields. */
+/* docs/json.md describes the fields. */
 #include "packager/explain/why_json.h"
 
 #include "packager/formats/json.h"

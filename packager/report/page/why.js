@@ -7,7 +7,7 @@
  * @typedef {{kind: string, name: string, from: string | null, places: Place[], frees: Share}} Drop
  * @typedef {{kind: string, from: string} & Place} Referrer
  *
- * @typedef {object} Why As docs/why.md describes it.
+ * @typedef {object} Why As docs/json.md describes it.
  * @property {string} name
  * @property {boolean} ships
  * @property {string[]} ingredients
