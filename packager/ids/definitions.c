@@ -119,17 +119,21 @@ static void append_stamp_symbol(kp_buffer *out, unsigned shard)
                      shard);
 }
 
-void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members,
-                           unsigned shard)
+void kp_append_shard_start(kp_buffer *out, bool has_sets)
 {
     kp_append_string(out, opening);
-    append_macro_and_types(out, kp_holds_set(symbols, members));
-    KP_EACH (index, members) {
-        const kp_symbol *symbol = &symbols->all.items[*index];
-        append_record(out, "", symbol->text, symbol->id);
-        if (symbol->id.kind == KP_ID_STRONG)
-            append_record(out, KP_WEAK_PREFIX, symbol->text, (kp_id){symbol->id.guid, KP_ID_WEAK});
-    }
+    append_macro_and_types(out, has_sets);
+}
+
+void kp_append_definition(kp_buffer *out, const kp_symbol *symbol)
+{
+    append_record(out, "", symbol->text, symbol->id);
+    if (symbol->id.kind == KP_ID_STRONG)
+        append_record(out, KP_WEAK_PREFIX, symbol->text, (kp_id){symbol->id.guid, KP_ID_WEAK});
+}
+
+void kp_append_shard_end(kp_buffer *out, unsigned shard)
+{
     append_canaries(out, shard);
     append_stamp_symbol(out, shard);
     kp_append_string(out, "\n#ifdef __cplusplus\n}\n#endif\n");

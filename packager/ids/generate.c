@@ -47,14 +47,23 @@ static void keep_file(generation *g, const char *leaf)
     kp_pool_add(&g->written, leaf, strlen(leaf));
 }
 
-static bool finish_file(generation *g, const char *leaf)
+/* Its path, or NULL with an error if a file of the user's is there. */
+static const char *claim_file(generation *g, const char *leaf)
 {
     const char *path = kp_path_join(&g->arena, g->folder, leaf);
     kp_stamp stamp;
-    if (kp_look(path, &stamp) == KP_FILE && stamp.size && !is_generated(path))
-        return kp_refuse_to_replace(g->diag, path, OWN_FOLDER_CURE);
+    if (kp_look(path, &stamp) == KP_FILE && stamp.size && !is_generated(path)) {
+        kp_refuse_to_replace(g->diag, path, OWN_FOLDER_CURE);
+        return NULL;
+    }
     keep_file(g, leaf);
-    return kp_write_file(path, g->text.data, g->text.size, g->diag);
+    return path;
+}
+
+static bool finish_file(generation *g, const char *leaf)
+{
+    const char *path = claim_file(g, leaf);
+    return path && kp_write_file(path, g->text.data, g->text.size, g->diag);
 }
 
 static bool write_header(generation *g, const char *leaf, const kp_symbols *symbols,
@@ -105,6 +114,34 @@ static bool write_changes(generation *g)
     return kp_write_file(path, g->text.data, g->text.size, g->diag);
 }
 
+/* A shard can be larger than all else in memory, so its text is written a part at a time. */
+static bool write_shard(generation *g, const kp_symbols *symbols, const kp_indices *members,
+                        unsigned shard)
+{
+    enum { PART_SIZE = 1 << 16 };
+    const char *path = claim_file(g, kp_arena_format(&g->arena, "assets_%u.c", shard));
+    kp_output output;
+    if (!path || !kp_output_open(&output, path, g->diag))
+        return false;
+    kp_buffer *text = begin_file(g);
+    kp_append_shard_start(text, kp_holds_set(symbols, members));
+    uint64_t written = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < members->count; i++) {
+        kp_append_definition(text, &symbols->all.items[members->items[i]]);
+        if (text->size < PART_SIZE)
+            continue;
+        ok = kp_output_write_at(&output, written, text->data, text->size, g->diag);
+        written += text->size;
+        kp_truncate(text, 0);
+    }
+    kp_append_shard_end(text, shard);
+    if (ok && kp_output_write_at(&output, written, text->data, text->size, g->diag))
+        return kp_output_commit(&output, g->diag);
+    kp_output_abandon(&output);
+    return false;
+}
+
 /* The shard depends on the GUID alone, so a new asset changes one file. */
 static bool write_shards(generation *g, const kp_symbols *symbols, unsigned shards)
 {
@@ -116,8 +153,7 @@ static bool write_shards(generation *g, const kp_symbols *symbols, unsigned shar
     }
     bool ok = true;
     for (unsigned shard = 0; shard < shards; shard++) {
-        kp_append_definitions(begin_file(g), symbols, &members[shard], shard);
-        ok = ok && finish_file(g, kp_arena_format(&g->arena, "assets_%u.c", shard));
+        ok = ok && write_shard(g, symbols, &members[shard], shard);
         free(members[shard].items);
     }
     free(members);

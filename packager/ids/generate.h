@@ -11,10 +11,13 @@ enum { KP_MOST_SHARDS = 65536 };
 bool kp_generate_ids(const kp_symbols *symbols, const char *folder, unsigned shards,
                      bool is_incremental, kp_diag *diag);
 
-/* The text of each. `members` are indices into symbols->all. */
+/* The text of a header. `members` are indices into symbols->all. */
 void kp_append_declarations(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members);
-void kp_append_definitions(kp_buffer *out, const kp_symbols *symbols, const kp_indices *members,
-                           unsigned shard);
+
+/* A shard is its start, the definitions of its members, and its end. */
+void kp_append_shard_start(kp_buffer *out, bool has_sets);
+void kp_append_definition(kp_buffer *out, const kp_symbol *symbol);
+void kp_append_shard_end(kp_buffer *out, unsigned shard);
 
 /* Declarations that follow a header's. */
 void kp_append_more_declarations(kp_buffer *out, const kp_symbols *symbols,
