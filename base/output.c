@@ -205,8 +205,12 @@ bool kp_output_create(kp_output *output, const char *path, kp_diag *diag)
     return true;
 }
 
+/* Replacing a large file takes as long as freeing its cached pages does. That is better done while
+ * the disk is still at work. */
 static bool sync_file(const kp_output *output, kp_diag *diag)
 {
+    kp_output_start_sync(output);
+    kp_drop_cached_pages(output->path);
     return kp_sync_file(output->descriptor) || kp_fail_errno(diag, output->path, "sync");
 }
 

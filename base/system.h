@@ -43,6 +43,7 @@ int64_t kp_write_some_at(int descriptor, uint64_t offset, const void *bytes, siz
 
 bool kp_set_file_size(int descriptor, uint64_t size);
 bool kp_sync_file(int descriptor);
+void kp_drop_cached_pages(const char *path);
 bool kp_sync_folder(const char *path);
 
 /* Appends each name but "." and "..", with its NUL. */

@@ -50,6 +50,15 @@ void kp_output_start_sync(const kp_output *output)
     sync_file_range(output->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
+void kp_drop_cached_pages(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    if (descriptor < 0)
+        return;
+    posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED);
+    close(descriptor);
+}
+
 bool kp_make_executable(const char *path, kp_diag *diag)
 {
     return chmod(path, S_IRWXU) == 0 || kp_fail_errno(diag, path, "make executable");

@@ -55,6 +55,12 @@ void kp_output_start_sync(const kp_output *output)
     (void)output;
 }
 
+/* Windows has no such hint. */
+void kp_drop_cached_pages(const char *path)
+{
+    (void)path;
+}
+
 static void set_time(const char *path, FILETIME time)
 {
     HANDLE file = kp_open_handle(path, FILE_WRITE_ATTRIBUTES, OPEN_EXISTING, 0);
