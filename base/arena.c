@@ -80,6 +80,18 @@ char *kp_arena_format(kp_arena *arena, const char *format, ...)
     return copy;
 }
 
+void kp_arena_push(kp_arena *arena, kp_few_indices *list, uint32_t index)
+{
+    if (list->count >= list->capacity) {
+        if (list->count > UINT32_MAX / 2)
+            kp_run_out_of_memory();
+        list->capacity = list->count < 2 ? 4 : list->count * 2;
+        uint32_t *items = take(arena, list->capacity * sizeof index, alignof(uint32_t));
+        list->items = list->count ? memcpy(items, list->items, list->count * sizeof index) : items;
+    }
+    list->items[list->count++] = index;
+}
+
 void kp_arena_free(kp_arena *arena)
 {
     while (arena->newest) {

@@ -21,6 +21,14 @@ char *kp_arena_string(kp_arena *arena, const char *text);
 char *kp_arena_join(kp_arena *arena, const char *start, size_t length, const char *rest);
 char *kp_arena_format(kp_arena *arena, const char *format, ...) KP_PRINTF(2, 3);
 
+/* A few indices in an arena. It is smaller than kp_indices, for where every asset has one. */
+typedef struct kp_few_indices {
+    uint32_t *items;
+    uint32_t count, capacity;
+} kp_few_indices;
+
+void kp_arena_push(kp_arena *arena, kp_few_indices *list, uint32_t index);
+
 /* Leaves the arena empty and ready. */
 void kp_arena_free(kp_arena *arena);
 

@@ -12,6 +12,12 @@ typedef struct kp_digest {
 uint64_t kp_hash(const void *bytes, size_t size);
 kp_digest kp_digest_of(const void *bytes, size_t size);
 
+/* kp_digest_of for bytes that come in parts. Finishing frees it. */
+typedef struct kp_digester kp_digester;
+kp_digester *kp_begin_digest(void);
+void kp_continue_digest(kp_digester *digester, const void *bytes, size_t size);
+kp_digest kp_finish_digest(kp_digester *digester);
+
 /* Folds one more field into a running digest. Order and field boundaries both count. */
 void kp_digest_add(kp_digest *digest, const void *bytes, size_t size);
 void kp_digest_add_string(kp_digest *digest, const char *text);

@@ -132,6 +132,7 @@ bool kp_run_actions(kp_runner *runner, const kp_batch *batch, kp_results *result
         return kp_check_not_cancelled(runner->options.progress, diag);
 
     size_t logged = runner->log.list.count;
+    kp_expect_items(results->cache, run.wanted.count);
     run.mutex = kp_new_mutex();
     run.workers = kp_new_workers(runner->options.jobs);
     if (kp_fetch_shared(runner, batch, &run.wanted, &run.fatal))

@@ -69,6 +69,9 @@ typedef struct kp_cache_entry {
     uint32_t item; /* set by kp_cache_add */
 } kp_cache_entry;
 
+/* Makes room for that many more items at once, which spares the memory of growing step by step. */
+void kp_expect_items(kp_cache *cache, size_t count);
+
 /* The blobs are stored one after another, so that they can be read back together. */
 bool kp_cache_add(kp_cache *cache, kp_cache_entry *entries, size_t count, kp_diag *diag);
 

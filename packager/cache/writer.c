@@ -237,6 +237,13 @@ static bool add_entry(kp_cache *cache, kp_cache_entry *entry, uint32_t check, kp
     return true;
 }
 
+void kp_expect_items(kp_cache *cache, size_t count)
+{
+    kp_enter(cache->mutex);
+    kp_reserve_items(&cache->items, count);
+    kp_leave(cache->mutex);
+}
+
 bool kp_cache_add(kp_cache *cache, kp_cache_entry *entries, size_t count, kp_diag *diag)
 {
     uint32_t *checks = kp_alloc(count, sizeof *checks);

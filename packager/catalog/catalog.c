@@ -57,10 +57,6 @@ static void free_readings(kp_catalog *catalog)
 
 void kp_free_catalog(kp_catalog *catalog)
 {
-    KP_EACH (asset, &catalog->assets) {
-        free(asset->tags.items);
-        free(asset->rules.items);
-    }
     KP_EACH (tag, &catalog->tags)
         free(tag->assets.items);
     KP_EACH (key, &catalog->keys)

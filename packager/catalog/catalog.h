@@ -33,8 +33,8 @@ typedef struct kp_asset {
     const char *path;        /* of its source */
     const kp_source *source; /* for a piece, its sheet's */
     uint64_t guid;
-    kp_indices tags;             /* into kp_catalog.tags */
-    kp_indices rules;            /* those that give it references, or options for scanning */
+    kp_few_indices tags;         /* into kp_catalog.tags */
+    kp_few_indices rules;        /* those that give it references, or options for scanning */
     const kp_cooker_names *cook; /* NULL if it has no cooker */
     const char *new_name;    /* if one renames it; `guid` is then of that. Either name finds it. */
     const kp_recipe *recipe; /* NULL if no rule gives one */

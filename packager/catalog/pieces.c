@@ -102,7 +102,7 @@ bool kp_add_piece(kp_catalog *catalog, uint32_t image, kp_image size, const char
     kp_inherit_tags(catalog, index, image);
     /* A piece can ship without its sheet, so it must bring what the sheet is said to need. */
     KP_EACH (rule, &sheet.rules)
-        KP_PUSH(&catalog->assets.items[index].rules, *rule);
+        kp_arena_push(&catalog->arena, &catalog->assets.items[index].rules, *rule);
     return true;
 }
 

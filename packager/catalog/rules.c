@@ -99,7 +99,7 @@ static bool apply_rule(kp_catalog *catalog, const kp_project *project, uint32_t 
     apply_switch(&asset->has_ids, rule->ids);
     apply_switch(&asset->is_scanned, rule->scan);
     if (rule->references.count || rule->has_scan_options)
-        KP_PUSH(&asset->rules, number);
+        kp_arena_push(&catalog->arena, &asset->rules, number);
     return kp_set_tags(catalog, index, &rule->tags, diag);
 }
 

@@ -71,9 +71,9 @@ static void note_spelling(kp_catalog *catalog, uint32_t asset, uint32_t tag, kp_
         kp_arena_string(&catalog->arena, given.key), kp_arena_string(&catalog->arena, given.value)};
 }
 
-static void drop_key(const kp_catalog *catalog, kp_indices *tags, uint32_t key)
+static void drop_key(const kp_catalog *catalog, kp_few_indices *tags, uint32_t key)
 {
-    size_t kept = 0;
+    uint32_t kept = 0;
     KP_EACH (tag, tags)
         if (catalog->tags.items[*tag].key != key)
             tags->items[kept++] = *tag;
@@ -127,14 +127,14 @@ static bool check_declared(const kp_catalog *catalog, uint32_t asset, const kp_t
 void kp_inherit_tags(kp_catalog *catalog, uint32_t piece, uint32_t sheet)
 {
     KP_EACH (tag, &catalog->assets.items[sheet].tags) {
-        KP_PUSH(&catalog->assets.items[piece].tags, *tag);
+        kp_arena_push(&catalog->arena, &catalog->assets.items[piece].tags, *tag);
         note_spelling(catalog, piece, *tag, kp_spelling_of(catalog, sheet, *tag));
     }
 }
 
 bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, kp_diag *diag)
 {
-    kp_indices *held = &catalog->assets.items[asset].tags;
+    kp_few_indices *held = &catalog->assets.items[asset].tags;
     KP_EACH (entry, tags) {
         uint32_t key = add_key(catalog, entry->key);
         if (key == KP_NONE)
@@ -147,7 +147,7 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
                 return fail_clash(entry, *value, diag);
             if (!check_declared(catalog, asset, &catalog->tags.items[tag], entry->place, diag))
                 return false;
-            KP_PUSH(held, tag);
+            kp_arena_push(&catalog->arena, held, tag);
             note_spelling(catalog, asset, tag, (kp_tag_spelling){entry->key, *value});
         }
     }
@@ -157,8 +157,9 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
 void kp_index_tags(kp_catalog *catalog)
 {
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
-        kp_indices *held = &catalog->assets.items[asset].tags;
-        KP_SORT_UNIQUE(held, kp_compare_indices);
+        kp_few_indices *held = &catalog->assets.items[asset].tags;
+        held->count = (uint32_t)kp_sort_unique(held->items, held->count, sizeof *held->items,
+                                               kp_compare_indices);
         KP_EACH (index, held) {
             kp_tag *tag = &catalog->tags.items[*index];
             if (!tag->assets.count && kp_table_get(&catalog->declared_pairs, tag->guid) == KP_NONE)

@@ -23,11 +23,11 @@ static kp_stock stock_of(const kp_reader *reader, const kea_asset *asset)
 }
 
 /* By spelling, since the files of a stack may differ in that. */
-static kp_indices number_tags(kp_inventory *inventory, kp_table *numbers,
-                              const kp_asset_lists *lists)
+static kp_few_indices number_tags(kp_inventory *inventory, kp_table *numbers,
+                                  const kp_asset_lists *lists)
 {
     kp_pack_contents *contents = &inventory->contents;
-    kp_indices tags = {kp_arena_alloc(&inventory->arena, lists->tags.count, sizeof(uint32_t))};
+    kp_few_indices tags = {kp_arena_alloc(&inventory->arena, lists->tags.count, sizeof(uint32_t))};
     KP_EACH (tag, &lists->tags) {
         kp_digest spelling = {0};
         kp_digest_add_string(&spelling, tag->key);

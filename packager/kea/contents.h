@@ -18,7 +18,7 @@ typedef struct kp_pack_entry {
     uint32_t payload; /* its item in the cache, after kp_prepare_payloads */
     bool is_in_atlas; /* then it has a place, and no payload */
     const struct kp_source *output; /* its cookers'; NULL where it is packed from its source */
-    kp_indices tags;                /* into kp_pack_contents.tags; no repeats */
+    kp_few_indices tags;            /* into kp_pack_contents.tags; no repeats */
     kp_footer footer;               /* each list sorted, no repeats */
 } kp_pack_entry;
 

@@ -129,11 +129,15 @@ static uint64_t *place_all(kp_draft *draft, const kp_pack_contents *contents,
                            kp_payload_source source, kp_diag *diag)
 {
     *draft = (kp_draft){.header = KEA_MAGIC};
-    if (!kp_plan_index(&draft->index, contents, diag))
-        return NULL;
     uint64_t *offsets = kp_alloc(contents->entries.count, sizeof *offsets);
+    /* This comes first, so that its table is gone before the index takes its memory. */
+    uint64_t data_size = place_payloads(draft, contents, source, offsets);
+    if (!kp_plan_index(&draft->index, contents, diag)) {
+        free(offsets);
+        return NULL;
+    }
     draft->data_offset = place_sections(draft);
-    draft->size = draft->data_offset + place_payloads(draft, contents, source, offsets);
+    draft->size = draft->data_offset + data_size;
     return offsets;
 }
 

@@ -14,12 +14,35 @@ static int compare_keyed(const void *left, const void *right)
     return a->guid != b->guid ? KP_ORDER(a->guid, b->guid) : KP_ORDER(a->entry, b->entry);
 }
 
+/* Counting the GUIDs of each bucket gives that section, and nearly sorts them. Free the result. */
+static keyed_entry *sort_into_buckets(kp_index *index, const kp_pack_entry *entries)
+{
+    while (index->bucket_bits < KEA_MOST_BUCKET_BITS &&
+           (size_t)1 << index->bucket_bits < index->count)
+        index->bucket_bits++;
+    size_t buckets = (size_t)1 << index->bucket_bits;
+    uint32_t *starts = kp_alloc(buckets + 1, sizeof *starts);
+    for (size_t i = 0; i < index->count; i++)
+        starts[kea_bucket_of(entries[i].guid, index->bucket_bits)]++;
+    for (size_t bucket = 1; bucket <= buckets; bucket++)
+        starts[bucket] += starts[bucket - 1];
+    keyed_entry *keyed = kp_alloc(index->count, sizeof *keyed);
+    for (size_t i = index->count; i-- > 0;)
+        keyed[--starts[kea_bucket_of(entries[i].guid, index->bucket_bits)]] =
+            (keyed_entry){entries[i].guid, (uint32_t)i};
+    for (size_t bucket = 0; bucket < buckets; bucket++) {
+        kp_sort(keyed + starts[bucket], starts[bucket + 1] - starts[bucket], sizeof *keyed,
+                compare_keyed);
+        kp_append32(&index->sections[KEA_BUCKETS], starts[bucket]);
+    }
+    kp_append32(&index->sections[KEA_BUCKETS], index->count);
+    free(starts);
+    return keyed;
+}
+
 static bool order_by_guid(kp_index *index, const kp_pack_entry *entries, kp_diag *diag)
 {
-    keyed_entry *keyed = kp_alloc(index->count, sizeof *keyed);
-    for (size_t i = 0; i < index->count; i++)
-        keyed[i] = (keyed_entry){entries[i].guid, (uint32_t)i};
-    kp_sort(keyed, index->count, sizeof *keyed, compare_keyed);
+    keyed_entry *keyed = sort_into_buckets(index, entries);
     index->entries = kp_alloc(index->count, sizeof *index->entries);
     bool ok = true;
     for (size_t i = 0; i < index->count; i++) {
@@ -61,21 +84,6 @@ static void add_record(kp_index *index, const kp_pack_entry *entry, bool names)
     append_guids(&index->sections[KEA_FOOTERS], &weak);
 }
 
-static void add_buckets(kp_index *index)
-{
-    while (index->bucket_bits < KEA_MOST_BUCKET_BITS &&
-           (size_t)1 << index->bucket_bits < index->count)
-        index->bucket_bits++;
-    size_t asset = 0;
-    for (size_t bucket = 0; bucket <= (size_t)1 << index->bucket_bits; bucket++) {
-        while (asset < index->count &&
-               kea_bucket_of(kea_load64(kp_index_item(index, KEA_ASSETS, asset) + KEA_ASSET_GUID),
-                             index->bucket_bits) < bucket)
-            asset++;
-        kp_append32(&index->sections[KEA_BUCKETS], asset);
-    }
-}
-
 static void append_digest(kp_buffer *section, kp_digest digest)
 {
     kp_store_digest(kp_append_zeros(section, KEA_DIGEST_SIZE), digest);
@@ -115,7 +123,6 @@ bool kp_plan_index(kp_index *index, const kp_pack_contents *contents, kp_diag *d
         return false;
     for (size_t i = 0; i < index->count; i++)
         add_record(index, kp_index_entry(index, contents, i), contents->names);
-    add_buckets(index);
     append_guids(&index->sections[KEA_HOLES], &contents->holes);
     add_stacking(index, &contents->stacking);
     if (!kp_plan_tag_sections(index, contents, diag))

@@ -12,7 +12,7 @@ typedef struct kp_script_input {
     const char *path; /* for messages */
     const char *bytes;
     size_t size;
-    kp_indices rules;                    /* those that may give it options */
+    kp_few_indices rules;                /* those that may give it options */
     bool is_scanned;                     /* by the stock scanners */
     const struct kp_script_files *files; /* NULL for a tag function */
     bool is_cooked;                      /* the bytes are a cooker's output */

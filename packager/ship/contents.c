@@ -43,7 +43,7 @@ static void add_sets(kp_pack_contents *contents, const kp_catalog *catalog, kp_a
         KP_EACH (tag, &entry->tags)
             KP_PUSH(&all, *tag);
         KP_SETTLE(arena, &all);
-        entry->tags = all;
+        entry->tags = (kp_few_indices){all.items, (uint32_t)all.count};
     }
     for (size_t i = 0; i < catalog->assets.count; i++)
         free(tags[i].items);
@@ -126,10 +126,9 @@ kp_pack_contents kp_contents_of_some(const kp_plan *plan, const kp_indices *asse
         kp_pack_entry entry = entry_of(plan, *asset);
         size_t first = contents.tags.count;
         add_own_tags(&contents, plan->catalog, *asset, spelt);
-        entry.tags =
-            (kp_indices){kp_arena_alloc(arena, contents.tags.count - first, sizeof *asset)};
+        entry.tags = (kp_few_indices){0};
         for (size_t tag = first; tag < contents.tags.count; tag++)
-            entry.tags.items[entry.tags.count++] = (uint32_t)tag;
+            kp_arena_push(arena, &entry.tags, (uint32_t)tag);
         contents.entries.items[contents.entries.count++] = entry;
     }
     KP_SETTLE(arena, &contents.tags);
