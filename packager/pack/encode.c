@@ -31,10 +31,10 @@ kp_prepared kp_prepared_in(const kp_cache *cache, uint32_t item)
 }
 
 /* Ends the blob with the table of blocks and the padding, and writes the note. */
-static kp_payload finish(kp_call *call, kp_payload_builder *builder, bool is_text)
+static void finish(kp_call *call, kp_payload_builder *builder, kp_digest digest, bool is_text)
 {
     size_t start = call->blob.size;
-    kp_payload payload = kp_finish_payload(builder, &call->blob);
+    kp_payload payload = kp_finish_payload(builder, digest, &call->blob);
     uint64_t size = payload.stored + (call->blob.size - start);
     kp_append_zeros(&call->blob, (size_t)(kea_align(size, KEA_PAYLOAD_ALIGNMENT) - size));
     unsigned char *note = kp_append_zeros(&call->note, NOTE_INFO);
@@ -43,7 +43,6 @@ static kp_payload finish(kp_call *call, kp_payload_builder *builder, bool is_tex
     kp_store_digest(note + NOTE_DIGEST, payload.digest);
     note[NOTE_CODEC] = payload.codec;
     note[NOTE_TYPE] = is_text ? KEA_TYPE_TEXT : KEA_TYPE_BINARY;
-    return payload;
 }
 
 static bool encode_block(kp_encoder *encoder, const kp_source *source, const char *bytes,
@@ -53,8 +52,8 @@ static bool encode_block(kp_encoder *encoder, const kp_source *source, const cha
            kp_fail(diag, KP_IN(source->path), "cannot compress: out of memory");
 }
 
-static bool encode_whole(kp_call *call, const kp_buffer *plain, kp_encoding_scratch *scratch,
-                         kp_diag *diag)
+static bool encode_whole(kp_call *call, const kp_buffer *plain, kp_digest digest,
+                         kp_encoding_scratch *scratch, kp_diag *diag)
 {
     bool ok = true;
     for (size_t at = 0; ok && at < plain->size; at += KP_BLOCK_SIZE) {
@@ -64,12 +63,13 @@ static bool encode_whole(kp_call *call, const kp_buffer *plain, kp_encoding_scra
         if (ok)
             kp_add_block(&scratch->builder, &block);
     }
-    finish(call, &scratch->builder, kp_looks_like_text(kp_buffer_text(plain), plain->size));
+    finish(call, &scratch->builder, digest, kp_looks_like_text(kp_buffer_text(plain), plain->size));
     return ok;
 }
 
 typedef struct encoded_block {
     kp_block block;
+    kp_digest digest;
     bool is_text;
     kp_buffer stored;
     kp_diag diag;
@@ -80,6 +80,7 @@ typedef struct streaming {
     kp_call *call;
     kp_encoding_scratch *scratch;
     encoded_block *slots;
+    kp_buffer digests;
     bool is_text;
     kp_diag *diag;
 } streaming;
@@ -97,8 +98,10 @@ static void read_and_encode(void *context, size_t item, size_t slot, unsigned wo
     kp_truncate(&out->stored, 0);
     if (kp_read_source_at(source, offset, kp_extend(plain, size), size, &out->diag) &&
         encode_block(&s->scratch[worker].encoder, source, plain->data, size, &out->stored,
-                     &out->block, &out->diag))
+                     &out->block, &out->diag)) {
+        out->digest = kp_digest_of(plain->data, size);
         out->is_text = item == 0 && kp_looks_like_text(plain->data, size);
+    }
 }
 
 static bool take_block(void *context, size_t item, size_t slot)
@@ -111,6 +114,7 @@ static bool take_block(void *context, size_t item, size_t slot)
     }
     s->is_text = item == 0 ? done->is_text : s->is_text;
     kp_add_block(&s->scratch->builder, &done->block);
+    kp_append_block_digest(&s->digests, done->digest);
     return kp_check_not_cancelled(kp_options_of(s->call->runner)->progress, s->diag) &&
            kp_stream_blob(s->call, done->stored.data, done->stored.size, s->diag);
 }
@@ -123,15 +127,29 @@ static bool encode_stream(kp_call *call, kp_encoding_scratch *scratch, kp_diag *
     size_t blocks = (size_t)((source->stamp.size + KP_BLOCK_SIZE - 1) / KP_BLOCK_SIZE);
     streaming s = {call, scratch, kp_alloc(slots, sizeof *s.slots), .diag = diag};
     bool ok = kp_run_pipeline(&(kp_pipeline){blocks, jobs, &s, read_and_encode, take_block});
-    kp_payload payload = finish(call, &scratch->builder, s.is_text);
+    kp_digest digest = kp_content_digest(&s.digests);
+    finish(call, &scratch->builder, digest, s.is_text);
     if (ok)
-        kp_learn_content(call->runner, source, payload.digest);
+        kp_learn_content(call->runner, source, digest);
+    kp_buffer_free(&s.digests);
     for (size_t i = 0; i < slots; i++) {
         kp_buffer_free(&s.slots[i].stored);
         kp_diag_free(&s.slots[i].diag);
     }
     free(s.slots);
     return ok;
+}
+
+/* Reading a file has given its digest. That of a page stands for its recipe, not its pixels. */
+static kp_digest digest_source(const kp_call *call, const kp_buffer *bytes)
+{
+    const kp_source *source = call->action->source;
+    kp_digest digest;
+    kp_diag ignored = {0};
+    if (source->product || !kp_content_of(call->runner, source, &digest, &ignored))
+        digest = kp_digest_content(kp_buffer_text(bytes), bytes->size);
+    kp_diag_free(&ignored);
+    return digest;
 }
 
 bool kp_encode_asset(kp_call *call, const kp_catalog *catalog, uint32_t asset,
@@ -142,10 +160,12 @@ bool kp_encode_asset(kp_call *call, const kp_catalog *catalog, uint32_t asset,
     kp_encoding_scratch *own = &scratch[call->worker];
     if (asset >= catalog->assets.count || !kp_is_cooked_type(catalog->assets.items[asset].type)) {
         const kp_buffer *bytes = kp_source_bytes(call, diag);
-        return bytes && encode_whole(call, bytes, own, diag);
+        return bytes && encode_whole(call, bytes, digest_source(call, bytes), own, diag);
     }
+    const kp_buffer *built = &own->built.bytes;
     if (!kp_build_from(call->action->source, &own->build, catalog, asset, &own->built, diag) ||
-        !encode_whole(call, &own->built.bytes, own, diag))
+        !encode_whole(call, built, kp_digest_content(kp_buffer_text(built), built->size), own,
+                      diag))
         return false;
     kp_append(&call->note, own->built.info, KEA_INFO_SIZE);
     return true;

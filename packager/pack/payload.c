@@ -6,16 +6,18 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { ZLIB_LEVEL = 6, ZSTD_LEVEL = 3, QUICK_LEVEL = 1 };
+enum { ZLIB_LEVEL = 6, ZSTD_LEVEL = 3, QUICK_ZLIB_LEVEL = 1, QUICK_ZSTD_LEVEL = -1 };
 
 /* Whether all byte values are about equally common, as in what is compressed already. Such a block
  * may still repeat itself here and there, but the quickest search finds that as well as a slow. */
 static bool looks_like_noise(const unsigned char *bytes, size_t size)
 {
-    enum { STRIDE = 7, FEWEST_SAMPLES = 256, MOST_PERCENT = 125 };
+    enum { FEWEST_SAMPLES = 256, MOST_PERCENT = 125 };
+    /* A prime stride meets every field of a format with records or channels. */
+    size_t stride = size < 4096 ? 1 : size < 65536 ? 7 : 31;
     uint32_t counts[256] = {0};
     uint64_t samples = 0, equal_pairs = 0;
-    for (size_t at = 0; at < size; at += STRIDE, samples++)
+    for (size_t at = 0; at < size; at += stride, samples++)
         equal_pairs += counts[bytes[at]]++;
     return samples >= FEWEST_SAMPLES &&
            equal_pairs * 256 * 100 < samples * (samples - 1) / 2 * MOST_PERCENT;
@@ -33,8 +35,8 @@ static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, v
     bool is_quick = looks_like_noise(bytes, size);
     struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
     if (!*compressor)
-        *compressor =
-            libdeflate_alloc_compressor(is_quick ? QUICK_LEVEL : level_of(encoder, ZLIB_LEVEL));
+        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL
+                                                           : level_of(encoder, ZLIB_LEVEL));
     if (!*compressor)
         return false;
     size_t result = libdeflate_zlib_compress(*compressor, bytes, size, out, size);
@@ -50,7 +52,7 @@ static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, v
         encoder->zstd = ZSTD_createCCtx();
     if (!encoder->zstd)
         return false;
-    int level = looks_like_noise(bytes, size) ? QUICK_LEVEL : level_of(encoder, ZSTD_LEVEL);
+    int level = looks_like_noise(bytes, size) ? QUICK_ZSTD_LEVEL : level_of(encoder, ZSTD_LEVEL);
     size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, level);
     if (ZSTD_isError(result))
         return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
@@ -67,8 +69,7 @@ bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buf
     if (encoder->compression != KP_UNCOMPRESSED &&
         !(zstd ? compress_zstd : compress_zlib)(encoder, bytes, size, room, &stored))
         return false;
-    *block = (kp_block){
-        .size = (uint32_t)size, .stored = (uint32_t)stored, .digest = kp_digest_of(bytes, size)};
+    *block = (kp_block){.size = (uint32_t)size, .stored = (uint32_t)stored};
     if (stored == size)
         memcpy(room, bytes, size);
     else
@@ -95,22 +96,19 @@ void kp_add_block(kp_payload_builder *builder, const kp_block *block)
     unsigned char *row = kp_append_zeros(&builder->table, KEA_BLOCK_ROW_SIZE);
     kp_store64(row + KEA_BLOCK_END, payload->stored);
     kp_store32(row + KEA_BLOCK_CHECK, block->check);
-    kp_append_block_digest(&builder->digests, block->digest);
 }
 
-kp_payload kp_finish_payload(kp_payload_builder *builder, kp_buffer *out)
+kp_payload kp_finish_payload(kp_payload_builder *builder, kp_digest digest, kp_buffer *out)
 {
     kp_payload payload = builder->payload;
-    payload.digest = kp_content_digest(&builder->digests);
+    payload.digest = digest;
     kp_append(out, kp_buffer_text(&builder->table), builder->table.size);
     builder->payload = (kp_payload){0};
     kp_truncate(&builder->table, 0);
-    kp_truncate(&builder->digests, 0);
     return payload;
 }
 
 void kp_payload_builder_free(kp_payload_builder *builder)
 {
     kp_buffer_free(&builder->table);
-    kp_buffer_free(&builder->digests);
 }

@@ -16,9 +16,8 @@ typedef struct kp_encoder {
 
 typedef struct kp_block {
     uint32_t size, stored;
-    uint32_t check;   /* of the stored bytes */
-    uint8_t codec;    /* a KEA_CODEC_ */
-    kp_digest digest; /* of the plain bytes */
+    uint32_t check; /* of the stored bytes */
+    uint8_t codec;  /* a KEA_CODEC_ */
 } kp_block;
 
 /* Appends the stored form of 1 to KP_BLOCK_SIZE bytes. Fails only for want of memory. */
@@ -29,11 +28,12 @@ void kp_encoder_free(kp_encoder *encoder);
 /* Gathers one payload's blocks, in order. A zeroed builder is ready. */
 typedef struct kp_payload_builder {
     kp_payload payload;
-    kp_buffer table, digests;
+    kp_buffer table;
 } kp_payload_builder;
 
 void kp_add_block(kp_payload_builder *builder, const kp_block *block);
 
-/* Appends the table, and leaves the builder ready for the next payload. */
-kp_payload kp_finish_payload(kp_payload_builder *builder, kp_buffer *out);
+/* Appends the table, and leaves the builder ready for the next payload. `digest` is that of the
+ * plain bytes. */
+kp_payload kp_finish_payload(kp_payload_builder *builder, kp_digest digest, kp_buffer *out);
 void kp_payload_builder_free(kp_payload_builder *builder);
