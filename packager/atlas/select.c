@@ -7,24 +7,32 @@ static const kp_selector *picked_by(const kp_catalog *catalog, const kp_atlas *a
                                     uint32_t asset, kp_diag *diag)
 {
     const kp_piece *piece = catalog->assets.items[asset].piece;
-    for (size_t i = atlas->from.count; i-- > 0;) {
-        const kp_selector *selector = &atlas->from.items[i];
+    kp_shortlist list = kp_shortlist_asset(catalog, atlas->from.index, atlas->from.count, asset);
+    const kp_selector *last = NULL;
+    for (size_t i = list.count; !last && i-- > 0;) {
+        const kp_selector *selector = &atlas->from.items[kp_shortlisted(&list, i)];
         kp_selector plain = *selector;
         plain.takes_back = false;
         kp_selection alone = {&plain, 1};
         if (kp_picked_by(catalog, &alone, asset, diag) ||
             (piece && kp_picked_by(catalog, &alone, piece->sheet, diag)))
-            return selector->takes_back ? NULL : selector;
+            last = selector;
     }
-    return NULL;
+    kp_free_shortlist(&list);
+    return last && !last->takes_back ? last : NULL;
 }
 
 uint32_t kp_atlas_of(const kp_plan *plan, uint32_t asset, kp_diag *diag)
 {
-    for (size_t number = plan->project->atlases.count; number-- > 0;)
-        if (picked_by(plan->catalog, &plan->project->atlases.items[number], asset, diag))
-            return (uint32_t)number;
-    return KP_NONE;
+    const kp_project *project = plan->project;
+    kp_shortlist list =
+        kp_shortlist_asset(plan->catalog, project->atlas_index, project->atlases.count, asset);
+    uint32_t last = KP_NONE;
+    for (size_t i = list.count; last == KP_NONE && i-- > 0;)
+        if (picked_by(plan->catalog, &project->atlases.items[kp_shortlisted(&list, i)], asset, diag))
+            last = (uint32_t)kp_shortlisted(&list, i);
+    kp_free_shortlist(&list);
+    return last;
 }
 
 static void warn_of_file(const kp_atlas *atlas, const kp_selector *selector, const char *name,

@@ -3,17 +3,23 @@
 #include "packager/audit/steps.h"
 #include "packager/catalog/select.h"
 #include "packager/scan/resolve.h"
+#include "packager/project/selector_index.h"
 
 #include <string.h>
 
 static void use_waivers(kp_findings *f, const char *written)
 {
     kp_buffer tidy = kp_tidy_reference(written);
-    for (size_t i = 0; i < f->project->allow_missing.count; i++) {
-        const kp_glob *glob = f->project->allow_missing.items[i].glob;
+    const kp_selection *waivers = &f->project->allow_missing;
+    kp_shortlist list = kp_shortlist_for(waivers->index, waivers->count, written);
+    kp_shortlist_name(&list, tidy.data);
+    for (size_t position = 0; position < list.count; position++) {
+        size_t i = kp_shortlisted(&list, position);
+        const kp_glob *glob = waivers->items[i].glob;
         f->waiver_is_used[i] = f->waiver_is_used[i] || kp_glob_matches(glob, written, NULL) ||
                                kp_glob_matches(glob, tidy.data, NULL);
     }
+    kp_free_shortlist(&list);
     kp_buffer_free(&tidy);
 }
 

@@ -5,6 +5,7 @@
 #include "packager/action/facts.h"
 #include "packager/catalog/imports.h"
 #include "packager/catalog/stages.h"
+#include "packager/catalog/finder.h"
 
 static bool complete(kp_catalog *catalog, kp_diag *diag)
 {
@@ -84,6 +85,7 @@ void kp_free_catalog(kp_catalog *catalog)
     kp_table_free(&catalog->tag_by_guid);
     kp_table_free(&catalog->key_by_guid);
     free_readings(catalog);
+    kp_reset_finder(catalog);
     kp_arena_free(&catalog->arena);
     *catalog = (kp_catalog){0};
 }

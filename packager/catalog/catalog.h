@@ -120,6 +120,7 @@ typedef struct kp_catalog {
     kp_readings ordered_tags; /* the calls of tag functions, from the first that keeps state */
     KP_ARRAY(kp_imported) imports;
     kp_table import_by_guid;
+    struct kp_finder *finder;
     kp_links readers; /* of each source; made by the first update */
     kp_arena arena;
 } kp_catalog;

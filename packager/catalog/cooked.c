@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
+#include "packager/catalog/finder.h"
 
 bool kp_check_cooked_types(const kp_catalog *catalog, kp_diag *diag)
 {
@@ -80,6 +81,8 @@ bool kp_rename_cooked_assets(kp_catalog *catalog, kp_diag *diag)
         const char *extension = asset->cook ? new_extension(catalog->project, asset) : NULL;
         ok &= !extension || rename_asset(catalog, i, extension, diag);
     }
+    if (catalog->has_renames)
+        kp_reset_finder(catalog);
     KP_EACH (rule, &catalog->project->rules)
         if (ok && catalog->has_renames)
             warn_of_missed_tags(catalog, rule, diag);

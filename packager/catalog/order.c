@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
+#include "packager/catalog/finder.h"
 
 #include <inttypes.h>
 
@@ -36,6 +37,7 @@ bool kp_index_assets(kp_catalog *catalog, kp_place place, kp_diag *diag)
     if (catalog->asset_by_guid.count == catalog->assets.count)
         return true;
     size_t errors = diag->errors;
+    kp_reset_finder(catalog);
     KP_SORT(&catalog->assets, compare_assets);
     kp_table_free(&catalog->asset_by_guid);
     kp_table_reserve(&catalog->asset_by_guid, catalog->assets.count);

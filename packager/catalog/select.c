@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "kea.h"
+#include "packager/catalog/finder.h"
 
 bool kp_has_key(const kp_catalog *catalog, uint32_t asset, const char *key)
 {
@@ -54,25 +55,57 @@ static bool matches(const kp_catalog *catalog, const kp_selector *selector, uint
     return !selector->type || catalog->assets.items[asset].type == selector->type;
 }
 
+static void shortlist_more(kp_shortlist *list, const kp_catalog *catalog, const kp_asset *asset)
+{
+    if (asset->new_name)
+        kp_shortlist_name(list, asset->new_name);
+    KP_EACH (tag, &asset->tags)
+        kp_shortlist_tag(list, catalog->tags.items[*tag].guid);
+}
+
+kp_shortlist kp_shortlist_asset(const kp_catalog *catalog, const kp_selector_index *index,
+                                size_t total, uint32_t asset)
+{
+    const kp_asset *named = &catalog->assets.items[asset];
+    kp_shortlist list = kp_shortlist_for(index, total, named->name);
+    if (!index)
+        return list;
+    shortlist_more(&list, catalog, named);
+    if (named->piece) {
+        kp_shortlist_name(&list, catalog->assets.items[named->piece->sheet].name);
+        shortlist_more(&list, catalog, &catalog->assets.items[named->piece->sheet]);
+    }
+    return list;
+}
+
 const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,
                                 uint32_t asset, kp_diag *diag)
 {
-    for (size_t i = selection->count; i-- > 0;)
-        if (matches(catalog, &selection->items[i], asset, diag))
-            return selection->items[i].takes_back ? NULL : &selection->items[i];
-    return NULL;
+    kp_shortlist list = kp_shortlist_asset(catalog, selection->index, selection->count, asset);
+    const kp_selector *last = NULL;
+    for (size_t i = list.count; !last && i-- > 0;) {
+        size_t number = kp_shortlisted(&list, i);
+        if (number < selection->count && matches(catalog, &selection->items[number], asset, diag))
+            last = &selection->items[number];
+    }
+    kp_free_shortlist(&list);
+    return last && !last->takes_back ? last : NULL;
 }
 
 bool kp_picks_file(const kp_catalog *catalog, const kp_selection *selection, uint32_t asset,
                    const char *name, kp_diag *diag)
 {
-    for (size_t i = selection->count; i-- > 0;) {
-        const kp_selector *selector = &selection->items[i];
+    kp_shortlist list = kp_shortlist_asset(catalog, selection->index, selection->count, asset);
+    kp_shortlist_name(&list, name);
+    const kp_selector *last = NULL;
+    for (size_t i = list.count; !last && i-- > 0;) {
+        const kp_selector *selector = &selection->items[kp_shortlisted(&list, i)];
         if (selector->glob ? kp_glob_matches(selector->glob, name, NULL)
                            : matches(catalog, selector, asset, diag))
-            return !selector->takes_back;
+            last = selector;
     }
-    return false;
+    kp_free_shortlist(&list);
+    return last && !last->takes_back;
 }
 
 /* The first asset whose name's start compares to `prefix` as `least` or more. */
@@ -93,33 +126,6 @@ void kp_prefix_range(const kp_catalog *catalog, const char *prefix, uint32_t *fi
 {
     *first = bisect(catalog, prefix, 0);
     *end = bisect(catalog, prefix, 1);
-}
-
-static size_t count_holders(const kp_catalog *catalog, const kp_tag_values *wanted)
-{
-    size_t count = 0;
-    KP_EACH (value, &wanted->values) {
-        uint32_t tag = kp_find_tag(catalog, wanted->key, *value);
-        count += tag == KP_NONE ? 0 : catalog->tags.items[tag].assets.count;
-    }
-    return count;
-}
-
-static void add_tag_matches(const kp_catalog *catalog, const kp_selector *selector,
-                            kp_indices *found, size_t most, kp_diag *diag)
-{
-    const kp_tag_values *rarest = selector->tags.items;
-    KP_EACH (wanted, &selector->tags)
-        if (count_holders(catalog, wanted) < count_holders(catalog, rarest))
-            rarest = wanted;
-    KP_EACH (value, &rarest->values) {
-        uint32_t tag = kp_find_tag(catalog, rarest->key, *value);
-        if (tag == KP_NONE)
-            continue;
-        KP_EACH (asset, &catalog->tags.items[tag].assets)
-            if (found->count < most && matches(catalog, selector, *asset, diag))
-                KP_PUSH(found, *asset);
-    }
 }
 
 /* Assets are in the order of their first names, which a new name shares up to its extension. */
@@ -143,15 +149,20 @@ static void find_range(const kp_catalog *catalog, const kp_glob *glob, uint32_t 
 static void add_matches(const kp_catalog *catalog, const kp_selector *selector, kp_indices *found,
                         size_t most, kp_diag *diag)
 {
-    if (selector->tags.items && catalog->tags_are_indexed) {
-        add_tag_matches(catalog, selector, found, most, diag);
-        return;
-    }
-    uint32_t asset, end;
-    find_range(catalog, selector->glob, &asset, &end);
-    for (; asset < end && found->count < most; asset++)
+    uint32_t first, end;
+    kp_indices candidates = {0};
+    find_range(catalog, selector->glob, &first, &end);
+    bool is_listed = kp_find_candidates(catalog, selector, end - first, &candidates);
+    size_t count = is_listed ? candidates.count : end - first, misses = 0;
+    for (uint32_t i = 0; i < count && found->count < most; i++) {
+        uint32_t asset = is_listed ? candidates.items[i] : first + i;
         if (matches(catalog, selector, asset, diag))
             KP_PUSH(found, asset);
+        else
+            misses++;
+    }
+    kp_note_misses(catalog, misses);
+    free(candidates.items);
 }
 
 bool kp_matches_any(const kp_catalog *catalog, const kp_selector *selector, kp_diag *diag)

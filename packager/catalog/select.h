@@ -2,6 +2,11 @@
 #pragma once
 
 #include "packager/catalog/catalog.h"
+#include "packager/project/selector_index.h"
+
+/* Of `total` numbers, those whose selectors may match the asset, or the sheet of a piece. */
+kp_shortlist kp_shortlist_asset(const kp_catalog *catalog, const kp_selector_index *index,
+                                size_t total, uint32_t asset);
 
 /* The selector that picks the asset, or NULL if none does or the last to match takes it back. */
 const kp_selector *kp_picked_by(const kp_catalog *catalog, const kp_selection *selection,

@@ -3,6 +3,7 @@
 #include "kea.h"
 #include "packager/catalog/origins.h"
 #include "packager/catalog/stages.h"
+#include "packager/catalog/finder.h"
 
 uint32_t kp_find_key(const kp_catalog *catalog, const char *key)
 {
@@ -148,6 +149,7 @@ bool kp_set_tags(kp_catalog *catalog, uint32_t asset, const kp_tag_list *tags, k
             if (!check_declared(catalog, asset, &catalog->tags.items[tag], entry->place, diag))
                 return false;
             kp_arena_push(&catalog->arena, held, tag);
+            kp_note_holder(catalog, tag, asset);
             note_spelling(catalog, asset, tag, (kp_tag_spelling){entry->key, *value});
         }
     }

@@ -13,6 +13,26 @@ static void mark(uint8_t *bars, const kp_catalog *catalog, const kp_selection *s
     free(picked.items);
 }
 
+/* Bars the assets that have the key, but none of the values. */
+static void mark_others(uint8_t *bars, const kp_catalog *catalog, const kp_tag_values *entry)
+{
+    uint32_t key = kp_find_key(catalog, entry->key);
+    if (key == KP_NONE)
+        return;
+    bool *passes = kp_alloc(catalog->assets.count, sizeof *passes);
+    KP_EACH (value, &entry->values) {
+        uint32_t tag = kp_find_tag(catalog, entry->key, *value);
+        if (tag != KP_NONE)
+            KP_EACH (asset, &catalog->tags.items[tag].assets)
+                passes[*asset] = true;
+    }
+    KP_EACH (tag, &catalog->keys.items[key].tags)
+        KP_EACH (asset, &catalog->tags.items[*tag].assets)
+            if (!passes[*asset])
+                bars[*asset] = KP_BY_ONLY;
+    free(passes);
+}
+
 /* The entry of `only` that the asset fails, or NULL. */
 static const kp_tag_values *failed_entry(const kp_catalog *catalog, const kp_sku *sku,
                                          uint32_t asset)
@@ -38,9 +58,8 @@ uint8_t *kp_find_bars(const kp_catalog *catalog, const kp_sku *sku, kp_diag *dia
     uint8_t *bars = kp_alloc(catalog->assets.count, 1);
     /* Weakest first, so that the stronger overwrite it. */
     mark(bars, catalog, &sku->omit, KP_BY_OMIT, diag);
-    for (uint32_t asset = 0; asset < catalog->assets.count; asset++)
-        if (failed_entry(catalog, sku, asset))
-            bars[asset] = KP_BY_ONLY;
+    KP_EACH (entry, &sku->only)
+        mark_others(bars, catalog, entry);
     mark(bars, catalog, &sku->exclude, KP_BY_EXCLUDE, diag);
     for (uint32_t asset = 0; asset < catalog->assets.count; asset++) {
         const kp_piece *piece = catalog->assets.items[asset].piece;

@@ -1,6 +1,7 @@
 #include "packager/project/copy.h"
 
 #include "base/path.h"
+#include "packager/project/selector_index.h"
 
 typedef struct reader {
     lua_State *state;
@@ -108,11 +109,17 @@ static void read_selector(const reader *r, void *out)
     selector->optional = flag_at(r, "optional");
 }
 
+static void read_selection(const reader *r, const char *field, kp_selection *selection)
+{
+    selection->items = list_at(r, field, &selection->count, sizeof(kp_selector), read_selector);
+    selection->index = kp_index_selection(selection, r->arena);
+}
+
 static void read_reference(const reader *r, void *out)
 {
     kp_reference *reference = out;
     READ_LIST(r, reference, names, read_string);
-    READ_LIST(r, reference, selection, read_selector);
+    read_selection(r, "selection", &reference->selection);
     reference->kind = !reference->names.count ? KP_NEEDS_ALL
                       : flag_at(r, "weak")    ? KP_WEAK
                       : flag_at(r, "url")     ? KP_URL
@@ -185,7 +192,7 @@ static void read_cooker(const reader *r, void *out)
     READ_LIST(r, cooker, version, read_string);
     READ_LIST(r, cooker, tools, read_string);
     READ_LIST(r, cooker, env, read_string);
-    READ_LIST(r, cooker, reads, read_selector);
+    read_selection(r, "reads", &cooker->reads);
     lua_getfield(r->state, -1, "seconds");
     cooker->seconds = lua_tonumber(r->state, -1);
     lua_pop(r->state, 1);
@@ -214,7 +221,7 @@ static void read_rule(const reader *r, void *out)
     rule->scan = switch_at(r, "scan");
     rule->has_tag_function = flag_at(r, "tag_function");
     rule->has_scan_options = flag_at(r, "include") || flag_at(r, "lua_path");
-    READ_LIST(r, rule, selection, read_selector);
+    read_selection(r, "selection", &rule->selection);
     READ_LIST(r, rule, tags, read_tag);
     READ_LIST(r, rule, references, read_reference);
 }
@@ -223,7 +230,7 @@ static void read_scanner(const reader *r, void *out)
 {
     kp_scanner *scanner = out;
     scanner->place = place_of(r);
-    READ_LIST(r, scanner, selection, read_selector);
+    read_selection(r, "selection", &scanner->selection);
 }
 
 static void read_set(const reader *r, void *out)
@@ -231,7 +238,7 @@ static void read_set(const reader *r, void *out)
     kp_set *set = out;
     set->name = string_at(r, "name");
     set->place = place_of(r);
-    READ_LIST(r, set, selection, read_selector);
+    read_selection(r, "selection", &set->selection);
 }
 
 static void read_atlas(const reader *r, void *out)
@@ -239,7 +246,7 @@ static void read_atlas(const reader *r, void *out)
     kp_atlas *atlas = out;
     *atlas = (kp_atlas){string_at(r, "name"), place_of(r), .size = number_at(r, "size"),
                         .extrude = number_at(r, "extrude"), .trim = flag_at(r, "trim")};
-    READ_LIST(r, atlas, from, read_selector);
+    read_selection(r, "from", &atlas->from);
     READ_LIST(r, atlas, cook, read_cooker_name);
 }
 
@@ -258,7 +265,7 @@ static void read_budget(const reader *r, void *out)
     kp_budget *budget = out;
     budget->text = string_at(r, "text");
     budget->place = place_of(r);
-    READ_LIST(r, budget, selection, read_selector);
+    read_selection(r, "selection", &budget->selection);
     budget->size = size_at(r, "size");
 }
 
@@ -271,7 +278,7 @@ static void read_part(const reader *r, void *out)
 {
     kp_part *part = out;
     part->name = string_at(r, "name");
-    READ_LIST(r, part, selection, read_selector);
+    read_selection(r, "selection", &part->selection);
 }
 
 static kp_split split_of(const reader *r)
@@ -307,12 +314,12 @@ static void read_sku(const reader *r, void *out)
     sku->split_reach = flag_at(r, "split_reach");
     sku->split = split_of(r);
     READ_LIST(r, sku, cookers, read_replacement);
-    READ_LIST(r, sku, keep, read_selector);
-    READ_LIST(r, sku, exclude, read_selector);
-    READ_LIST(r, sku, omit, read_selector);
+    read_selection(r, "keep", &sku->keep);
+    read_selection(r, "exclude", &sku->exclude);
+    read_selection(r, "omit", &sku->omit);
     READ_LIST(r, sku, only, read_tag);
     READ_LIST(r, sku, budget, read_budget);
-    READ_LIST(r, sku, sources, read_selector);
+    read_selection(r, "sources", &sku->sources);
     READ_LIST(r, sku, defines, read_string);
     READ_LIST(r, sku, programs, read_string);
     READ_LIST(r, sku, cflags, read_string);
@@ -339,13 +346,19 @@ void kp_copy_project(kp_lua *lua, kp_arena *arena, kp_project *out)
     out->type_prefix = string_at(r, "type_prefix");
     out->set_prefix = string_at(r, "set_prefix");
     READ_LIST(r, out, folders, read_folder);
-    READ_LIST(r, out, ignore, read_selector);
-    READ_LIST(r, out, allow_missing, read_selector);
+    read_selection(r, "ignore", &out->ignore);
+    read_selection(r, "allow_missing", &out->allow_missing);
     READ_LIST(r, out, ignore_symbols, read_string);
     READ_LIST(r, out, rules, read_rule);
     READ_LIST(r, out, scanners, read_scanner);
     READ_LIST(r, out, sets, read_set);
     READ_LIST(r, out, atlases, read_atlas);
+    if (out->scanners.count)
+        out->scanner_index = kp_index_selections(&out->scanners.items->selection,
+                                                 out->scanners.count, sizeof(kp_scanner), arena);
+    if (out->atlases.count)
+        out->atlas_index = kp_index_selections(&out->atlases.items->from, out->atlases.count,
+                                               sizeof(kp_atlas), arena);
     READ_LIST(r, out, stock_extensions, read_string);
     READ_LIST(r, out, stock_starts, read_string);
     READ_LIST(r, out, cookers, read_cooker);

@@ -1,6 +1,5 @@
 #include "packager/project/glob.h"
 
-#include "base/text.h"
 #include "packager/project/ranges.h"
 
 enum { MOST_WILDCARDS = 64 };
@@ -242,5 +241,19 @@ bool kp_glob_matches(const kp_glob *glob, const char *name, kp_span *captures)
         if (glob->steps[i].kind == CAPTURE)
             *captures++ = (kp_span){(uint32_t)attempts[i].start,
                                     (uint32_t)(attempts[i].end - attempts[i].start)};
+    return true;
+}
+
+bool kp_glob_part(const kp_glob *glob, size_t part, kp_buffer *text)
+{
+    if (part > glob->step_count)
+        return false;
+    kp_truncate(text, 0);
+    if (part == 0 || glob->steps[part - 1].kind == WHOLE_FOLDERS)
+        kp_append_char(text, KP_NAME_START);
+    for (const char *c = part ? glob->steps[part - 1].text : glob->prefix; *c; c++)
+        kp_append_char(text, (char)kp_fold_name_byte(*c));
+    if (part == glob->step_count)
+        kp_append_char(text, (char)KP_NAME_END);
     return true;
 }

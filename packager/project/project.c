@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "packager/project/interpreters.h"
+#include "packager/project/selector_index.h"
 
 bool kp_check_project_folder(const char *root, kp_diag *diag)
 {
@@ -75,10 +76,13 @@ const kp_cooker *kp_find_cooker(const kp_project *project, const char *name)
 
 bool kp_globs_select(const kp_selection *selection, const char *name)
 {
-    for (size_t i = selection->count; i-- > 0;) {
-        const kp_selector *selector = &selection->items[i];
+    kp_shortlist list = kp_shortlist_for(selection->index, selection->count, name);
+    const kp_selector *last = NULL;
+    for (size_t i = list.count; !last && i-- > 0;) {
+        const kp_selector *selector = &selection->items[kp_shortlisted(&list, i)];
         if (selector->glob && kp_glob_matches(selector->glob, name, NULL))
-            return !selector->takes_back;
+            last = selector;
     }
-    return false;
+    kp_free_shortlist(&list);
+    return last && !last->takes_back;
 }

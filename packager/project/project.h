@@ -29,8 +29,14 @@ typedef struct kp_selector {
     bool optional; /* may match nothing */
 } kp_selector;
 
+typedef struct kp_selector_index kp_selector_index;
+
 /* The last selector that matches decides. */
-typedef KP_ARRAY(kp_selector) kp_selection;
+typedef struct kp_selection {
+    kp_selector *items;
+    size_t count, capacity;
+    const kp_selector_index *index; /* may be NULL, or be that of a longer list that starts so */
+} kp_selection;
 
 typedef enum kp_reference_kind {
     KP_NEEDS,     /* the first of `names` that exists */
@@ -195,6 +201,7 @@ typedef struct kp_project {
     KP_ARRAY(kp_rule) rules; /* the records come last */
     KP_ARRAY(kp_scanner) scanners;
     KP_ARRAY(kp_atlas) atlases;
+    const kp_selector_index *scanner_index, *atlas_index;
     KP_ARRAY(kp_cooker) cookers;
     KP_ARRAY(kp_set) sets;
     kp_strings stock_extensions, stock_starts; /* mark the files that a stock scanner may know */

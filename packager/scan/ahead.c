@@ -32,13 +32,19 @@ static void choose_scanners(const kp_scan *scan, kp_scanned *entry)
     if (entry->marks & KP_SUGGESTS_STOCK && asset->is_scanned &&
         (scan->takes_sources || !kp_is_cooked_type(asset->type)))
         KP_PUSH(&ahead->scanners, KP_STOCK_SCANNERS);
-    for (size_t i = 0; i < catalog->project->scanners.count; i++) {
+    kp_shortlist list = kp_shortlist_asset(catalog, catalog->project->scanner_index,
+                                           catalog->project->scanners.count, entry->asset);
+    if (entry->file->product)
+        kp_shortlist_name(&list, entry->file->name);
+    for (size_t position = 0; position < list.count; position++) {
+        size_t i = kp_shortlisted(&list, position);
         if (kp_picks_file(catalog, &catalog->project->scanners.items[i].selection, entry->asset,
                           entry->file->name, &trouble)) {
             KP_PUSH(&ahead->scanners, i);
             entry->has_own_scanner = true;
         }
     }
+    kp_free_shortlist(&list);
     entry->scanner_count = (uint32_t)ahead->scanners.count - entry->first_scanner;
     if (entry->scanner_count)
         kp_check_scanned_size(entry->file, &trouble);

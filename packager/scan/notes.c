@@ -1,6 +1,7 @@
 #include "packager/scan/notes.h"
 
 #include "packager/action/notes.h"
+#include "packager/project/selector_index.h"
 
 static void put_selector(kp_buffer *note, const kp_selector *selector)
 {
@@ -51,6 +52,7 @@ void kp_get_references(const kp_result *result, kp_arena *arena, kp_references *
         KP_GET_COUNT(&reader, &reference.selection);
         KP_EACH (selector, &reference.selection)
             get_selector(&reader, selector);
+        reference.selection.index = kp_index_selection(&reference.selection, arena);
         KP_PUSH(out, reference);
     }
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/tree.h"
 #include "packager/sources/entries.h"
+#include "packager/project/selector_index.h"
 
 /* One of keapack's own files, which lie among the assets when those are the project's folder. */
 typedef struct own_file {
@@ -82,18 +83,28 @@ static bool is_state_folder(listing *l, const char *path)
 /* Whether `ignore` covers all that could be below the folder `name`, which ends in a slash. */
 static bool ignores_folder(const kp_selection *ignore, const char *name)
 {
-    bool covered = false;
-    KP_EACH (selector, ignore)
-        covered =
-            !selector->takes_back && (covered || (kp_ends_with_folded(selector->text, "**") &&
-                                                  kp_glob_matches(selector->glob, name, NULL)));
-    return covered;
+    kp_shortlist list = kp_shortlist_for(ignore->index, ignore->count, name);
+    size_t after = 0;
+    for (size_t i = list.count; !after && i-- > 0;) {
+        const kp_selector *selector = &ignore->items[kp_shortlisted(&list, i)];
+        if (!selector->takes_back && kp_ends_with_folded(selector->text, "**") &&
+            kp_glob_matches(selector->glob, name, NULL))
+            after = kp_shortlisted(&list, i) + 1;
+    }
+    kp_free_shortlist(&list);
+    for (size_t i = after; after && i < ignore->count; i++)
+        if (ignore->items[i].takes_back)
+            return false;
+    return after > 0;
 }
 
 /* Git's habit: a folder's bare name. Here it selects no file, and the folder's files could ship. */
 static void refuse_bare_folder(listing *l)
 {
-    KP_EACH (selector, &l->project->ignore) {
+    const kp_selection *ignore = &l->project->ignore;
+    kp_shortlist list = kp_shortlist_for(ignore->index, ignore->count, l->name.data);
+    for (size_t i = 0; i < list.count; i++) {
+        const kp_selector *selector = &ignore->items[kp_shortlisted(&list, i)];
         if (selector->takes_back || strpbrk(kp_path_leaf(selector->text), "*{") ||
             !kp_glob_matches(selector->glob, l->name.data, NULL))
             continue;
@@ -101,6 +112,7 @@ static void refuse_bare_folder(listing *l)
                 selector->text, l->name.data);
         kp_cure(l->diag, "write '%s/**'", selector->text);
     }
+    kp_free_shortlist(&list);
 }
 
 static const char *name_fault(const char *name, bool is_utf8)
