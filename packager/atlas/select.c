@@ -29,7 +29,8 @@ uint32_t kp_atlas_of(const kp_plan *plan, uint32_t asset, kp_diag *diag)
         kp_shortlist_asset(plan->catalog, project->atlas_index, project->atlases.count, asset);
     uint32_t last = KP_NONE;
     for (size_t i = list.count; last == KP_NONE && i-- > 0;)
-        if (picked_by(plan->catalog, &project->atlases.items[kp_shortlisted(&list, i)], asset, diag))
+        if (picked_by(plan->catalog, &project->atlases.items[kp_shortlisted(&list, i)], asset,
+                      diag))
             last = (uint32_t)kp_shortlisted(&list, i);
     kp_free_shortlist(&list);
     return last;

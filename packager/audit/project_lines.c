@@ -2,8 +2,8 @@
  * waivers that nothing uses. */
 #include "packager/audit/steps.h"
 #include "packager/catalog/select.h"
-#include "packager/scan/resolve.h"
 #include "packager/project/selector_index.h"
+#include "packager/scan/resolve.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "kea.h"
 #include "packager/action/facts.h"
+#include "packager/catalog/finder.h"
 #include "packager/catalog/imports.h"
 #include "packager/catalog/stages.h"
-#include "packager/catalog/finder.h"
 
 static bool complete(kp_catalog *catalog, kp_diag *diag)
 {
@@ -46,6 +46,7 @@ static void free_readings(kp_catalog *catalog)
         kp_free_imported(imported);
     free(catalog->imports.items);
     kp_table_free(&catalog->import_by_guid);
+    kp_table_free(&catalog->collection_by_guid);
     free(catalog->readings.items);
     free(catalog->ordered_tags.items);
     kp_free_links(&catalog->readers);

@@ -83,7 +83,10 @@ typedef KP_ARRAY(kp_reading) kp_readings;
 
 typedef struct kp_imported {
     uint64_t guid;
-    bool is_whole; /* else `messages` has an error */
+    uint32_t type; /* of the asset, or of those that share the collection */
+    bool is_collection;
+    bool has_sound_cuts; /* a collection has passed kp_check_map_cuts */
+    bool is_whole;       /* else `messages` has an error */
     kp_diag messages;
     kp_import import; /* without its bytes, which are the blob of `id` */
     kp_result_id id;
@@ -119,7 +122,7 @@ typedef struct kp_catalog {
     kp_readings readings;
     kp_readings ordered_tags; /* the calls of tag functions, from the first that keeps state */
     KP_ARRAY(kp_imported) imports;
-    kp_table import_by_guid;
+    kp_table import_by_guid, collection_by_guid;
     struct kp_finder *finder;
     kp_links readers; /* of each source; made by the first update */
     kp_arena arena;

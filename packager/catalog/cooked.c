@@ -1,9 +1,9 @@
 /* The catalog's part in cooking: which assets may have a cooker, and what they are then called. */
 #include "base/path.h"
 #include "base/text.h"
+#include "packager/catalog/finder.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
-#include "packager/catalog/finder.h"
 
 bool kp_check_cooked_types(const kp_catalog *catalog, kp_diag *diag)
 {

@@ -75,21 +75,23 @@ static void note_answers(kp_call *call, uint8_t kind, kp_pool *names)
     kp_pool_free(names);
 }
 
-static const kp_asset *asset_of(const importing *run, size_t number)
+static const kp_imported *imported_of(const importing *run, size_t number)
 {
-    return kp_asset_by_guid(run->catalog,
-                            run->catalog->imports.items[run->numbers->items[number]].guid);
+    return &run->catalog->imports.items[run->numbers->items[number]];
 }
 
 static kp_outcome run_import(kp_call *call, kp_diag *diag)
 {
     const importing *run = call->context;
-    const kp_asset *asset = asset_of(run, call->number);
+    const kp_imported *imported = imported_of(run, call->number);
+    const kp_asset *asset = kp_asset_by_guid(run->catalog, imported->guid);
+    const kp_asset_type *type = kp_type_of(imported->type);
+    kp_importer *importer = imported->is_collection ? type->import_collection : type->import;
     kp_pool sought = {0}, used = {0};
     kp_import_files files = {&(import_call){run->catalog, call, &sought, &used}, path_of, read_file,
                              note_use};
     kp_import import = {0};
-    bool ok = kp_type_of(asset->type)->import(&files, run->memo, asset->name, &import, diag);
+    bool ok = importer(&files, run->memo, asset->name, &import, diag);
     note_answers(call, CONTENTS, &used);
     note_answers(call, EXISTS, &sought);
     kp_write_import(&call->note, &import);
@@ -101,11 +103,13 @@ static kp_outcome run_import(kp_call *call, kp_diag *diag)
 static bool describe(void *context, size_t number, kp_action *action)
 {
     const importing *run = context;
-    const kp_asset *asset = asset_of(run, number);
+    const kp_imported *imported = imported_of(run, number);
+    const kp_asset *asset = kp_asset_by_guid(run->catalog, imported->guid);
     *action = (kp_action){asset->source,
                           asset->name,
-                          run->tools[asset->type],
-                          {asset->type},
+                          run->tools[imported->type],
+                          {imported->type, imported->is_collection},
+                          .slot = imported->is_collection,
                           .cost = asset->source->stamp.size,
                           .reason = KP_NEW_OPTIONS};
     kp_digest_add_string(&action->settings, asset->name);
@@ -115,7 +119,7 @@ static bool describe(void *context, size_t number, kp_action *action)
 static uint64_t hash_cuts(const kp_import *import)
 {
     kp_buffer bytes = {0};
-    kp_write_import(&bytes, &(kp_import){import->cuts, import->has_all_cuts});
+    kp_write_import(&bytes, &(kp_import){import->cuts, import->has_all_cuts, import->collections});
     uint64_t hash = kp_hash(bytes.data, bytes.size);
     kp_buffer_free(&bytes);
     return hash;
@@ -125,7 +129,8 @@ void kp_free_imported(kp_imported *imported)
 {
     kp_free_import(&imported->import);
     kp_diag_free(&imported->messages);
-    *imported = (kp_imported){imported->guid};
+    *imported = (kp_imported){imported->guid, imported->type, imported->is_collection,
+                              imported->has_sound_cuts};
 }
 
 static void keep(kp_catalog *catalog, kp_imported *imported, const kp_result *result)
@@ -168,6 +173,29 @@ static bool import(kp_catalog *catalog, const kp_indices *numbers, bool *has_new
     return ok;
 }
 
+static uint64_t collection_key(const kp_catalog *catalog, const kp_import_need *collection)
+{
+    return kp_first_guid(&catalog->assets.items[kp_find_asset(catalog, collection->name)]);
+}
+
+/* Replaces `numbers`, which are all the imports so far, by those that it adds. */
+static void add_collections(kp_catalog *catalog, kp_indices *numbers)
+{
+    size_t count = numbers->count;
+    numbers->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        kp_imported user = catalog->imports.items[i];
+        KP_EACH (collection, &user.import.collections) {
+            uint64_t guid = collection_key(catalog, collection);
+            uint32_t next = (uint32_t)catalog->imports.count;
+            if (kp_table_add(&catalog->collection_by_guid, guid, next) != next)
+                continue;
+            KP_PUSH(numbers, next);
+            KP_PUSH(&catalog->imports, (kp_imported){guid, user.type, .is_collection = true});
+        }
+    }
+}
+
 bool kp_import_assets(kp_catalog *catalog, kp_diag *diag)
 {
     kp_indices numbers = {0};
@@ -176,9 +204,11 @@ bool kp_import_assets(kp_catalog *catalog, kp_diag *diag)
             continue;
         KP_PUSH(&numbers, (uint32_t)catalog->imports.count);
         kp_table_add(&catalog->import_by_guid, asset->guid, (uint32_t)catalog->imports.count);
-        KP_PUSH(&catalog->imports, (kp_imported){asset->guid});
+        KP_PUSH(&catalog->imports, (kp_imported){asset->guid, asset->type});
     }
     bool ok = !numbers.count || import(catalog, &numbers, &(bool){false}, diag);
+    add_collections(catalog, &numbers);
+    ok = ok && (!numbers.count || import(catalog, &numbers, &(bool){false}, diag));
     free(numbers.items);
     return ok;
 }
@@ -196,4 +226,9 @@ const kp_imported *kp_import_of(const kp_catalog *catalog, uint32_t asset)
 {
     uint32_t number = kp_table_get(&catalog->import_by_guid, catalog->assets.items[asset].guid);
     return number == KP_NONE ? NULL : &catalog->imports.items[number];
+}
+
+uint32_t kp_find_collection(const kp_catalog *catalog, const kp_import_need *collection)
+{
+    return kp_table_get(&catalog->collection_by_guid, collection_key(catalog, collection));
 }

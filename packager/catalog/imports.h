@@ -14,3 +14,6 @@ void kp_free_imported(kp_imported *imported);
 
 /* NULL unless the asset's type has an `import`. */
 const kp_imported *kp_import_of(const kp_catalog *catalog, uint32_t asset);
+
+/* The place in catalog->imports of one of an import's `collections`. */
+uint32_t kp_find_collection(const kp_catalog *catalog, const kp_import_need *collection);

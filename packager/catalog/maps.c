@@ -1,6 +1,7 @@
 #include "packager/catalog/maps.h"
 
 #include "packager/catalog/build_input.h"
+#include "packager/catalog/imports.h"
 #include "packager/catalog/pieces.h"
 #include "packager/catalog/readings.h"
 
@@ -84,15 +85,34 @@ static bool measure_images(kp_catalog *catalog, image_sizes *sizes, kp_diag *dia
     return kp_take_readings(catalog, &sizes->readings, &sizes->results, diag);
 }
 
+/* `is_added` is by import. A collection's cuts count as those of the first map that has it. */
+static void add_cuts(kp_catalog *catalog, const kp_imported *map, const image_sizes *sizes,
+                     bool *is_added, kp_diag *diag)
+{
+    KP_EACH (cut, &map->import.cuts)
+        add_cut(catalog, map->guid, cut, sizes, diag);
+    KP_EACH (collection, &map->import.collections) {
+        uint32_t number = kp_find_collection(catalog, collection);
+        if (!is_added[number])
+            KP_EACH (cut, &catalog->imports.items[number].import.cuts)
+                add_cut(catalog, map->guid, cut, sizes, diag);
+        is_added[number] = true;
+    }
+}
+
 bool kp_cut_as_maps_say(kp_catalog *catalog, kp_diag *diag)
 {
     image_sizes sizes = {0};
     kp_diag ignored = {0};
     bool ok = measure_images(catalog, &sizes, diag);
+    bool *is_added = kp_alloc(catalog->imports.count, sizeof *is_added);
     KP_EACH (imported, &catalog->imports)
-        if (ok && imported->import.has_all_cuts)
-            KP_EACH (cut, &imported->import.cuts)
-                add_cut(catalog, imported->guid, cut, &sizes, &ignored);
+        if (ok && !imported->is_collection && imported->import.has_all_cuts)
+            add_cuts(catalog, imported, &sizes, is_added, &ignored);
+    KP_EACH (imported, &catalog->imports)
+        if (ok && is_added[imported - catalog->imports.items])
+            imported->has_sound_cuts = kp_check_map_cuts(catalog, &imported->import, &ignored);
+    free(is_added);
     kp_diag_free(&ignored);
     kp_free_results(&sizes.results);
     kp_table_free(&sizes.by_asset);
@@ -137,7 +157,7 @@ static bool fail_columns(const kp_catalog *catalog, const kp_cut *cut, const kp_
                    "open the map in Tiled, let it adjust the tiles, and save map and tileset");
 }
 
-bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag)
+static bool check_own_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag)
 {
     KP_EACH (wanted, &world->cuts) {
         uint32_t known = kp_find_map_cut(catalog, wanted);
@@ -150,4 +170,16 @@ bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_dia
             return fail_columns(catalog, cut, wanted, diag);
     }
     return true;
+}
+
+bool kp_check_map_cuts(const kp_catalog *catalog, const kp_import *world, kp_diag *diag)
+{
+    KP_EACH (named, &world->collections) {
+        const kp_imported *collection = &catalog->imports.items[kp_find_collection(catalog, named)];
+        kp_diag_copy(diag, &collection->messages);
+        if (!collection->is_whole ||
+            (!collection->has_sound_cuts && !check_own_cuts(catalog, &collection->import, diag)))
+            return false;
+    }
+    return check_own_cuts(catalog, world, diag);
 }

@@ -1,8 +1,8 @@
 /* Puts the assets in order, and makes sure that each has a GUID of its own. */
 #include "base/text.h"
+#include "packager/catalog/finder.h"
 #include "packager/catalog/select.h"
 #include "packager/catalog/stages.h"
-#include "packager/catalog/finder.h"
 
 #include <inttypes.h>
 

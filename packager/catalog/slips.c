@@ -176,8 +176,9 @@ bool kp_check_selectors(const kp_catalog *catalog, const kp_project *project, kp
                        "unique", diag);
     KP_EACH (scanner, &project->scanners)
         KP_EACH (selector, &scanner->selection)
-            if (!selector->optional && !(selector->glob && kp_matches_any(catalog, selector, diag)) &&
- !kp_may_match_output(catalog, selector, NULL))
+            if (!selector->optional &&
+                !(selector->glob && kp_matches_any(catalog, selector, diag)) &&
+                !kp_may_match_output(catalog, selector, NULL))
                 kp_check_selection(catalog, &(kp_selection){selector, 1}, "scanner", diag);
     KP_EACH (cooker, &project->cookers)
         kp_check_selection(catalog, &cooker->reads, "reads", diag);

@@ -1,9 +1,9 @@
 /* The catalog's tags: each distinct key and pair once, whatever its letter case. */
 #include "base/text.h"
 #include "kea.h"
+#include "packager/catalog/finder.h"
 #include "packager/catalog/origins.h"
 #include "packager/catalog/stages.h"
-#include "packager/catalog/finder.h"
 
 uint32_t kp_find_key(const kp_catalog *catalog, const char *key)
 {

@@ -1,4 +1,5 @@
-/* An import as bytes: its flag, then its cuts, needs and sources, each list after its count. */
+/* An import as bytes: its flag, then its cuts, collections, needs and sources, each list after its
+ * count. */
 #include "packager/formats/import.h"
 
 #include "packager/formats/bytes.h"
@@ -6,6 +7,7 @@
 void kp_free_import(kp_import *import)
 {
     free(import->cuts.items);
+    free(import->collections.items);
     free(import->needs.items);
     free(import->sources.items);
     kp_buffer_free(&import->bytes);
@@ -44,6 +46,7 @@ void kp_write_import(kp_buffer *out, const kp_import *import)
         for (size_t i = 0; i < KP_COUNT(numbers); i++)
             kp_append32(out, *numbers[i]);
     }
+    write_needs(out, &import->collections);
     write_needs(out, &import->needs);
     write_needs(out, &import->sources);
 }
@@ -111,6 +114,7 @@ bool kp_read_import(const void *bytes, size_t size, kp_import *out)
     out->has_all_cuts = read_number(&r) != 0;
     for (uint32_t count = read_number(&r); count && !r.has_run_out; count--)
         KP_PUSH(&out->cuts, read_cut(&r));
+    read_needs(&r, &out->collections);
     read_needs(&r, &out->needs);
     read_needs(&r, &out->sources);
     return !r.has_run_out && !r.left;

@@ -41,10 +41,13 @@ typedef KP_ARRAY(kp_import_need) kp_import_needs;
 
 /* The file of every place here is an asset's name, not a path, so it suits any checkout. */
 typedef struct kp_import {
-    /* Of all its tilesets and image layers, used or not. */
+    /* Of all its tilesets and image layers, used or not, but for those in `collections`. */
     KP_ARRAY(kp_import_cut) cuts;
     /* True after a success, and after a failure that hid no cut. */
     bool has_all_cuts;
+    /* Tileset files with an image for each tile. Many maps share one, so its cuts and images are
+     * an import of its own. */
+    kp_import_needs collections;
     /* The pieces that it uses and the files that its properties name, each once. A name may be
      * missing, or start with "../". A missing image stands for its pieces. Empty after a failure.
      */

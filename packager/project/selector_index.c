@@ -1,6 +1,6 @@
 /* A glob is filed under up to 8 bytes that all its matches hold: those that the fewest other globs
- * share. A name then looks up each of its own stretches. A selector by tags is filed likewise, under
- * the values of one key. */
+ * share. A name then looks up each of its own stretches. A selector by tags is filed likewise,
+ * under the values of one key. */
 #include "packager/project/selector_index.h"
 
 #include "base/table.h"
@@ -57,7 +57,8 @@ static void file_glob(indexer *x, const kp_glob *glob, uint32_t number)
         for (size_t i = 0; i < text.size; i++) {
             window = window << 8 | (unsigned char)text.data[i];
             uint32_t sharers = i + 1 < length ? KP_NONE : count_sharers(x, window);
-            if (sharers < fewest || (sharers == fewest && i + 1 >= length && length > best_length)) {
+            if (sharers < fewest ||
+                (sharers == fewest && i + 1 >= length && length > best_length)) {
                 best = window;
                 fewest = sharers;
                 best_length = length;

@@ -3,8 +3,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "packager/sources/entries.h"
 #include "packager/project/selector_index.h"
+#include "packager/sources/entries.h"
 
 /* One of keapack's own files, which lie among the assets when those are the project's folder. */
 typedef struct own_file {

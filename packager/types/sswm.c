@@ -29,4 +29,5 @@ const kp_asset_type kp_sswm_type = {
     .settings = add_settings,
     .build = build,
     .import = kp_import_world,
+    .import_collection = kp_import_collection,
 };

@@ -90,6 +90,7 @@ struct kp_asset_type {
     /* For a type that is built from several files. It gives the same bytes as `build`, along with
      * the cuts, needs and sources. */
     kp_importer *import;
+    kp_importer *import_collection; /* for each that `import` lists */
 
     /* Appends the references that can be told without reading a file. */
     void (*references)(const kp_build_input *input, kp_type_references *out);

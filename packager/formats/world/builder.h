@@ -21,10 +21,10 @@ typedef struct kp_tile_image {
 
 typedef struct kp_tileset {
     const kp_element *element, *offset, *property_list;
-    kp_tile_image sheet; /* with no name in a collection of images */
-    size_t cut;          /* the sheet's index among the import's cuts, if it exists */
-    kp_table tiles;      /* from a tile's id to its element's index */
-    bool has_properties; /* they are written once a tile is used */
+    kp_tile_image sheet;   /* with no name in a collection of images */
+    size_t cut;            /* the sheet's index among the import's cuts, if it exists */
+    const kp_table *tiles; /* from a tile's id to its element's index; it belongs to a memo */
+    bool has_properties;   /* they are written once a tile is used */
     uint32_t properties[2];
 } kp_tileset;
 
@@ -121,6 +121,14 @@ kp_tiled_file *kp_tiled_file_of(const kp_world_builder *b, const kp_element *ele
 kp_place kp_tiled_place(const kp_world_builder *b, const kp_element *element);
 /* Lists an asset that exists among the map's sources, once. */
 void kp_world_add_source(kp_world_builder *b, kp_place place, const char *name);
+/* What `load` makes of an element, which is worked out once for all the maps that share its file.
+ * `load` is given a kp_tiled_study. */
+typedef struct kp_tiled_study {
+    kp_world_builder *b;
+    const kp_element *element;
+} kp_tiled_study;
+const void *kp_tiled_study_once(kp_tiled_study study, const char *topic, kp_memo_loader *load,
+                                void (*release)(void *));
 /* The size of an image that exists. */
 kp_image kp_tiled_measure(kp_world_builder *b, const char *name);
 /* The asset's name for a path written in that element's file. */
@@ -144,6 +152,8 @@ void kp_warn_of_dropped(kp_world_builder *b);
 
 /* Reads those that a map or template lists, once. */
 void kp_read_tilesets(kp_world_builder *b, const kp_element *root);
+/* Adds a cut for each tile that has an image of its own. */
+void kp_cut_collection(kp_world_builder *b, const kp_element *tileset);
 /* The cell for a GID with its flags, as numbered in that element's file. */
 uint32_t kp_use_gid(kp_world_builder *b, const kp_element *at, uint32_t gid);
 /* The tile's index for an image layer's <image>, or KEA_WORLD_NONE. */

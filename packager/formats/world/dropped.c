@@ -69,40 +69,68 @@ static bool is_idle(const char *name, const char *value)
            (kp_starts_with(name, "skew") && strtod(value, NULL) == 0);
 }
 
-static void warn(kp_world_builder *b, kp_pool *said, const kp_element *owner, const char *part,
-                 const kp_element *at)
+/* The first place of each kind of thing that a file has to no purpose. */
+typedef struct dropped {
+    kp_pool kinds;
+    KP_ARRAY(const kp_element *) places;
+} dropped;
+
+static void note(dropped *found, const kp_element *owner, const char *part, const kp_element *at)
 {
     kp_buffer what = {0};
     kp_append_format(&what, "the %s's '%.60s'", owner->name, part);
-    size_t count = said->strings.count;
-    if (kp_pool_add(said, what.data, what.size) == count) {
-        kp_warn(b->diag, kp_element_place(at), "%s is left out: an sswm has no place for it",
-                what.data);
-        kp_set_cure(b->diag, "remove it, or say it in a custom property");
-    }
+    if (kp_pool_add(&found->kinds, what.data, what.size) == found->places.count)
+        KP_PUSH(&found->places, at);
     kp_buffer_free(&what);
 }
 
 /* Recurses no deeper than KP_DEEPEST_XML. */
-static void check(kp_world_builder *b, kp_pool *said, const kp_element *element)
+static void check(dropped *found, const kp_element *element)
 {
     const char *parts = parts_of(element);
     if (!parts)
         return;
     for (const char *const *pair = element->attributes; *pair; pair += 2)
         if (kp_find_word(parts, pair[0]) == KP_NONE && !is_idle(pair[0], pair[1]))
-            warn(b, said, element, pair[0], element);
+            note(found, element, pair[0], element);
     for (const kp_element *child = element->first_child; child; child = child->next)
         if (kp_find_word(parts, child->name) != KP_NONE)
-            check(b, said, child);
+            check(found, child);
         else if (child->first_child || !kp_equal(child->name, "properties"))
-            warn(b, said, element, child->name, child);
+            note(found, element, child->name, child);
+}
+
+static void *load_dropped(const void *study)
+{
+    dropped *found = kp_alloc(1, sizeof *found);
+    check(found, ((const kp_tiled_study *)study)->element);
+    return found;
+}
+
+static void free_dropped(void *value)
+{
+    dropped *found = value;
+    kp_pool_free(&found->kinds);
+    free((void *)found->places.items);
+    free(found);
 }
 
 void kp_warn_of_dropped(kp_world_builder *b)
 {
     kp_pool said = {0};
-    KP_EACH (file, &b->files)
-        check(b, &said, (*file)->xml->elements.items[0]);
+    KP_EACH (file, &b->files) {
+        const dropped *found =
+            kp_tiled_study_once((kp_tiled_study){b, (*file)->xml->elements.items[0]}, "dropped",
+                                load_dropped, free_dropped);
+        for (size_t i = 0; i < found->places.count; i++) {
+            const char *what = found->kinds.strings.items[i];
+            size_t count = said.strings.count;
+            if (kp_pool_add(&said, what, strlen(what)) != count)
+                continue;
+            kp_warn(b->diag, kp_element_place(found->places.items[i]),
+                    "%s is left out: an sswm has no place for it", what);
+            kp_set_cure(b->diag, "remove it, or say it in a custom property");
+        }
+    }
     kp_pool_free(&said);
 }

@@ -131,6 +131,18 @@ static const void *use_file(kp_import_memo *memo, const request *r, kp_memo_load
     return value;
 }
 
+const void *kp_tiled_study_once(kp_tiled_study study, const char *topic, kp_memo_loader *load,
+                                void (*release)(void *))
+{
+    kp_world_builder *b = study.b;
+    kp_buffer key = {0};
+    kp_append_format(&key, "%s %p", topic, (const void *)study.element);
+    bool is_own = study.element->document == b->files.items[0]->xml;
+    const void *value = kp_memo_get(is_own ? b->own : b->shared, key.data, load, release, &study);
+    kp_buffer_free(&key);
+    return value;
+}
+
 kp_image kp_tiled_measure(kp_world_builder *b, const char *name)
 {
     request r = {b, name, b->source->path_of(b->source->context, name), "image"};

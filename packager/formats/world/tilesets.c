@@ -6,7 +6,7 @@ static uint32_t side(kp_world_builder *b, const kp_element *element, const char 
     return (uint32_t)kp_tiled_integer(b, element, name, 0, KP_LONGEST_IMAGE_SIDE, 0);
 }
 
-static kp_tile_image read_image(kp_world_builder *b, const kp_element *image)
+static kp_tile_image describe_image(kp_world_builder *b, const kp_element *image)
 {
     if (!*kp_tiled_text(image, "source"))
         kp_world_fail(b, image, "save the image as a file, and name that in Tiled",
@@ -15,15 +15,14 @@ static kp_tile_image read_image(kp_world_builder *b, const kp_element *image)
                                     kp_tiled_place(b, image)}};
     if (*kp_tiled_text(image, "trans"))
         result.cut.color_key = KP_COLOR_KEY(kp_tiled_color(b, image, "trans", 0) & 0xffffff);
-    result.exists = b->source->path_of(b->source->context, result.cut.image) != NULL;
     return result;
 }
 
 /* `tile` may give a part of the image, or be NULL. */
-static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
-                                 const kp_element *tile)
+static kp_tile_image describe_region(kp_world_builder *b, const kp_element *image,
+                                     const kp_element *tile)
 {
-    kp_tile_image result = read_image(b, image);
+    kp_tile_image result = describe_image(b, image);
     kp_import_cut *cut = &result.cut;
     kp_arena *arena = &b->out->arena;
     cut->label = "whole";
@@ -39,6 +38,18 @@ static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
     return result;
 }
 
+static kp_tile_image look_up(kp_world_builder *b, kp_tile_image image)
+{
+    image.exists = b->source->path_of(b->source->context, image.cut.image) != NULL;
+    return image;
+}
+
+static kp_tile_image read_region(kp_world_builder *b, const kp_element *image,
+                                 const kp_element *tile)
+{
+    return look_up(b, describe_region(b, image, tile));
+}
+
 static void add_cut(kp_world_builder *b, kp_tile_image image)
 {
     if (!image.exists || b->has_failed)
@@ -47,12 +58,59 @@ static void add_cut(kp_world_builder *b, kp_tile_image image)
     kp_world_add_source(b, image.cut.place, image.cut.image);
 }
 
-static uint32_t read_tileset(kp_world_builder *b, const kp_element *element)
+void kp_cut_collection(kp_world_builder *b, const kp_element *tileset)
 {
-    kp_tileset set = {element, kp_child(element, "tileoffset"), kp_child(element, "properties")};
-    const kp_element *image = kp_child(element, "image");
-    if (image) {
-        set.sheet = read_image(b, image);
+    KP_EACH_CHILD (tile, tileset, "tile")
+        if (kp_child(tile, "image"))
+            add_cut(b, read_region(b, kp_child(tile, "image"), tile));
+}
+
+/* All that takes a pass over a tileset's tiles. */
+typedef struct outline {
+    const kp_element *offset, *properties, *image;
+    kp_table tiles;
+    bool has_tile_images;
+} outline;
+
+static void free_outline(void *value)
+{
+    kp_table_free(&((outline *)value)->tiles);
+    free(value);
+}
+
+/* It also finds any fault that kp_cut_collection would. */
+static void *load_outline(const void *context)
+{
+    kp_world_builder *b = ((const kp_tiled_study *)context)->b;
+    const kp_element *element = ((const kp_tiled_study *)context)->element;
+    outline *made = kp_alloc(1, sizeof *made);
+    *made = (outline){kp_child(element, "tileoffset"), kp_child(element, "properties"),
+                      kp_child(element, "image")};
+    KP_EACH_CHILD (tile, element, "tile") {
+        kp_tiled_require(b, tile, "id");
+        kp_table_add(&made->tiles, kp_tiled_count(b, tile, "id"), tile->index);
+        if (!made->image && kp_child(tile, "image")) {
+            describe_region(b, kp_child(tile, "image"), tile);
+            made->has_tile_images = true;
+        }
+    }
+    if (!b->has_failed)
+        return made;
+    free_outline(made);
+    return NULL;
+}
+
+/* `mention` is the element itself, unless the tileset has a file of its own. */
+static uint32_t read_tileset(kp_world_builder *b, const kp_element *element,
+                             const kp_element *mention)
+{
+    const outline *known =
+        kp_tiled_study_once((kp_tiled_study){b, element}, "outline", load_outline, free_outline);
+    if (!known)
+        return KP_NONE;
+    kp_tileset set = {element, known->offset, known->properties, .tiles = &known->tiles};
+    if (known->image) {
+        set.sheet = look_up(b, describe_image(b, known->image));
         set.sheet.cut.grid =
             (kp_grid){side(b, element, "tilewidth"), side(b, element, "tileheight"),
                       side(b, element, "margin"), side(b, element, "spacing")};
@@ -61,12 +119,11 @@ static uint32_t read_tileset(kp_world_builder *b, const kp_element *element)
                           "the tileset needs a tilewidth and a tileheight above 0");
         set.cut = b->out->cuts.count;
         add_cut(b, set.sheet);
-    }
-    KP_EACH_CHILD (tile, element, "tile") {
-        kp_tiled_require(b, tile, "id");
-        kp_table_add(&set.tiles, kp_tiled_count(b, tile, "id"), tile->index);
-        if (!image && kp_child(tile, "image"))
-            add_cut(b, read_region(b, kp_child(tile, "image"), tile));
+    } else if (mention == element) {
+        kp_cut_collection(b, element);
+    } else if (known->has_tile_images) {
+        KP_PUSH(&b->out->collections,
+                (kp_import_need){kp_tiled_file_of(b, element)->name, kp_tiled_place(b, mention)});
     }
     KP_PUSH(&b->tilesets, set);
     return (uint32_t)b->tilesets.count - 1;
@@ -76,7 +133,7 @@ static uint32_t find_tileset(kp_world_builder *b, const kp_element *mention)
 {
     const char *source = kp_attribute(mention, "source");
     if (!source)
-        return read_tileset(b, mention);
+        return read_tileset(b, mention, mention);
     if (kp_starts_with(source, ":/") || kp_starts_with(source, "qrc:"))
         return KP_NONE;
     const kp_element *root =
@@ -85,7 +142,7 @@ static uint32_t find_tileset(kp_world_builder *b, const kp_element *mention)
         return KP_NONE;
     kp_tiled_file *file = kp_tiled_file_of(b, root);
     if (file->tileset == KP_NONE)
-        file->tileset = read_tileset(b, root);
+        file->tileset = read_tileset(b, root, mention);
     return file->tileset;
 }
 
@@ -167,7 +224,7 @@ uint32_t kp_use_tile(kp_world_builder *b, const kp_element *at, uint32_t tileset
     if (known != KP_NONE)
         return known;
     const kp_tileset *set = &b->tilesets.items[tileset];
-    uint32_t index = kp_table_get(&set->tiles, id);
+    uint32_t index = kp_table_get(set->tiles, id);
     kp_used_tile tile = {.tileset = tileset};
     if (index != KP_NONE)
         tile.element = set->element->document->elements.items[index];

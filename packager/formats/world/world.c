@@ -143,8 +143,6 @@ static void free_builder(kp_world_builder *b)
         free((*file)->tilesets.items);
         free(*file);
     }
-    KP_EACH (set, &b->tilesets)
-        kp_table_free(&set->tiles);
     for (size_t i = 0; i < KEA_WORLD_TABLE_COUNT; i++)
         kp_buffer_free(&b->tables[i]);
     free((void *)b->files.items);
@@ -202,4 +200,18 @@ bool kp_import_world(const kp_import_files *files, kp_import_memo *memo, const c
         recover_cuts(b, name);
     kp_free_import_memo(own);
     return ok;
+}
+
+bool kp_import_collection(const kp_import_files *files, kp_import_memo *memo, const char *name,
+                          kp_import *out, kp_diag *diag)
+{
+    kp_import_memo *own = kp_new_import_memo();
+    kp_world_builder b = {files, memo ? memo : own, own, out, diag};
+    const kp_element *root = kp_tiled_open(&b, NULL, kp_arena_string(&out->arena, name), "tileset");
+    if (root)
+        kp_cut_collection(&b, root);
+    out->has_all_cuts = !b.has_failed;
+    free_builder(&b);
+    kp_free_import_memo(own);
+    return out->has_all_cuts;
 }

@@ -5,3 +5,6 @@
 
 /* A fault in the cells, or in a tile that only cells use, still leaves `has_all_cuts` set. */
 kp_importer kp_import_world;
+
+/* Gives the cuts and sources of one of a map's `collections`. */
+kp_importer kp_import_collection;
