@@ -430,6 +430,13 @@ kea_status kea_asset_pieces(const kea_pack *pack, const kea_asset *sheet, uint64
 kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
                           size_t capacity, size_t *count);
 
+/* Asks the system to start reading `count` assets from the disk, with all that kea_load_order would
+ * list for them, and fails as that does. It does not wait for the bytes, and checks none. Nothing
+ * is asked for a file that is in memory or read through your kea_io, or where the system takes no
+ * such hint. What it allocates, it releases before it returns. With a count of 0, `assets` may be
+ * NULL. */
+kea_status kea_prefetch(const kea_pack *pack, const kea_asset *assets, size_t count);
+
 /* An asset's footer: the GUIDs of its strong and of its weak references, each list ascending. */
 kea_status kea_asset_needs(const kea_pack *pack, const kea_asset *asset, uint64_t *out,
                            size_t capacity, size_t *count);

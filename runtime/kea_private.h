@@ -320,6 +320,13 @@ size_t kea_compare_assets(const kea_pack *before, const kea_pack *after, int is_
                           uint64_t *out);
 size_t kea_compare_holes(const kea_pack *before, const kea_pack *after, uint64_t *out);
 
+/* Is given each record of a walk. Any status but KEA_OK ends the walk. */
+typedef kea_status kea_record_visitor(void *context, const kea_pack *file, uint32_t record);
+
+/* Visits the assets and all that they need, each once and after what it needs. */
+kea_status kea_walk_needs(const kea_pack *pack, const kea_asset *assets, size_t count,
+                          kea_record_visitor *visitor, void *context);
+
 /* One of a file's tag values. */
 kea_status kea_tag_at(const kea_pack *pack, uint32_t index, kea_tag *out);
 
@@ -343,6 +350,9 @@ void kea_unmap_file(kea_pack *pack);
 
 /* Whether `io` came from kea_attach_file, and not from the caller. */
 int kea_owns_io(const kea_pack *pack);
+
+/* Hints that a range of the file will soon be read. It does nothing unless the file is attached. */
+void kea_read_ahead(const kea_pack *file, uint64_t offset, uint64_t length);
 
 /* Moves the start of an attached file forward. The caller sets `size`. */
 void kea_skip_bytes(kea_pack *pack, uint64_t count);

@@ -75,36 +75,68 @@ static kea_status kea_enter(kea_walk *walk, const kea_asset *asset)
     return KEA_OK;
 }
 
-kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
-                          size_t capacity, size_t *count)
+static kea_status kea_walk_from(kea_walk *walk, const kea_asset *asset, kea_record_visitor *visitor,
+                                void *context)
 {
-    kea_walk walk = {NULL, NULL, NULL, 0, 0, 0};
-    size_t listed = 0;
-    kea_status status;
-    walk.pack = pack;
-    status = kea_enter(&walk, asset);
-    while (status == KEA_OK && walk.depth > 0) {
-        kea_visit *visit = &walk.path[walk.depth - 1];
+    kea_status status = kea_enter(walk, asset);
+    while (status == KEA_OK && walk->depth > 0) {
+        kea_visit *visit = &walk->path[walk->depth - 1];
         kea_asset needed;
         uint64_t guid;
         if (visit->left == 0) {
-            if (listed < capacity)
-                status = kea_describe(visit->file, visit->record,
-                                      kea_index_of(pack, visit->file, visit->record), &out[listed]);
-            listed++;
-            walk.depth--;
+            status = visitor(context, visit->file, visit->record);
+            walk->depth--;
             continue;
         }
         guid = kea_load64(visit->needs);
-        status = kea_search(pack, guid, &needed);
+        status = kea_search(walk->pack, guid, &needed);
         visit->needs += sizeof(uint64_t);
         visit->left--;
         if (status == KEA_OK)
-            status = kea_enter(&walk, &needed);
-        else if (status == KEA_NOT_FOUND && kea_is_hole(pack, guid))
+            status = kea_enter(walk, &needed);
+        else if (status == KEA_NOT_FOUND && kea_is_hole(walk->pack, guid))
             status = KEA_OK;
     }
+    return status;
+}
+
+kea_status kea_walk_needs(const kea_pack *pack, const kea_asset *assets, size_t count,
+                          kea_record_visitor *visitor, void *context)
+{
+    kea_walk walk = {NULL, NULL, NULL, 0, 0, 0};
+    kea_status status = KEA_OK;
+    size_t i;
+    walk.pack = pack;
+    for (i = 0; status == KEA_OK && i < count; i++)
+        status = kea_walk_from(&walk, &assets[i], visitor, context);
     kea_release(pack, walk.path);
-    *count = status == KEA_OK ? listed : 0;
+    return status;
+}
+
+typedef struct kea_load_list {
+    const kea_pack *pack;
+    kea_asset *out;
+    size_t capacity, count;
+} kea_load_list;
+
+static kea_status kea_add_to_load_list(void *context, const kea_pack *file, uint32_t record)
+{
+    kea_load_list *list = (kea_load_list *)context;
+    size_t at = list->count++;
+    if (at >= list->capacity)
+        return KEA_OK;
+    return kea_describe(file, record, kea_index_of(list->pack, file, record), &list->out[at]);
+}
+
+kea_status kea_load_order(const kea_pack *pack, const kea_asset *asset, kea_asset *out,
+                          size_t capacity, size_t *count)
+{
+    kea_load_list list = {NULL, NULL, 0, 0};
+    kea_status status;
+    list.pack = pack;
+    list.out = out;
+    list.capacity = capacity;
+    status = kea_walk_needs(pack, asset, 1, kea_add_to_load_list, &list);
+    *count = status == KEA_OK ? list.count : 0;
     return status;
 }

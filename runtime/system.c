@@ -98,6 +98,27 @@ void kea_unmap_file(kea_pack *pack)
 {
     UnmapViewOfFile(pack->owned);
 }
+
+#define KEA_ADVISES_MAPPINGS
+
+/* It is looked up by name, because Windows 7 lacks it. */
+static void kea_advise_mapping(unsigned char *mapping, size_t offset, size_t length)
+{
+    typedef struct kea_memory_range {
+        void *start;
+        SIZE_T length;
+    } kea_memory_range;
+    BOOL(WINAPI * prefetch)(HANDLE, ULONG_PTR, kea_memory_range *, ULONG);
+    HMODULE kernel = GetModuleHandleW(L"kernel32.dll");
+    FARPROC found = kernel ? GetProcAddress(kernel, "PrefetchVirtualMemory") : NULL;
+    kea_memory_range range;
+    if (!found)
+        return;
+    memcpy(&prefetch, &found, sizeof prefetch);
+    range.start = mapping + offset;
+    range.length = length;
+    prefetch(GetCurrentProcess(), 1, &range, 0);
+}
 #endif
 
 #elif defined(KEA_HAS_SYSTEM) && (defined(__unix__) || defined(__APPLE__))
@@ -175,6 +196,28 @@ static size_t kea_read_handle(const kea_handle *file, uint64_t offset, void *buf
     return done < 0 ? 0 : (size_t)done;
 }
 
+/* Linux reads no more for one hint than the disk's read-ahead, which by default is this. */
+enum { KEA_HINT_SIZE = 128 * 1024 };
+
+#if defined(POSIX_FADV_WILLNEED) && !defined(__EMSCRIPTEN__)
+#define KEA_FADVISE(file, offset, length) posix_fadvise(file, offset, length, POSIX_FADV_WILLNEED)
+#elif defined(__GLIBC__)
+extern int posix_fadvise64(int, int64_t, int64_t, int);
+#define KEA_FADVISE(file, offset, length) posix_fadvise64(file, offset, length, 3)
+#endif
+
+#ifdef KEA_FADVISE
+#define KEA_ADVISES_HANDLES
+
+static void kea_advise_handle(const kea_handle *file, uint64_t offset, uint64_t length)
+{
+    uint64_t end = offset + length;
+    for (offset -= offset % (uint64_t)sysconf(_SC_PAGESIZE); offset < end; offset += KEA_HINT_SIZE)
+        KEA_FADVISE(*file, (off_t)offset,
+                    (off_t)(end - offset < KEA_HINT_SIZE ? end - offset : (uint64_t)KEA_HINT_SIZE));
+}
+#endif
+
 #ifndef KEA_NO_MMAP
 #define KEA_MAPS
 #include <sys/mman.h>
@@ -190,6 +233,26 @@ void kea_unmap_file(kea_pack *pack)
 {
     munmap(pack->owned, pack->mapped_size);
 }
+
+#if defined(POSIX_MADV_WILLNEED) && !defined(__EMSCRIPTEN__)
+#define KEA_WILL_NEED POSIX_MADV_WILLNEED
+#elif defined(__GLIBC__)
+extern int posix_madvise(void *, size_t, int);
+#define KEA_WILL_NEED 3
+#endif
+
+#ifdef KEA_WILL_NEED
+#define KEA_ADVISES_MAPPINGS
+
+static void kea_advise_mapping(unsigned char *mapping, size_t offset, size_t length)
+{
+    size_t end = offset + length;
+    for (offset -= offset % (size_t)sysconf(_SC_PAGESIZE); offset < end; offset += KEA_HINT_SIZE)
+        posix_madvise(mapping + offset,
+                      end - offset < KEA_HINT_SIZE ? end - offset : (size_t)KEA_HINT_SIZE,
+                      KEA_WILL_NEED);
+}
+#endif
 #endif
 
 #else
@@ -320,6 +383,23 @@ kea_status kea_attach_file(kea_pack *pack, const char *path)
 int kea_owns_io(const kea_pack *pack)
 {
     return pack->io.read == kea_read_open_file;
+}
+
+void kea_read_ahead(const kea_pack *file, uint64_t offset, uint64_t length)
+{
+#ifdef KEA_ADVISES_MAPPINGS
+    unsigned char *mapping = (unsigned char *)file->owned;
+    if (mapping && !file->io.read && file->number < KEA_FIRST_UPDATE)
+        kea_advise_mapping(mapping, (size_t)(file->bytes - mapping) + (size_t)offset,
+                           (size_t)length);
+#endif
+#ifdef KEA_ADVISES_HANDLES
+    if (kea_owns_io(file)) {
+        const kea_open_file *opened = (const kea_open_file *)file->io.context;
+        kea_advise_handle(&opened->handle, opened->start + offset, length);
+    }
+#endif
+    (void)file, (void)offset, (void)length;
 }
 
 void kea_skip_bytes(kea_pack *pack, uint64_t count)

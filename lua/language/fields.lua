@@ -26,6 +26,12 @@ local function define(value, place, what)
     value:find "^%-D" and "leave out the -D" or nil)
 end
 
+---A file on disk keeps its bytes: NFC could make it another file.
+---@type Check
+local function trace_file(value, place, what)
+  return check.string(value, place, what) and { place = place, path = (value:gsub("\\", "/")) }
+end
+
 ---@param names string[]
 local function asset_type(names)
   local check_name = check.one_of(names)
@@ -200,6 +206,7 @@ fields.sku = {
   inherits = { check = check.text, bars = true },
   compression = { check = check.one_of { "zlib", "zstd", "none" }, default = "zlib" },
   level = { check = levels.check },
+  order = { check = check.list_of(trace_file) },
   names = { check = check.boolean, default = true },
   code = { check = check.boolean, default = true },
   programs = { check = check.list_of(check.text) },

@@ -1,4 +1,3 @@
-/* Compares a trace with what its SKU ships. */
 #include "packager/audit/steps.h"
 #include "packager/audit/trace.h"
 #include "packager/formats/json.h"

@@ -66,6 +66,7 @@ static void visit_files(const kp_workspace *workspace, const kp_other_files *oth
               KP_OF_PROJECT);
     visit_all(&others->link, KP_OF_LINK, visit, context);
     visit_all(&others->bases, KP_OF_PROJECT, visit, context);
+    visit_all(&others->traces, KP_OF_PROJECT, visit, context);
     visit_all(&others->code, KP_OF_CODE, visit, context);
     if (others->lock)
         visit(context, others->lock, KP_OF_LOCK);

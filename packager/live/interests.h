@@ -13,7 +13,7 @@ typedef enum kp_interest_kind {
 
 /* What a client cares about beside the workspace's own files. */
 typedef struct kp_other_files {
-    kp_strings link, bases, code;
+    kp_strings link, bases, traces, code;
     kp_strings code_folders; /* where a new source would appear */
     const char *lock;        /* may be NULL */
 } kp_other_files;

@@ -10,6 +10,7 @@
 #include "packager/live/log.h"
 #include "packager/live/update.h"
 #include "packager/project/stamp.h"
+#include "packager/ship/order.h"
 #include "packager/workspace/bases.h"
 
 struct kp_publisher {
@@ -26,6 +27,7 @@ struct kp_publisher {
     unsigned char header[KEA_HEADER_SIZE];
     kp_compression compression;
     unsigned level;
+    kp_digest order_seal;
     kp_update_log log;
 
     kp_ledger ledger;
@@ -120,8 +122,11 @@ static bool has_own_pack(const kp_publisher *p)
 static bool can_update(const kp_publisher *p, const kp_sku *sku)
 {
     bool has_names = kea_load32(p->header + KEA_HEADER_FLAGS) & KEA_FLAG_NAMES;
-    return p->takes_updates && is_one_whole_file(p, sku) && sku->compression == p->compression &&
-           sku->level == p->level && sku->names == has_names &&
+    kp_digest order_seal = {0};
+    return p->takes_updates && kp_seal_order(sku, &order_seal) &&
+           kp_same_digest(order_seal, p->order_seal) && is_one_whole_file(p, sku) &&
+           sku->compression == p->compression && sku->level == p->level &&
+           sku->names == has_names &&
            kp_pack_stamp(p->workspace->project, sku) == kea_load64(p->header + KEA_HEADER_STAMP) &&
            has_own_pack(p);
 }
@@ -264,9 +269,14 @@ static json_t *take_over_pack(kp_publisher *p, const kp_sku *sku, json_t *packed
 
 static json_t *pack(kp_publisher *p, const kp_sku *sku, kp_diag *diag)
 {
+    /* The seal is taken before the traces are read. If it fails, no later one may match it. */
+    kp_digest order_seal = {0};
+    if (!kp_seal_order(sku, &order_seal))
+        kp_digest_add_string(&order_seal, "unsealed");
     json_t *packed = kp_pack_sku(p->workspace, &p->request, diag);
     if (!packed)
         return NULL;
+    p->order_seal = order_seal;
     p->takes_updates = false;
     kp_diag repeated = {0}; /* its warnings are those that packing gave */
     json_t *result = take_over_pack(p, sku, packed, &repeated);

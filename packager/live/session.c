@@ -88,9 +88,12 @@ static bool follow(kp_session *session, kp_diag *diag)
                                           &arena, session->workspace->options.location, base->sku),
                                       base->sku));
     }
+    for (size_t i = 0; sku && i < sku->order.count; i++)
+        KP_PUSH(&others.traces, kp_arena_string(&arena, sku->order.items[i].path));
     bool ok = kp_follow_workspace(session->monitor, &others, diag);
     free(others.link.items);
     free(others.bases.items);
+    free(others.traces.items);
     kp_arena_free(&arena);
     return ok;
 }

@@ -274,6 +274,11 @@ static void read_base(const reader *r, void *out)
     *(kp_base *)out = (kp_base){path_at(r, "path"), string_at(r, "sku"), place_of(r)};
 }
 
+static void read_trace_file(const reader *r, void *out)
+{
+    *(kp_trace_file *)out = (kp_trace_file){path_at(r, "path"), place_of(r)};
+}
+
 static void read_part(const reader *r, void *out)
 {
     kp_part *part = out;
@@ -306,6 +311,7 @@ static void read_sku(const reader *r, void *out)
     sku->level = number_at(r, "level");
     sku->cc = string_at(r, "cc");
     sku->cxx = string_at(r, "cxx");
+    READ_LIST(r, sku, order, read_trace_file);
     READ_LIST(r, sku, base, read_base);
     READ_LIST(r, sku, supports, read_base);
     sku->any_base = flag_at(r, "any_base");

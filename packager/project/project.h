@@ -151,6 +151,11 @@ typedef struct kp_split {
     KP_ARRAY(kp_part) parts;
 } kp_split;
 
+typedef struct kp_trace_file {
+    const char *path; /* joined to the project's root */
+    kp_place place;
+} kp_trace_file;
+
 /* One `sku`, with `game` and all that it inherits already folded in. */
 typedef struct kp_sku {
     const char *name;
@@ -158,7 +163,8 @@ typedef struct kp_sku {
     bool code, names, allow_unstripped;
     bool audit; /* what it ships counts as used */
     kp_compression compression;
-    unsigned level; /* one that the codec has; 0 for its default */
+    unsigned level;                /* one that the codec has; 0 for its default */
+    KP_ARRAY(kp_trace_file) order; /* the play traces that its data follows */
     kp_selection keep, exclude, omit;
     kp_tag_list only;
     KP_ARRAY(kp_budget) budget;

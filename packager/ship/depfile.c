@@ -68,6 +68,8 @@ bool kp_write_depfile(const char *path, const char *target, const kp_plan *plan,
     add_all(&inputs, bases); /* each changes whenever one of its parts or volumes does */
     KP_EACH (addon, &plan->sku->supports)
         KP_PUSH(&inputs, addon->path);
+    KP_EACH (trace, &plan->sku->order)
+        KP_PUSH(&inputs, trace->path);
     add_all(&inputs, &plan->catalog->sources->folders);
     bool *used = kp_alloc(plan->catalog->assets.count, sizeof *used);
     kp_mark_used_sources(plan, used);

@@ -4,6 +4,7 @@
 #include "packager/read/needs.h"
 #include "packager/ship/budget.h"
 #include "packager/ship/contents.h"
+#include "packager/ship/order.h"
 #include "packager/ship/outputs.h"
 #include "packager/ship/pages.h"
 #include "packager/ship/parts.h"
@@ -98,13 +99,17 @@ static bool arrange(kp_shipment *shipment, const kp_ship_request *request,
         return false;
     if (shipment->is_trial && (request->bases.count || sku->split.size || sku->split.parts.count))
         return true;
+    const uint32_t *ranks = request->order ? kp_rank_assets(inventory, request->order) : NULL;
     if (request->bases.count)
         kp_narrow_to_patch(inventory, &base->inventory, &base->reader,
                            sku->patch ? KEA_PACK_PATCH : KEA_PACK_ADDON);
     if (request->bases.count && !sku->patch)
         kp_list_taken_roots(inventory, request->plan);
-    return kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag) &&
-           draft_files(shipment, request, diag) &&
+    if (!kp_lay_out(&shipment->layout, inventory, sku->split.size, sku->split.place, diag))
+        return false;
+    if (ranks)
+        kp_sort_by_rank(&shipment->layout, ranks, &inventory->arena);
+    return draft_files(shipment, request, diag) &&
            kp_check_outputs(&shipment->files, &request->bases, diag);
 }
 

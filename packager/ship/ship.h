@@ -2,6 +2,7 @@
 #pragma once
 
 #include "packager/atlas/images.h"
+#include "packager/formats/trace.h"
 #include "packager/pack/writer.h"
 #include "packager/plan/packing.h"
 #include "packager/ship/layout.h"
@@ -10,7 +11,8 @@
 typedef struct kp_ship_request {
     const kp_plan *plan; /* it must have been checked */
     const char *path;
-    kp_strings bases; /* the packs that it goes on top of, the lowest first */
+    kp_strings bases;      /* the packs that it goes on top of, the lowest first */
+    const kp_trace *order; /* from kp_read_order; may be NULL */
 } kp_ship_request;
 
 /* The result. It borrows from the request's plan and path. */

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/text.h"
 #include "packager/action/receipt.h"
+#include "packager/ship/order.h"
 #include "packager/workspace/plans.h"
 
 #include <inttypes.h>
@@ -21,10 +22,11 @@ void kp_begin_memo(kp_memo *memo, kp_workspace *workspace, const kp_pack_request
 {
     *memo = (kp_memo){.first_message = diag->messages.count};
     const kp_project *project = workspace->project;
+    const kp_sku *sku = kp_find_sku(project, request->sku, NULL);
     kp_digest parts[5] = {
         kp_all_tools_digest(), project->digest, {request->is_strict, workspace->options.is_quiet}};
     if (request->bases.count || workspace->options.cooks_twice ||
-        !kp_seal_tools(&workspace->toolbox, kp_find_sku(project, request->sku, NULL), &parts[0]) ||
+        !kp_seal_tools(&workspace->toolbox, sku, &parts[0]) || !kp_seal_order(sku, &parts[1]) ||
         !kp_digest_sources(&workspace->sources, &parts[3]) ||
         !kp_seal_link(&request->link, &parts[4]))
         return;

@@ -6,6 +6,7 @@
 #include "packager/plan/record.h"
 #include "packager/plan/record_path.h"
 #include "packager/ship/depfile.h"
+#include "packager/ship/order.h"
 #include "packager/workspace/addons.h"
 #include "packager/workspace/bases.h"
 #include "packager/workspace/memo.h"
@@ -16,6 +17,7 @@ typedef struct packing {
     const kp_pack_request *request;
     const kp_sku *sku;
     kp_record record;
+    kp_trace order;
     kp_ship_request shipping;
     kp_shipment shipment;
     kp_arena arena;
@@ -110,7 +112,10 @@ static json_t *pack(packing *p, const kp_memo *memo, kp_diag *diag)
     if (!kp_refresh(workspace, KP_STAGE_CATALOG, diag))
         return NULL;
     p->record = kp_begin_record(workspace->runner, &request->link, &workspace->options.vars);
-    p->shipping = (kp_ship_request){.path = output_path(p), .bases = request->bases};
+    p->shipping =
+        (kp_ship_request){.path = output_path(p), .bases = request->bases, .order = &p->order};
+    if (!kp_read_order(&p->order, p->sku, diag))
+        return NULL;
     if (!request->bases.count &&
         !kp_find_bases(workspace, p->sku, &p->arena, &p->shipping.bases, diag))
         return NULL;
@@ -146,6 +151,7 @@ json_t *kp_pack_sku(kp_workspace *workspace, const kp_pack_request *request, kp_
     }
     kp_free_memo(&memo);
     kp_free_shipment(&p.shipment);
+    kp_free_trace(&p.order);
     kp_free_record(&p.record);
     kp_arena_free(&p.arena);
     return result;

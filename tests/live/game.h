@@ -98,6 +98,7 @@ static inline void search_for(const kea_pack *pack, const kea_asset *asset, kp_d
     size_t count;
     assert_int_equal(kea_find_name(pack, asset->name, found), KEA_OK);
     assert_memory_equal(found, asset, sizeof *asset);
+    assert_int_equal(kea_prefetch(pack, asset, 1), KEA_OK);
     assert_int_equal(kea_load_order(pack, asset, found, MOST_SEEN, &count), KEA_OK);
     add_assets(digest, found, count);
     assert_int_equal(kea_assets_of_type(pack, (const AssetTypeID *)type, found, 2, &count), KEA_OK);

@@ -57,6 +57,7 @@ SIGNATURE(kea_asset_tags, kea_status, const kea_pack *, const kea_asset *, kea_t
           size_t *);
 SIGNATURE(kea_assets_of_set, kea_status, const kea_pack *, const AssetSetID *, kea_asset *, size_t,
           size_t *);
+SIGNATURE(kea_prefetch, kea_status, const kea_pack *, const kea_asset *, size_t);
 SIGNATURE(kea_tags_within, void, kea_tags *, const AssetSetID *);
 SIGNATURE(kea_open_at, kea_status, const char *, uint64_t, const kea_options *, kea_pack **);
 SIGNATURE(kea_open_appended, kea_status, const char *, const kea_options *, kea_pack **);

@@ -91,6 +91,43 @@ static void a_deep_chain_survives_every_failing_allocation(void **unused)
     test_pack_free(&made);
 }
 
+static void prefetching_survives_every_source_and_failing_allocation(void **unused)
+{
+    enum { LENGTH = 5000 };
+    test_pack made = {0};
+    add_chain(&made, LENGTH);
+    kp_pack_entry *level = test_pack_add_text(&made, "level", "some bytes");
+    test_pack_need(level, kea_name_guid("4999"));
+    for (size_t i = 0; i < 100; i++) {
+        const char *name = kp_arena_format(&made.arena, "part %zu", i);
+        test_pack_need(&made.contents.entries.items[LENGTH], kea_name_guid(name));
+        test_pack_add_text(&made, name, name);
+    }
+    add(&made, "m", "n");
+    test_pack_write(&made, KP_ZLIB, true);
+    for (test_source source = 0; source < SOURCE_COUNT; source++) {
+        ledger book = {0};
+        kea_options options = ledger_options(&book);
+        kea_pack *pack = test_pack_open(&made, source, &options);
+        kea_asset assets[] = {must_find(pack, "level"), must_find(pack, "m"), {0}};
+        assert_int_equal(kea_prefetch(pack, NULL, 0), KEA_OK);
+        assert_int_equal(kea_prefetch(pack, assets, 2), KEA_NOT_FOUND);
+        assert_int_equal(kea_prefetch(pack, &assets[2], 1), KEA_BAD_ARGUMENT);
+        size_t held = book.held;
+        kea_status status = KEA_OUT_OF_MEMORY;
+        while (status == KEA_OUT_OF_MEMORY) {
+            book.allocations = 0;
+            book.failing++;
+            status = kea_prefetch(pack, assets, 1);
+            assert_int_equal(book.held, held);
+        }
+        assert_int_equal(status, KEA_OK);
+        assert_in_range(book.failing, 3, 20);
+        kea_close(pack);
+    }
+    test_pack_free(&made);
+}
+
 static void a_view_is_the_checked_bytes_in_place(void **unused)
 {
     enum { SIZE = 600000 };
@@ -126,4 +163,5 @@ static void a_view_is_the_checked_bytes_in_place(void **unused)
 }
 
 RUN_TESTS(TEST(needs_come_first_and_once), TEST(a_deep_chain_survives_every_failing_allocation),
+          TEST(prefetching_survives_every_source_and_failing_allocation),
           TEST(a_view_is_the_checked_bytes_in_place))

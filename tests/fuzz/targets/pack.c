@@ -228,6 +228,7 @@ static void read_asset(const playing *game, const kea_asset *asset)
     is_ok(game, kea_asset_weak(pack, asset, guids, MOST_LISTED, &count));
     if (is_ok(game, kea_load_order(pack, asset, listed, MOST_LISTED, &count)))
         REQUIRE(count > 0 && count <= kea_asset_count(pack));
+    is_ok(game, kea_prefetch(pack, asset, 1));
     if (asset->name)
         follow_name(game, asset);
     read_tags(game, asset);

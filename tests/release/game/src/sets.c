@@ -16,6 +16,8 @@ int main(int count, char **arguments)
     kea_tags_within(&tags, &ASSETSET_FRONTS);
     kea_tags_add_weak(&tags, "code", "01");
     kea_best_match(pack, &tags, &best, 1, &winners);
+    if (kea_prefetch(pack, &best, 1) != KEA_OK)
+        return 1;
     printf("%zu members, %zu best: %s\n", members, winners, best.name ? best.name : "");
     kea_close(pack);
     return 0;

@@ -1,7 +1,9 @@
-#include "packager/audit/trace.h"
+#include "packager/formats/trace.h"
 
 #include "base/encoding.h"
+#include "base/files.h"
 #include "base/text.h"
+#include "runtime/kea.h"
 
 enum { GUID_DIGITS = 16 };
 
@@ -56,7 +58,7 @@ static bool read_sku(kp_trace *trace, const char *sku, kp_place place, kp_diag *
         trace->sku = kp_arena_string(&trace->arena, sku);
         trace->sku_place = place;
     }
-    if (kp_equal(trace->sku, sku))
+    if (trace->takes_any_sku || kp_equal(trace->sku, sku))
         return true;
     kp_fail(diag, place, "this is a trace of SKU '%s', but %s is one of '%s'", sku,
             trace->sku_place.file, trace->sku);
