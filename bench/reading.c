@@ -6,9 +6,10 @@
 #include <physfs.h>
 #include <string.h>
 
-enum { ROUNDS = 15, LOOKUPS = 200000, QUERIES = 50, OPENINGS = 500, LARGEST = 2 << 20 };
+enum { ROUNDS = 15, LOOKUPS = 200000, QUERIES = 50, OPENINGS = 500, LARGEST = 32 << 20 };
 
 static const char *pack_path, *peer_path;
+static size_t rounds = ROUNDS;
 static kea_pack *pack;
 static kea_asset *assets; /* all of the pack's, shuffled */
 static size_t asset_count;
@@ -123,8 +124,9 @@ static uint64_t read_pack(void)
     for (size_t i = 0; i < asset_count; i++) {
         kea_asset asset;
         REQUIRE(kea_find_name(pack, assets[i].name, &asset) == KEA_OK);
+        REQUIRE(asset.size < LARGEST);
         REQUIRE(kea_read(pack, &asset, 0, bytes, (size_t)asset.size) == KEA_OK);
-        sum += asset.size + (uint64_t)bytes[asset.size / 2];
+        sum += asset.size ? asset.size + (uint64_t)bytes[asset.size / 2] : 0;
     }
     return sum;
 }
@@ -138,7 +140,7 @@ static uint64_t read_zip(void)
         REQUIRE(file);
         PHYSFS_sint64 size = PHYSFS_fileLength(file);
         REQUIRE(PHYSFS_readBytes(file, bytes, (PHYSFS_uint64)size) == size && PHYSFS_close(file));
-        sum += (uint64_t)size + (uint64_t)bytes[size / 2];
+        sum += size ? (uint64_t)size + (uint64_t)bytes[size / 2] : 0;
     }
     return sum;
 }
@@ -170,7 +172,7 @@ static uint64_t fgetc_bytes(void)
     return sum;
 }
 
-static void choose_inputs(void)
+static void shuffle_assets(void)
 {
     uint64_t seed = 1;
     asset_count = kea_asset_count(pack);
@@ -181,6 +183,10 @@ static void choose_inputs(void)
         assets[i] = assets[other];
         REQUIRE(kea_asset_at(pack, i, &assets[other]) == KEA_OK);
     }
+}
+
+static void choose_queries(void)
+{
     for (size_t i = 0; i < LOOKUPS; i++)
         guids[i] = assets[i % asset_count].guid;
     for (size_t i = 0; i < QUERIES; i++) {
@@ -209,7 +215,7 @@ static double seconds_used(void)
 static int race(uint64_t (*ours)(void), uint64_t (*peer)(void), size_t operations)
 {
     double times[2][ROUNDS];
-    for (size_t round = 0; round < ROUNDS; round++) {
+    for (size_t round = 0; round < rounds; round++) {
         double start = seconds_used();
         uint64_t answer = ours();
         double middle = seconds_used();
@@ -218,8 +224,8 @@ static int race(uint64_t (*ours)(void), uint64_t (*peer)(void), size_t operation
         times[1][round] = seconds_used() - middle;
     }
     for (size_t side = 0; side < 2; side++) {
-        qsort(times[side], ROUNDS, sizeof(double), compare_times);
-        printf("%g ", times[side][ROUNDS / 2] / (double)operations);
+        qsort(times[side], rounds, sizeof(double), compare_times);
+        printf("%g ", times[side][rounds / 2] / (double)operations);
     }
     return 0;
 }
@@ -232,7 +238,12 @@ int main(int count, char **arguments)
     REQUIRE(kea_open(pack_path, NULL, &pack) == KEA_OK);
     if (strcmp(arguments[1], "stream") == 0)
         return race(stream_bytes, fgetc_bytes, 1);
-    choose_inputs();
+    shuffle_assets();
+    if (strcmp(arguments[1], "load") == 0) {
+        rounds = 5;
+        return race(read_pack, read_zip, 1);
+    }
+    choose_queries();
     if (strcmp(arguments[1], "open") == 0)
         return race(open_pack, open_peer, OPENINGS);
     if (strcmp(arguments[1], "guid") == 0)

@@ -1,5 +1,32 @@
 # keapack_add_runtime(NAME [COMPRESSION zlib|zstd|none])
-# docs/build-systems.md describes it. The helper below reads its arg_ variables.
+# docs/build-systems.md describes it. _keapack_add_runtime reads its arg_ variables.
+
+option(KEAPACK_LIBDEFLATE "Read zlib packs with libdeflate, where its static library is found" ON)
+
+# Static, so that a game needs no further file on a player's machine.
+function(_keapack_find_libdeflate result)
+  set(${result} FALSE PARENT_SCOPE)
+  if(NOT KEAPACK_LIBDEFLATE OR CMAKE_TRY_COMPILE_TARGET_TYPE STREQUAL "STATIC_LIBRARY")
+    return()
+  endif()
+  find_path(KEAPACK_LIBDEFLATE_INCLUDE_DIR libdeflate.h)
+  find_library(KEAPACK_LIBDEFLATE_LIBRARY NAMES libdeflate.a deflatestatic)
+  if(NOT KEAPACK_LIBDEFLATE_INCLUDE_DIR OR NOT KEAPACK_LIBDEFLATE_LIBRARY)
+    return()
+  endif()
+  # It may be for another processor, or unfit for a shared library.
+  include(CheckCSourceCompiles)
+  set(CMAKE_REQUIRED_QUIET TRUE)
+  set(CMAKE_REQUIRED_INCLUDES "${KEAPACK_LIBDEFLATE_INCLUDE_DIR}")
+  set(CMAKE_REQUIRED_LIBRARIES "${KEAPACK_LIBDEFLATE_LIBRARY}")
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(CMAKE_REQUIRED_FLAGS -fPIC)
+    set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
+  endif()
+  check_c_source_compiles("#include <libdeflate.h>
+    int main(void) { return !libdeflate_alloc_decompressor(); }" KEAPACK_LIBDEFLATE_LINKS)
+  set(${result} "${KEAPACK_LIBDEFLATE_LINKS}" PARENT_SCOPE)
+endfunction()
 
 # Makes the library `target`, and sets `libraries` to what it needs at the link.
 function(_keapack_add_runtime caller target type libraries)
@@ -24,6 +51,12 @@ function(_keapack_add_runtime caller target type libraries)
   if(arg_COMPRESSION STREQUAL "none")
     target_compile_definitions(${target} PRIVATE KEA_NO_ZLIB)
   elseif(NOT EMSCRIPTEN)
+    _keapack_find_libdeflate(has_libdeflate)
+    if(has_libdeflate)
+      target_include_directories(${target} SYSTEM PRIVATE "${KEAPACK_LIBDEFLATE_INCLUDE_DIR}")
+      target_compile_definitions(${target} PRIVATE KEA_WITH_LIBDEFLATE)
+      list(APPEND needed "${KEAPACK_LIBDEFLATE_LIBRARY}")
+    endif()
     if(NOT TARGET ZLIB::ZLIB)
       find_package(ZLIB QUIET)
     endif()

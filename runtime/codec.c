@@ -1,15 +1,10 @@
-/* Checksums and decompression: all that the runtime asks of other libraries. */
+/* Decompression, by whichever libraries the runtime was compiled with. */
 #include "kea_inflate.h"
 
 #include <string.h>
 
 #if !defined(KEA_NO_ZLIB) && !defined(KEA_OWN_INFLATE)
 #include <zlib.h>
-
-uint32_t kea_crc32(const unsigned char *bytes, size_t size)
-{
-    return (uint32_t)crc32(0, bytes, (uInt)size);
-}
 
 static voidpf kea_zlib_allocate(voidpf opaque, uInt count, uInt size)
 {
@@ -46,24 +41,25 @@ static kea_status kea_inflate(const kea_pack *pack, const unsigned char *stored,
     return result == Z_STREAM_END && !stream.avail_in && !stream.avail_out ? KEA_OK : KEA_DAMAGED;
 }
 
-#else
+#endif
 
-/* Four bits at a time, which needs no table to be built at run time. */
-uint32_t kea_crc32(const unsigned char *bytes, size_t size)
+#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+#include <libdeflate.h>
+
+/* A decoder is one small allocation, so each call has its own, and threads share nothing. */
+static kea_status kea_libdeflate(const unsigned char *stored, size_t stored_size,
+                                 unsigned char *out, size_t size)
 {
-    static const uint32_t table[16] = {0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac,
-                                       0x76dc4190, 0x6b6b51f4, 0x4db26158, 0x5005713c,
-                                       0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
-                                       0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c};
-    uint32_t crc = UINT32_MAX;
-    while (size--) {
-        crc ^= *bytes++;
-        crc = crc >> 4 ^ table[crc & 15];
-        crc = crc >> 4 ^ table[crc & 15];
-    }
-    return ~crc;
+    struct libdeflate_decompressor *decoder = libdeflate_alloc_decompressor();
+    enum libdeflate_result result;
+    size_t used = 0;
+    if (!decoder)
+        return KEA_OUT_OF_MEMORY;
+    /* It tests the Adler-32, and with no place for a count it demands exactly `size` bytes. */
+    result = libdeflate_zlib_decompress_ex(decoder, stored, stored_size, out, size, &used, NULL);
+    libdeflate_free_decompressor(decoder);
+    return result == LIBDEFLATE_SUCCESS && used == stored_size ? KEA_OK : KEA_DAMAGED;
 }
-
 #endif
 
 #ifdef KEA_WITH_ZSTD
@@ -121,6 +117,11 @@ kea_status kea_supports(uint32_t features)
 kea_status kea_decode(const kea_pack *pack, unsigned codec, const unsigned char *stored,
                       size_t stored_size, unsigned char *out, size_t size)
 {
+#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+    /* libdeflate cannot be given an allocator that has a context. */
+    if (codec == KEA_CODEC_ZLIB && kea_uses_malloc(pack))
+        return kea_libdeflate(stored, stored_size, out, size);
+#endif
 #if !defined(KEA_NO_ZLIB) && defined(KEA_OWN_INFLATE)
     if (codec == KEA_CODEC_ZLIB)
         return kea_own_inflate(stored, stored_size, out, size);

@@ -1,4 +1,4 @@
-/* The runtime's own decoder of zlib streams, for targets that have no zlib. */
+/* What the choice among the decoders of zlib streams needs, and the runtime's own decoder. */
 #ifndef KEA_INFLATE_H
 #define KEA_INFLATE_H
 
@@ -13,5 +13,8 @@
  * nothing, and takes about 6 kB of stack. */
 kea_status kea_own_inflate(const unsigned char *stored, size_t stored_size, unsigned char *out,
                            size_t size);
+
+/* Whether the game left the allocator to the runtime. */
+int kea_uses_malloc(const kea_pack *pack);
 
 #endif

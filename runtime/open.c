@@ -1,5 +1,5 @@
 /* Opening one file. Only the header is checked here; all else is checked where it is used. */
-#include "kea_private.h"
+#include "kea_inflate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +14,11 @@ static void kea_default_release(void *context, void *memory)
 {
     (void)context;
     free(memory);
+}
+
+int kea_uses_malloc(const kea_pack *pack)
+{
+    return pack->options.allocate == kea_default_allocate;
 }
 
 void kea_start_file(kea_pack *file, const kea_options *options)

@@ -1,4 +1,4 @@
-/* Tells whether a build failed for want of a compression library, by linking a tiny program. */
+/* Tells which compression libraries a target has, by linking a tiny program. */
 #include "base/capture.h"
 #include "base/files.h"
 #include "base/output.h"
@@ -23,6 +23,56 @@ static bool probe_links(kp_arena *arena, const kp_sku_plan *plan, const char *fl
     bool linked = kp_capture(arena, &words) != NULL;
     free(words.items);
     return linked;
+}
+
+static bool wants_libdeflate(const kp_target *target)
+{
+    const kp_sku *sku = target->sku;
+    bool takes_file_names = target->platform == KP_FOR_ELF || target->platform == KP_FOR_MINGW ||
+                            target->platform == KP_FOR_MINGW_GCC;
+    return takes_file_names && kp_uses_zlib(target) &&
+           !kp_strings_have(&sku->cflags, "-DKEA_NO_LIBDEFLATE") &&
+           !kp_strings_have(&sku->defines, "KEA_NO_LIBDEFLATE");
+}
+
+static const char *with_lines(kp_arena *arena, const char *text, kp_strings words)
+{
+    kp_buffer lines = {0};
+    KP_EACH (word, &words)
+        kp_append_format(&lines, "%s\n", *word);
+    text = kp_arena_format(arena, "%s%s", text, kp_buffer_text(&lines));
+    kp_buffer_free(&lines);
+    return text;
+}
+
+bool kp_finds_libdeflate(kp_arena *arena, const kp_sku_plan *plan)
+{
+    static const char program[] = "#include <libdeflate.h>\n"
+                                  "int main(void) { return !libdeflate_alloc_decompressor(); }\n";
+    const kp_target *target = &plan->target;
+    if (!wants_libdeflate(target))
+        return false;
+    const char *library = kp_ask_compiler(arena, target, "-print-file-name=" KP_LIBDEFLATE);
+    if (kp_look(library, NULL) != KP_FILE)
+        return false;
+
+    /* It may be for another processor. Only a link tells, so one that worked is remembered. */
+    const char *facts = kp_arena_format(arena, "%s\n%s\n", plan->compilers, library);
+    facts = with_lines(arena, facts, kp_link_command(arena, target, KP_C));
+    facts = with_lines(arena, facts, kp_own_link_flags(arena, plan->sku));
+    const char *note = kp_arena_format(arena, "%s/" KP_OBJECTS_FOLDER "/%s/.libdeflate",
+                                       plan->state, plan->sku->name);
+    kp_diag ignored = {0};
+    kp_buffer noted = {0};
+    bool links =
+        kp_read_file(note, NULL, &noted, &ignored) && kp_equal(kp_buffer_text(&noted), facts);
+    if (!links &&
+        kp_write_file(probe_path(arena, plan, ".c"), program, strlen(program), &ignored) &&
+        probe_links(arena, plan, "-l:" KP_LIBDEFLATE))
+        links = kp_write_file(note, facts, strlen(facts), &ignored);
+    kp_buffer_free(&noted);
+    kp_diag_free(&ignored);
+    return links;
 }
 
 void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag)

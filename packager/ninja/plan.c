@@ -195,6 +195,7 @@ static bool plan_commands(kp_arena *arena, kp_sku_plan *plan, kp_diag *diag)
     if (plan->language == KP_CXX)
         plan->cxx_command = kp_source_command(arena, target, KP_CXX, plan->state);
     plan->ids_command = kp_ids_command(arena, target);
+    plan->target.uses_libdeflate = kp_finds_libdeflate(arena, plan);
     plan->runtime_command = kp_runtime_command(arena, target);
     plan->link_command = kp_link_command(arena, target, plan->language);
     plan->link_flags = kp_link_flags(arena, target, plan->map);

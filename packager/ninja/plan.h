@@ -68,6 +68,9 @@ const kp_sku *kp_sku_of_base(kp_arena *arena, const kp_project *project, const k
 bool kp_plan_sku(kp_arena *arena, const kp_project *project, const kp_sku *sku, kp_sku_plan *plan,
                  kp_diag *diag);
 
+/* Whether the SKU's runtime can link libdeflate's static library, and the SKU does not decline. */
+bool kp_finds_libdeflate(kp_arena *arena, const kp_sku_plan *plan);
+
 /* After a failed build: adds an error if the SKU's target lacks zlib or zstd. */
 void kp_explain_missing_codec(kp_arena *arena, const kp_sku_plan *plan, kp_diag *diag);
 

@@ -22,6 +22,7 @@ typedef struct kp_target {
     const char *triple; /* such as "aarch64-linux-gnu" */
     kp_platform platform;
     bool is_clang_cl;
+    bool uses_libdeflate; /* set when the SKU's build is planned */
 } kp_target;
 
 /* The SKU's `cc` or `cxx`, or what stands in for it, split into words. Never empty. */

@@ -199,7 +199,8 @@ const char *kp_codec_switches(kp_arena *arena, const kp_target *target)
 {
     if (target->sku->compression == KP_UNCOMPRESSED)
         return "-DKEA_NO_ZLIB";
-    return kp_arena_format(arena, "%s %s", kp_uses_zlib(target) ? "" : "-DKEA_OWN_INFLATE",
+    return kp_arena_format(arena, "%s %s %s", kp_uses_zlib(target) ? "" : "-DKEA_OWN_INFLATE",
+                           target->uses_libdeflate ? "-DKEA_WITH_LIBDEFLATE" : "",
                            target->sku->compression == KP_ZSTD ? "-DKEA_WITH_ZSTD" : "");
 }
 
@@ -271,6 +272,8 @@ kp_strings kp_link_flags(kp_arena *arena, const kp_target *target, const char *m
     kp_add_all(&words, kp_own_link_flags(arena, target->sku));
     if (target->sku->compression == KP_ZSTD)
         KP_PUSH(&words, "-lzstd");
+    if (target->uses_libdeflate)
+        KP_PUSH(&words, "-l:" KP_LIBDEFLATE);
     if (kp_uses_zlib(target))
         kp_add_words(arena, &words, kp_zlib_flag(target));
     if (!map)

@@ -9,6 +9,9 @@
 #define KP_IDS_FOLDER "_ids"
 #define KP_RUNTIME_FOLDER "_runtime"
 
+/* The static library, so that a game needs no further file on a player's machine. */
+#define KP_LIBDEFLATE "libdeflate.a"
+
 /* ".exe", ".wasm" or "". */
 const char *kp_executable_suffix(const kp_target *target);
 

@@ -51,7 +51,8 @@ end
 
 check.test("what is installed works once the checkout is gone", function()
   check.equal(installed():sh "cd stage/opt/kea && LC_ALL=C ls */*.[ah] bin/* share/keapack/*.?",
-    "bin/keapack\ninclude/kea.h\nlib/libkea.a\nshare/keapack/kea.c\nshare/keapack/kea.h\n")
+    "bin/keapack\ninclude/kea.h\nlib/libkea-libdeflate.a\nlib/libkea.a\n\z
+    share/keapack/kea.c\nshare/keapack/kea.h\n")
   check.equal(home:sh "LC_ALL=C ls stage/opt/kea/share/keapack/adapters",
     "kea_physfs.c\nkea_physfs.h\nkea_sdl.c\nkea_sdl.h\n")
   check.contains(home:read "stage/opt/kea/lib/pkgconfig/kea.pc", "prefix=/opt/kea\n")

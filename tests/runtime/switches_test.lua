@@ -38,6 +38,7 @@ local refusals = {
 
 for _, build in ipairs {
   { flags = "-lz", zlib = true },
+  { flags = "-DKEA_WITH_LIBDEFLATE -ldeflate -lz", zlib = true },
   { flags = "-DKEA_NO_ZLIB" },
   { flags = "-DKEA_OWN_INFLATE", zlib = true },
   { flags = "-DKEA_NO_ZLIB -DKEA_WITH_ZSTD -lzstd", zstd = true },
