@@ -24,6 +24,33 @@ function data.megabytes(path)
   return file:seek "end" / 1e6
 end
 
+---A project for a row that compares two sizes.
+---@param name string
+---@param scale integer
+---@param make fun(write: fun(file: string, bytes: string)): string writes assets, and gives the Lua
+---@return string dir
+function data.scaled(name, scale, make)
+  return data.folder(("growth-%s-%d"):format(name, scale), function(dir)
+    local is_made = {}
+    shell.write(dir .. "/keapack.lua", make(function(file, bytes)
+      local path = dir .. "/assets/" .. file
+      local folder = path:match "^.*/"
+      is_made[folder] = is_made[folder] or shell.must { "mkdir", "-p", folder }
+      shell.write(path, bytes)
+    end))
+  end)
+end
+
+---A TGA file of one colour.
+---@param colour integer
+---@param width integer
+---@param height integer
+---@return string
+function data.image(colour, width, height)
+  return ("<BBBc9I2I2BB"):pack(0, 0, 2, "", width, height, 32, 8)
+    .. ("<I3B"):pack(colour, 255):rep(width * height)
+end
+
 local WHOLE_GAME = [[
 project { name = "game", allow_missing = "**" }
 sku "zlib" { code = false, keep = "**" }

@@ -3,7 +3,7 @@ local measure = require "measure"
 local shell = require "support.shell"
 
 local GROUPS = { "games", "levels", "edits", "workspace", "watch", "maps", "scale", "growth",
-  "huge", "runtime", "loading", "cold", "shards", "cookers", "team" }
+  "servers", "huge", "runtime", "loading", "cold", "shards", "cookers", "team" }
 
 local processor = shell.read "/proc/cpuinfo":match "model name%s*:%s*([^\n]*)" or "unknown"
 print(("%d cores of %s"):format(shell.must "nproc", processor))

@@ -35,7 +35,7 @@ end
 for _, game in ipairs(GAMES) do
   local name = game[1]
   local dir = data.game(name, game[2])
-  cold(name, dir, "zstd", SQUASH:format("zstd", 3), 1.0)
+  cold(name, dir, "zstd", SQUASH:format("zstd", 3), 0.8)
   cold(name, dir, "zlib", SQUASH:format("gzip", 6), 0.5)
   local ours, copy = measure.sides(9,
     { dir = dir, before = "rm -rf build/again", run = data.keapack .. " pack again" },

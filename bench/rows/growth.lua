@@ -1,7 +1,7 @@
--- Ten times the input, against the smaller project: files that many scans share, and records.
+-- Ten times the input, against the smaller project: files that many scans share, globs, maps and
+-- records.
 local data = require "data"
 local measure = require "measure"
-local shell = require "support.shell"
 
 local function shaders(extension)
   return function(scale, write)
@@ -33,6 +33,50 @@ local function levels(scale, write)
   write("monsters.json", "{" .. table.concat(entries, ",\n") .. "}")
 end
 
+-- Each glob matches a hundred of the assets.
+local function kinds(scale, write, line)
+  local lines = {}
+  for n = 1, 10000 * scale do
+    write(("zone%d/%d_kind%d.txt"):format(n // 1000, n, n % (100 * scale)), "")
+  end
+  for n = 1, 100 * scale do lines[n] = line:format(n - 1) end
+  return lines
+end
+
+local function imports(scale, write)
+  return table.concat(kinds(scale, write, 'import "**_kind%d.txt" { tags = { seen = "yes" } }\n'))
+end
+
+local function needs(scale, write)
+  for n, glob in ipairs(kinds(scale, write, "/**_kind%d.txt")) do write(n .. ".list", glob) end
+  return 'scanner("*.list", function(text, asset) asset:needs_all(text) end)'
+end
+
+local function maps(scale, write)
+  local tiles = {}
+  for n = 1, 50 * scale do
+    write(("tiles/%d.tga"):format(n), data.image(n, 8, 8))
+    tiles[n] = ('<tile id="%d"><image source="tiles/%d.tga" width="8" height="8"/></tile>\n')
+      :format(n - 1, n)
+    write(n .. ".tmx", ('<map orientation="orthogonal" width="1" height="1" tilewidth="8" \z
+      tileheight="8"><tileset firstgid="1" source="tiles.tsx"/><layer name="l" width="1" \z
+      height="1"><data encoding="csv">%d</data></layer></map>'):format(n))
+  end
+  write("tiles.tsx", '<tileset name="t" tilewidth="8" tileheight="8" columns="0">\n'
+    .. table.concat(tiles) .. "</tileset>")
+  return 'import "*.tmx" { type = "sswm" }'
+end
+
+local function cooked(scale, write)
+  for n = 1, 200 * scale do write(n .. ".src", tostring(n)) end
+  return 'cooker "copy" { run = { "cp", "{in}", "{out}" } }\nimport "*.src" { cook = "copy" }'
+end
+
+local function sprites(scale, write)
+  for n = 1, 2000 * scale do write(n .. ".tga", data.image(n, 4 + n % 29, 4 + n % 23)) end
+  return 'import "*.tga" { type = "bitmap" }\natlas "all" { from = "*.tga" }'
+end
+
 local PROJECT = [[
 project { name = "game" }
 scanner(optional "**.level", function(text, asset)
@@ -43,15 +87,7 @@ sku "all" { code = false, keep = "**" }
 ]]
 
 local function project(name, make, scale)
-  return data.folder(("growth-%s-%d"):format(name, scale), function(dir)
-    local is_made = {}
-    make(scale, function(file, text)
-      local folder = (dir .. "/assets/" .. file):match "^.*/"
-      is_made[folder] = is_made[folder] or shell.must { "mkdir", "-p", folder }
-      shell.write(dir .. "/assets/" .. file, text)
-    end)
-    shell.write(dir .. "/keapack.lua", PROJECT)
-  end)
+  return data.scaled(name, scale, function(write) return PROJECT .. (make(scale, write) or "") end)
 end
 
 for _, case in ipairs {
@@ -59,6 +95,11 @@ for _, case in ipairs {
   { "hlsl", shaders "hlsl", "1,000 HLSL shaders, 200 headers" },
   { "chain", chain, "Includes across 1,000 folders" },
   { "json", levels, "3,000 levels, one JSON table" },
+  { "imports", imports, "1,000 globs in import" },
+  { "needs", needs, "1,000 globs in needs_all" },
+  { "maps", maps, "500 maps on 500 tiles" },
+  { "cooked", cooked, "2,000 runs of a cooker" },
+  { "sprites", sprites, "An atlas of 20,000 images" },
 } do
   local large, small = project(case[1], case[2], 10), project(case[1], case[2], 1)
   local function compare(work, before)

@@ -63,6 +63,40 @@ function seeds.remote()
     "<Error><Code>NoSuchKey</Code></Error>" }
 end
 
+function seeds.trace()
+  local text = ("sku qa\n# note\nget hit %s a\nname miss %s b\ntags miss %s\n")
+    :format(game.guid "a", game.guid "b", ("0"):rep(16))
+  return { text, "\xff\xfe" .. footers.widen(text, "<I2"), text .. "probe hi" }
+end
+
+function seeds.sheet()
+  local frame = '"frame":{"x":1,"y":0,"w":4,"h":2}'
+  return {
+    '{"frames":[{"filename":"a",' .. frame .. ',"duration":9},{"filename":"b",' .. frame .. '}],'
+      .. '"meta":{"frameTags":[{"name":"t","from":0,"to":1,"direction":"pingpong","repeat":"2"}],'
+      .. '"slices":[{"name":"s","keys":[{"frame":0,"bounds":{"x":1,"y":1,"w":2,"h":2},'
+      .. '"pivot":{"x":1,"y":0}}]}],"size":{"w":8,"h":8}}}',
+    '{"frames":{"a":{' .. frame .. ',"rotated":true,"trimmed":true,"pivot":{"x":0.5,"y":1},'
+      .. '"spriteSourceSize":{"x":1,"y":1,"w":4,"h":2},"sourceSize":{"w":6,"h":4},'
+      .. '"verticesUV":[[1,0],[3,0],[1,4]],"triangles":[[0,1,2]]}}}',
+    '{"textures":[{"image":"s.png","frames":[{"filename":"a",' .. frame .. '}]}]}',
+  }
+end
+
+function seeds.editor()
+  local list = { 'catalog\n{"since":"1"}', "tags\n{}", "skus\n{}", 'undo\n{"id":1}',
+    'match\n{"tags":["k=1"],"type":"text","sku":"s"}', 'selection\n{"assets":["b.txt","s.tga"]}',
+    'edit\n{"action":"add","assets":["s.tga"],"set":["cut=2x1","align=0.5,1"],"unset":["type"]}',
+    'edit\n{"action":"mv","from":["a.txt"],"to":"d/"}', 'edit\n{"action":"rm","assets":["*.txt"]}',
+    'edit\n{"action":"tag rename","tags":["k=1","k=2"]}',
+    'edit\n{"action":"tag unset","tags":["k"],"assets":["b.txt"]}' }
+  for path in ("why references asset thumbnail picture sound text world"):gmatch "%S+" do
+    list[#list + 1] = path .. '\n{"name":"s.tga#1"}'
+    list[#list + 1] = path .. '\n{"name":"b.txt"}'
+  end
+  return list
+end
+
 function seeds.store()
   local folder = media.project({ ["a b.tga"] = media.sheet(8, 8), ["s.wav"] = wav(1, 16, 1),
     ["t\u{e9}.txt"] = "t" }, "")
