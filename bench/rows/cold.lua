@@ -13,7 +13,7 @@ sku "zlib" { inherits = "whole", order = "level.trace" }
 sku "zstd" { inherits = "zlib", compression = "zstd" }
 ]]):format(LEVEL, "!" .. LEVEL, LEVEL)
 
-local mods = data.game("Flare", "/usr/share/games/flare") .. "/assets/mods"
+local mods = "/usr/share/games/flare/mods"
 local dir = data.folder("cold", function(dir)
   shell.must("cp " .. shell.quote(shell.root) .. "/examples/flare/*.lua .", { dir = dir })
   shell.write(dir .. "/keapack.lua", shell.read(dir .. "/keapack.lua") .. SKUS)

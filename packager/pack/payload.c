@@ -23,20 +23,37 @@ static bool looks_like_noise(const unsigned char *bytes, size_t size)
            equal_pairs * 256 * 100 < samples * (samples - 1) / 2 * MOST_PERCENT;
 }
 
-static int level_of(const kp_encoder *encoder, int usual)
+static int usual_level(const kp_encoder *encoder)
 {
-    return encoder->level ? (int)encoder->level : usual;
+    return encoder->compression == KP_ZSTD ? ZSTD_LEVEL : ZLIB_LEVEL;
+}
+
+static int level_of(const kp_encoder *encoder)
+{
+    return encoder->level ? (int)encoder->level : usual_level(encoder);
+}
+
+/* A SKU that raises its level wants the smallest pack, so nothing is traded for speed. */
+static bool wants_speed(const kp_encoder *encoder)
+{
+    return level_of(encoder) <= usual_level(encoder);
+}
+
+/* Decoding a large block that has barely shrunk takes longer than reading the bytes it saves. */
+static bool is_worth_decoding(const kp_encoder *encoder, size_t size, size_t stored)
+{
+    enum { LARGE_BLOCK = 32 * 1024, LEAST_SHARE_SAVED = 32 };
+    return !wants_speed(encoder) || size < LARGE_BLOCK || size - stored >= size / LEAST_SHARE_SAVED;
 }
 
 /* Both have `size` bytes of room, and set `*stored` only if the result fits. */
 static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, void *out,
                           size_t *stored)
 {
-    bool is_quick = looks_like_noise(bytes, size);
+    bool is_quick = wants_speed(encoder) && looks_like_noise(bytes, size);
     struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
     if (!*compressor)
-        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL
-                                                           : level_of(encoder, ZLIB_LEVEL));
+        *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL : level_of(encoder));
     if (!*compressor)
         return false;
     size_t result = libdeflate_zlib_compress(*compressor, bytes, size, out, size);
@@ -52,7 +69,8 @@ static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, v
         encoder->zstd = ZSTD_createCCtx();
     if (!encoder->zstd)
         return false;
-    int level = looks_like_noise(bytes, size) ? QUICK_ZSTD_LEVEL : level_of(encoder, ZSTD_LEVEL);
+    bool is_quick = wants_speed(encoder) && looks_like_noise(bytes, size);
+    int level = is_quick ? QUICK_ZSTD_LEVEL : level_of(encoder);
     size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, level);
     if (ZSTD_isError(result))
         return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
@@ -69,6 +87,8 @@ bool kp_encode_block(kp_encoder *encoder, const void *bytes, size_t size, kp_buf
     if (encoder->compression != KP_UNCOMPRESSED &&
         !(zstd ? compress_zstd : compress_zlib)(encoder, bytes, size, room, &stored))
         return false;
+    if (!is_worth_decoding(encoder, size, stored))
+        stored = size;
     *block = (kp_block){.size = (uint32_t)size, .stored = (uint32_t)stored};
     if (stored == size)
         memcpy(room, bytes, size);
