@@ -37,3 +37,4 @@ for _, codec in ipairs { "zlib", "zstd" } do
   compare("  kea_prefetch: loose files with fadvise", "ahead", codec)
 end
 compare("  zlib without `order`: loose files", "plain", "whole")
+compare("  the same with kea_prefetch: with fadvise", "ahead", "whole")

@@ -220,6 +220,7 @@ local function move_and_rename()
   browser:expect(".crumbs a", { "All assets", "deck" })
 
   edit(browser.click, "#undo")
+  browser:find "#tree [data-folder='cards/']"
   show "cards/c.txt"
   browser:click(tile "cards/c.txt")
   browser:press(keys.f2 .. "ace_1" .. keys.enter)

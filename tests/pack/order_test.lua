@@ -31,7 +31,7 @@ end
 local function layout(folder, sku, ...)
   local path = "build/" .. sku .. "/game.kea"
   folder:ok("pack", sku, ...)
-  folder:ok("verify", path, table.unpack(sku == "patch" and { "--base", "old.kea" } or {}))
+  folder:ok("verify", table.unpack(sku == "patch" and { "old.kea", path } or { path }))
   return letters(folder, path)
 end
 

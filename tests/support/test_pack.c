@@ -66,7 +66,7 @@ void test_pack_tag(test_pack *made, kp_pack_entry *entry, const char *key, const
                            kp_arena_string(&made->arena, value)};
         KP_PUSH(&made->contents.tags, tag);
     }
-    KP_PUSH(&entry->tags, index);
+    kp_arena_push(&made->arena, &entry->tags, index);
 }
 
 /* Adds the GUID to one of the footer's lists, which starts at `first`, and keeps that sorted. */
@@ -133,10 +133,8 @@ kp_digest test_pack_fingerprint(const test_pack *made)
 
 void test_pack_free(test_pack *made)
 {
-    for (size_t i = 0; i < made->contents.entries.count; i++) {
-        free(made->contents.entries.items[i].tags.items);
+    for (size_t i = 0; i < made->contents.entries.count; i++)
         free(made->contents.entries.items[i].footer.guids);
-    }
     free(made->contents.entries.items);
     kp_free_sources(&made->sources);
     free(made->contents.tags.items);

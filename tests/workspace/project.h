@@ -88,8 +88,11 @@ static inline kp_buffer pack(fixture *f, const char *sku)
     KP_EACH (message, &diag.messages) {
         kp_append_format(&out, "%s:%u: %s\n", message->place.file ? message->place.file : "",
                          message->place.line, message->cause);
-        KP_EACH (line, &message->details)
-            kp_append_format(&out, "%s\n", *line);
+        KP_EACH (line, &message->details) {
+            /* A tool's copy lies in the cache, which is each workspace's own. */
+            const char *in_cache = strstr(*line, "/.cooking/");
+            kp_append_format(&out, "%s\n", in_cache ? in_cache : *line);
+        }
     }
     json_decref(result);
     kp_diag_free(&diag);
