@@ -33,7 +33,8 @@ static kp_editor *open_editor(void)
 /* These wait, end the editor, or cannot be tried without writing. */
 static bool is_left_out(const kp_route *route)
 {
-    return !route->with_view || kp_find_word("upload build quit", route->path) != KP_NONE;
+    return !route->with_view || kp_equal(route->path, "upload") || kp_equal(route->path, "build") ||
+           kp_equal(route->path, "quit");
 }
 
 static void answer(kp_editor *editor, const kp_route *route, json_t *arguments)
