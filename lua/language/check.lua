@@ -19,7 +19,12 @@ local check = {}
 
 local DEEPEST_LIST = 16
 
+-- What each result of `optional` stands for. Only selectors take one. To any other check it must
+-- not pass for an empty table.
+check.optionals = setmetatable({}, { __mode = "k" })
+
 local function describe(value)
+  if check.optionals[value] ~= nil then return "`optional`, which is only for selectors" end
   local kind = type(value)
   if kind == "string" then return ('the string "%s"'):format(value) end
   if kind == "number" then return "the number " .. value end
@@ -118,7 +123,15 @@ function check.is_record(value)
   return written ~= nil and #written.fields > 0
 end
 
+---@return boolean
+local function refuse_optional(value, place, what)
+  if check.optionals[value] == nil then return false end
+  report.error(place, what .. " cannot be `optional`", "remove that word: only a selector takes it")
+  return true
+end
+
 local function visit_list(list, place, what, visit, is_item, depth)
+  if refuse_optional(list, place, what) then return end
   if depth > DEEPEST_LIST then
     report.error(place, ("%s has lists nested more than %d deep"):format(what, DEEPEST_LIST))
     report.stop()
@@ -174,6 +187,7 @@ end
 ---@param record table
 ---@param visit fun(key: string, value: any, place: Place)
 function check.each_field(record, place, what, visit)
+  if refuse_optional(record, place, what) then return end
   if getmetatable(record) ~= nil then
     report.error(place, what .. " has a metatable, whose fields would be ignored",
       "copy them into a plain table; one SKU takes another's with 'inherits'")

@@ -19,8 +19,7 @@ local selectors = {}
 
 local check_type = check.one_of(order.keys(host.types))
 
--- What each result of `optional` stands for.
-local optionals = setmetatable({}, { __mode = "k" })
+local optionals = check.optionals
 
 ---@param selection any
 ---@return table

@@ -123,13 +123,6 @@ static uint64_t identity_of(kp_stamp stamp)
     return kp_hash(&stamp, sizeof stamp);
 }
 
-static void add_file(kp_table *identities, const char *path)
-{
-    kp_stamp stamp;
-    if (kp_look(path, &stamp) == KP_FILE)
-        kp_table_add(identities, identity_of(stamp), 0);
-}
-
 static bool is_source_code(const kp_project *project, const kp_asset *asset)
 {
     KP_EACH (sku, &project->skus)
@@ -143,11 +136,11 @@ static void keep_same_files(kp_findings *f)
 {
     const kp_asset *assets = f->catalog->assets.items;
     kp_table needed = {0};
-    KP_EACH (path, &f->project->lua_files)
-        add_file(&needed, *path);
-    KP_EACH (sku, &f->project->skus)
-        KP_EACH (trace, &sku->order)
-            add_file(&needed, trace->path);
+    KP_EACH (path, &f->project->lua_files) {
+        kp_stamp stamp;
+        if (kp_look(*path, &stamp) == KP_FILE)
+            kp_table_add(&needed, identity_of(stamp), 0);
+    }
     for (uint32_t i = 0; i < f->catalog->assets.count; i++)
         if (f->usage[i].use || is_source_code(f->project, &assets[i]))
             kp_table_add(&needed, identity_of(assets[i].source->stamp), 0);
