@@ -2,6 +2,27 @@
 
 #include "packager/action/receipt.h"
 
+bool kp_check_traces_stay_out(const kp_catalog *catalog, kp_diag *diag)
+{
+    kp_table traces = {0};
+    kp_stamp stamp;
+    KP_EACH (sku, &catalog->project->skus)
+        KP_EACH (file, &sku->order)
+            if (kp_look(file->path, &stamp) == KP_FILE)
+                kp_table_add(&traces, kp_hash(&stamp, sizeof stamp), 0);
+    bool ok = true;
+    for (size_t i = 0; ok && traces.count && i < catalog->assets.count; i++) {
+        const kp_source *source = catalog->assets.items[i].source;
+        if (kp_table_get(&traces, kp_hash(&source->stamp, sizeof stamp)) == KP_NONE)
+            continue;
+        kp_fail(diag, KP_IN(source->path),
+                "this asset is a trace in `order`, so it may give barred assets away");
+        ok = kp_cure(diag, "move it out of the asset folder, or add it to the project's `ignore`");
+    }
+    kp_table_free(&traces);
+    return ok;
+}
+
 bool kp_read_order(kp_trace *trace, const kp_sku *sku, kp_diag *diag)
 {
     bool ok = true;

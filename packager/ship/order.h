@@ -1,9 +1,12 @@
 /* Orders a pack's data by the play traces in its SKU's `order`. */
 #pragma once
 
+#include "packager/catalog/catalog.h"
 #include "packager/formats/trace.h"
-#include "packager/project/project.h"
 #include "packager/ship/layout.h"
+
+/* Refuses an asset that is any SKU's trace, since it could ship the names of barred assets. */
+bool kp_check_traces_stay_out(const kp_catalog *catalog, kp_diag *diag);
 
 /* `trace` starts zeroed, and is to be freed whatever happens. */
 bool kp_read_order(kp_trace *trace, const kp_sku *sku, kp_diag *diag);

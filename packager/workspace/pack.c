@@ -114,7 +114,8 @@ static json_t *pack(packing *p, const kp_memo *memo, kp_diag *diag)
     p->record = kp_begin_record(workspace->runner, &request->link, &workspace->options.vars);
     p->shipping =
         (kp_ship_request){.path = output_path(p), .bases = request->bases, .order = &p->order};
-    if (!kp_read_order(&p->order, p->sku, diag))
+    if (!kp_check_traces_stay_out(&workspace->catalog, diag) ||
+        !kp_read_order(&p->order, p->sku, diag))
         return NULL;
     if (!request->bases.count &&
         !kp_find_bases(workspace, p->sku, &p->arena, &p->shipping.bases, diag))

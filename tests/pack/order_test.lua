@@ -109,11 +109,12 @@ check.test("each file of a split pack keeps its assets, in the trace's order", f
   check.equal(fingerprint(folder, "both"), fingerprint(folder, "cut"))
 end)
 
-check.test("audit does not offer a trace among the assets for deletion", function()
-  local folder = game.new({ a = "a", played = trace "a" },
-    'sku "s" { code = false, keep = "a", order = "assets/played" }')
+check.test("no SKU can ship a trace, with the names in it", function()
+  local lua = 'sku "s" { code = false, keep = "**" } sku "qa" { order = "assets/played" }'
+  local folder = game.new({ a = "a", played = trace "a secret" }, lua)
+  check.contains(folder:fails("pack", "s"), "assets/played: error: this asset is a trace")
+  folder:write { ["keapack.lua"] = 'project { name = "game", ignore = "played" } ' .. lua }
   folder:ok("pack", "s")
-  check.equal(folder:json("audit").unused, {})
 end)
 
 for _, words in ipairs { "s", "s --poll" } do
