@@ -43,7 +43,7 @@ static kea_status kea_inflate(const kea_pack *pack, const unsigned char *stored,
 
 #endif
 
-#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
 #include <libdeflate.h>
 
 /* A decoder is one small allocation, so each call has its own, and threads share nothing. */
@@ -117,7 +117,7 @@ kea_status kea_supports(uint32_t features)
 kea_status kea_decode(const kea_pack *pack, unsigned codec, const unsigned char *stored,
                       size_t stored_size, unsigned char *out, size_t size)
 {
-#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
     /* libdeflate cannot be given an allocator that has a context. */
     if (codec == KEA_CODEC_ZLIB && kea_uses_malloc(pack))
         return kea_libdeflate(stored, stored_size, out, size);

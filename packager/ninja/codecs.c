@@ -27,12 +27,10 @@ static bool probe_links(kp_arena *arena, const kp_sku_plan *plan, const char *fl
 
 static bool wants_libdeflate(const kp_target *target)
 {
-    const kp_sku *sku = target->sku;
     bool takes_file_names = target->platform == KP_FOR_ELF || target->platform == KP_FOR_MINGW ||
                             target->platform == KP_FOR_MINGW_GCC;
     return takes_file_names && kp_uses_zlib(target) &&
-           !kp_strings_have(&sku->cflags, "-DKEA_NO_LIBDEFLATE") &&
-           !kp_strings_have(&sku->defines, "KEA_NO_LIBDEFLATE");
+           !kp_has_switch(target->sku, "KEA_NO_LIBDEFLATE");
 }
 
 static const char *with_lines(kp_arena *arena, const char *text, kp_strings words)

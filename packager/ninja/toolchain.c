@@ -186,13 +186,27 @@ static bool names_zlib(const kp_sku *sku)
 }
 
 /* Neither Visual Studio nor Emscripten comes with zlib. */
+static bool defines(const char *definition, const char *name)
+{
+    return kp_starts_with(definition, name) && strcspn(definition, "=") == strlen(name);
+}
+
+bool kp_has_switch(const kp_sku *sku, const char *name)
+{
+    bool is_found = false;
+    KP_EACH (definition, &sku->defines)
+        is_found |= defines(*definition, name);
+    KP_EACH (flag, &sku->cflags)
+        is_found |= kp_starts_with(*flag, "-D") && defines(*flag + 2, name);
+    return is_found;
+}
+
 bool kp_uses_zlib(const kp_target *target)
 {
     const kp_sku *sku = target->sku;
     return sku->compression != KP_UNCOMPRESSED && target->platform != KP_FOR_EMSCRIPTEN &&
            (target->platform != KP_FOR_CL || names_zlib(sku)) &&
-           !kp_strings_have(&sku->cflags, "-DKEA_OWN_INFLATE") &&
-           !kp_strings_have(&sku->defines, "KEA_OWN_INFLATE");
+           !kp_has_switch(sku, "KEA_OWN_INFLATE");
 }
 
 const char *kp_codec_switches(kp_arena *arena, const kp_target *target)

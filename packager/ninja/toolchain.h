@@ -28,6 +28,9 @@ kp_strings kp_runtime_command(kp_arena *arena, const kp_target *target);
 /* The runtime's switches for the SKU's compression, between blanks. */
 const char *kp_codec_switches(kp_arena *arena, const kp_target *target);
 
+/* Whether the SKU's `defines` or `cflags` define this macro, with any value. */
+bool kp_has_switch(const kp_sku *sku, const char *name);
+
 /* Whether the runtime calls zlib, rather than its own inflate or neither. */
 bool kp_uses_zlib(const kp_target *target);
 

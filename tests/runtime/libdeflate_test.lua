@@ -40,11 +40,13 @@ end)
 check.test("build links it statically, unless the SKU declines", function()
   local folder = small_game.new([[
 sku "on" { sources = { "src/main.c" } }
-sku "off" { inherits = "on", defines = { "KEA_NO_LIBDEFLATE" } }
+sku "off" { inherits = "on", defines = { "KEA_NO_LIBDEFLATE=1" } }
+sku "flag" { inherits = "on", cflags = { "-DKEA_NO_LIBDEFLATE" } }
 ]], { ["assets/a.txt"] = ("alpha"):rep(12) })
   folder:ok "build"
   check.contains(folder:read "build/on/g", "libdeflate_zlib_decompress_ex")
   check.lacks(folder:read "build/on/g", "libdeflate.so")
   check.lacks(folder:read "build/off/g", "libdeflate_")
+  check.lacks(folder:read "build/flag/g", "libdeflate_")
   check.equal(small_game.play(folder, "on"), small_game.play(folder, "off"))
 end)
