@@ -16,6 +16,8 @@ local environment = { PATH = shell.keapack:match "^(.*)/" .. ":" .. os.getenv "P
 local function run_console(folder, block)
   local marked = block:gsub("\n%$ ", "\n\0"):gsub("^%$ ", "\0")
   for command, shown in marked:gmatch "%z(.-)\n([^%z]*)" do
+    -- Each line gets a new shell here, but a reader types them all into one.
+    assert(not command:gsub("%b()", ""):find "%f[%w]cd ", "put cd in parentheses: " .. command)
     local result = shell.run("exec 2>&1; " .. command, { dir = folder.path, env = environment })
     local pattern = shown:gsub("%p", "%%%0"):gsub("%%%.%%%.%%%.\n", ".-"):gsub("%%%.%%%.%%%.", ".-")
     if not result.out:find("^" .. pattern .. "$") then check.equal(result.out, shown, command) end

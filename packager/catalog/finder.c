@@ -108,7 +108,7 @@ static bool find_by_name(const kp_finder *finder, const kp_glob *glob, size_t ot
         }
     }
     KP_SORT_UNIQUE(&lists, shortest_first);
-    bool is_found = lists.count && lists.items[0].size / BYTES_A_TRY < others;
+    bool is_found = lists.items && lists.items[0].size / BYTES_A_TRY < others;
     for (size_t i = 0; is_found && i < lists.count; i++)
         if (i == 0 || lists.items[i].size / BYTES_A_TRY < assets->count)
             read_list(finder, &lists.items[i], i == 0, assets);
@@ -179,7 +179,7 @@ bool kp_find_candidates(const kp_catalog *catalog, const kp_selector *selector, 
             index_names(finder, catalog);
         return find_by_name(finder, selector->glob, others, assets);
     }
-    if (!selector->tags.count || !(is_due || catalog->tags_are_indexed))
+    if (!selector->tags.items || !selector->tags.count || !(is_due || catalog->tags_are_indexed))
         return false;
     if (!catalog->tags_are_indexed && !finder->has_holders)
         index_holders(catalog);
