@@ -14,6 +14,6 @@ for _, step in ipairs {
   local many, few = measure.sides(3, { dir = large, before = step[3], run = run },
     { dir = small, before = step[3], run = run })
   measure.ratio(step[1] .. ", 1,000,000 assets: at 100,000", "s", many.seconds, few.seconds, 12)
-  measure.amount("  memory", "MB", many.megabytes, 1000)
+  measure.amount("  memory", "MB", many.megabytes, 500)
 end
 shell.must { "rm", "-rf", small .. "/build", large .. "/build" }

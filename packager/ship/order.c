@@ -53,15 +53,15 @@ typedef struct ranking {
     kp_indices ranked; /* entries, by rank */
 } ranking;
 
-/* Returns the entry; or NULL if it has a rank already, or the pack lacks it. */
-static const kp_pack_entry *rank(ranking *r, uint64_t guid)
+/* Returns the entry; or KP_NONE if it has a rank already, or the pack lacks it. */
+static uint32_t rank(ranking *r, uint64_t guid)
 {
     uint32_t entry = kp_table_get(&r->by_guid, guid);
     if (entry == KP_NONE || r->ranks[r->entries[entry].asset] != KP_NONE)
-        return NULL;
+        return KP_NONE;
     r->ranks[r->entries[entry].asset] = (uint32_t)r->ranked.count;
     KP_PUSH(&r->ranked, entry);
-    return &r->entries[entry];
+    return entry;
 }
 
 /* A game may read these without a look-up. What one asset is the first to need stays together. */
@@ -93,9 +93,11 @@ const uint32_t *kp_rank_assets(kp_inventory *inventory, const kp_trace *trace)
         r.ranks[i] = KP_NONE;
 
     KP_EACH (asked, &trace->asked) {
-        const kp_pack_entry *entry = rank(&r, asked->guid);
-        if (entry && entry->is_in_atlas)
-            rank(&r, kea_load64(kp_stock_of(inventory, entry)->prepared.place + KEA_PLACE_PAGE));
+        uint32_t entry = rank(&r, asked->guid);
+        if (entry == KP_NONE || !r.entries[entry].is_in_atlas)
+            continue;
+        const kp_stock *image = kp_stock_of(inventory, &r.entries[entry]);
+        rank(&r, kea_load64(image->prepared.place + KEA_PLACE_PAGE));
     }
     for (size_t i = 0, asked = r.ranked.count; i < asked; i++)
         rank_needs(&r, r.ranked.items[i]);
