@@ -29,6 +29,8 @@ local dir = data.folder("maps", function(dir)
   shell.must(data.keapack .. " ids -o ids", { dir = dir })
 end)
 
+shell.must { "cp", shell.root .. "/tests/matrix/game/libSystem.tbd", dir }
+
 local function link(name)
   for _, each in ipairs(configurations) do
     if each.name == name .. ".O0.plain" then
