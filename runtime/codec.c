@@ -44,20 +44,46 @@ static kea_status kea_inflate(const kea_pack *pack, const unsigned char *stored,
 #endif
 
 #if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+#define KEA_USES_LIBDEFLATE
+#endif
+
+#if defined(KEA_USES_LIBDEFLATE) || defined(KEA_WITH_ZSTD)
+/* Setting up a decoder costs more than decoding a small asset, so a file keeps one between reads.
+ * Whichever thread takes it leaves nothing in its place. */
+static void *kea_swap_decoder(void **spare, void *decoder)
+{
+#ifdef __GNUC__
+    return __atomic_exchange_n(spare, decoder, __ATOMIC_ACQ_REL);
+#else
+    (void)spare;
+    return decoder;
+#endif
+}
+#endif
+
+#ifdef KEA_USES_LIBDEFLATE
 #include <libdeflate.h>
 
-/* A decoder is one small allocation, so each call has its own, and threads share nothing. */
-static kea_status kea_libdeflate(const unsigned char *stored, size_t stored_size,
-                                 unsigned char *out, size_t size)
+static void kea_free_inflater(void *decoder)
 {
-    struct libdeflate_decompressor *decoder = libdeflate_alloc_decompressor();
+    libdeflate_free_decompressor((struct libdeflate_decompressor *)decoder);
+}
+
+static kea_status kea_libdeflate(const kea_pack *pack, const unsigned char *stored,
+                                 size_t stored_size, unsigned char *out, size_t size)
+{
+    void **spare = &pack->spares->libdeflate;
+    struct libdeflate_decompressor *decoder =
+        (struct libdeflate_decompressor *)kea_swap_decoder(spare, NULL);
     enum libdeflate_result result;
     size_t used = 0;
+    if (!decoder)
+        decoder = libdeflate_alloc_decompressor();
     if (!decoder)
         return KEA_OUT_OF_MEMORY;
     /* It tests the Adler-32, and with no place for a count it demands exactly `size` bytes. */
     result = libdeflate_zlib_decompress_ex(decoder, stored, stored_size, out, size, &used, NULL);
-    libdeflate_free_decompressor(decoder);
+    kea_free_inflater(kea_swap_decoder(spare, decoder));
     return result == LIBDEFLATE_SUCCESS && used == stored_size ? KEA_OK : KEA_DAMAGED;
 }
 #endif
@@ -68,22 +94,10 @@ static kea_status kea_libdeflate(const unsigned char *stored, size_t stored_size
 #endif
 #include <zstd.h>
 
-/* Setting up a decoder costs more than decoding a small asset, so a file keeps one between reads.
- * Whichever thread takes it leaves nothing in its place. */
-static void *kea_swap_decoder(const kea_pack *pack, void *decoder)
-{
-#ifdef __GNUC__
-    return __atomic_exchange_n(pack->spare_decoder, decoder, __ATOMIC_ACQ_REL);
-#else
-    (void)pack;
-    return decoder;
-#endif
-}
-
 static kea_status kea_unzstd(const kea_pack *pack, const unsigned char *stored, size_t stored_size,
                              unsigned char *out, size_t size)
 {
-    void *decoder = kea_swap_decoder(pack, NULL);
+    void *decoder = kea_swap_decoder(&pack->spares->zstd, NULL);
     size_t made, room = ZSTD_estimateDCtxSize();
     if (!decoder) {
         decoder = kea_allocate(pack, room);
@@ -94,10 +108,18 @@ static kea_status kea_unzstd(const kea_pack *pack, const unsigned char *stored, 
         }
     }
     made = ZSTD_decompressDCtx((ZSTD_DCtx *)decoder, out, size, stored, stored_size);
-    kea_release(pack, kea_swap_decoder(pack, decoder));
+    kea_release(pack, kea_swap_decoder(&pack->spares->zstd, decoder));
     return made == size ? KEA_OK : KEA_DAMAGED;
 }
 #endif
+
+void kea_release_decoders(kea_pack *file)
+{
+    kea_release(file, file->decoders.zstd);
+#ifdef KEA_USES_LIBDEFLATE
+    kea_free_inflater(file->decoders.libdeflate);
+#endif
+}
 
 kea_status kea_supports(uint32_t features)
 {
@@ -117,10 +139,10 @@ kea_status kea_supports(uint32_t features)
 kea_status kea_decode(const kea_pack *pack, unsigned codec, const unsigned char *stored,
                       size_t stored_size, unsigned char *out, size_t size)
 {
-#if defined(KEA_WITH_LIBDEFLATE) && !defined(KEA_NO_LIBDEFLATE) && !defined(KEA_NO_ZLIB)
+#ifdef KEA_USES_LIBDEFLATE
     /* libdeflate cannot be given an allocator that has a context. */
     if (codec == KEA_CODEC_ZLIB && kea_uses_malloc(pack))
-        return kea_libdeflate(stored, stored_size, out, size);
+        return kea_libdeflate(pack, stored, stored_size, out, size);
 #endif
 #if !defined(KEA_NO_ZLIB) && defined(KEA_OWN_INFLATE)
     if (codec == KEA_CODEC_ZLIB)

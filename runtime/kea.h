@@ -247,7 +247,7 @@ kea_status kea_asset_at(const kea_pack *pack, size_t index, kea_asset *out);
 /* Copies `length` bytes of the asset, from `offset`. A range that passes the end is
  * KEA_BAD_ARGUMENT. After a failure the buffer's contents are undefined.
  * Every block that the range touches is checked and decompressed whole, so use a kea_stream for
- * small reads. What it allocates, it releases before it returns, but for one zstd decoder
+ * small reads. What it allocates, it releases before it returns, but for one decoder
  * that each file may keep until kea_close. */
 kea_status kea_read(const kea_pack *pack, const kea_asset *asset, uint64_t offset, void *buffer,
                     size_t length);

@@ -65,6 +65,11 @@ typedef struct kea_watch {
     int is_rebuilt; /* a file on the disk is no longer the one that is open */
 } kea_watch;
 
+/* What a file keeps from one read to the next. */
+typedef struct kea_decoders {
+    void *zstd, *libdeflate;
+} kea_decoders;
+
 /* One file. The one that was opened also stands for all that is mounted on it. */
 struct kea_pack {
     kea_options options;
@@ -84,7 +89,7 @@ struct kea_pack {
     uint32_t number;                /* of files before it */
     size_t first_record;            /* and of their records */
     void *sorted_names;             /* set once, by the first reader that lists a folder */
-    void *decoder, **spare_decoder; /* the latter points at the former, which readers may change */
+    kea_decoders decoders, *spares; /* the latter points at the former, which readers may change */
     char *path;                     /* NULL if it has none; that of its updates follows it */
     uint64_t stamp;                 /* of the file at `path`, at the last refresh */
     int is_borrowed;                /* its bytes are another kea_pack's to release */
@@ -388,6 +393,7 @@ uint32_t kea_crc32(const unsigned char *bytes, size_t size);
 
 /* KEA_OK if this build can read a pack with these features. */
 kea_status kea_supports(uint32_t features);
+void kea_release_decoders(kea_pack *file);
 
 /* Decompresses one block to exactly `size` bytes. */
 kea_status kea_decode(const kea_pack *pack, unsigned codec, const unsigned char *stored,

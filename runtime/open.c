@@ -25,7 +25,7 @@ void kea_start_file(kea_pack *file, const kea_options *options)
 {
     memset(file, 0, sizeof *file);
     file->options = *options;
-    file->spare_decoder = &file->decoder;
+    file->spares = &file->decoders;
     file->head = file;
 }
 
@@ -209,7 +209,7 @@ kea_status kea_load_io(const kea_io *io, const kea_options *options, kea_pack **
 static void kea_empty_file(kea_pack *file)
 {
     kea_release(file, file->stack);
-    kea_release(file, file->decoder);
+    kea_release_decoders(file);
     kea_release(file, file->sorted_names);
     kea_release(file, file->path);
     if (file->is_borrowed)

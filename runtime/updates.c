@@ -43,7 +43,7 @@ static void kea_append_update(kea_intake *intake, kea_pack *file)
 {
     size_t kept = intake->kept ? intake->kept->file_count : 0;
     file->number = KEA_FIRST_UPDATE + (uint32_t)(kept + intake->file_count++);
-    file->spare_decoder = intake->pack->spare_decoder;
+    file->spares = intake->pack->spares;
     *(intake->last ? &intake->last->next : &intake->first) = file;
     intake->last = file;
     intake->entry_count += (uint64_t)file->sections[KEA_ASSETS].count +
