@@ -30,8 +30,9 @@ static uint32_t kea_crc_portable(uint32_t crc, const unsigned char *bytes, size_
 
 #endif
 
-/* Microsoft's libraries lack what __builtin_cpu_supports reads. */
-#if defined(__GNUC__) && !defined(_MSC_VER) && (defined(__x86_64__) || defined(__i386__))
+/* Microsoft's libraries lack what __builtin_cpu_supports reads, and gcc 5 cannot ask for this. */
+#if defined(__GNUC__) && (__GNUC__ >= 6 || defined(__clang__)) && !defined(_MSC_VER) &&            \
+    (defined(__x86_64__) || defined(__i386__))
 #include <wmmintrin.h>
 
 #define KEA_CARRYLESS __attribute__((target("sse2,pclmul")))
