@@ -1,5 +1,6 @@
--- The runtime with libdeflate: it refuses what zlib refuses, and `build` turns it on and off.
+-- The runtime with libdeflate: it refuses what zlib refuses, and builds turn it on and off.
 local check = require "support.check"
+local cmake = require "support.cmake"
 local shell = require "support.shell"
 local small_game = require "support.small_game"
 
@@ -49,4 +50,15 @@ sku "flag" { inherits = "on", cflags = { "-DKEA_NO_LIBDEFLATE" } }
   check.lacks(folder:read "build/off/g", "libdeflate_")
   check.lacks(folder:read "build/flag/g", "libdeflate_")
   check.equal(small_game.play(folder, "on"), small_game.play(folder, "off"))
+end)
+
+check.test("so does CMake, unless its option is off", function()
+  local folder = small_game.new('sku "s" {}', { ["assets/a.txt"] = "a", ["CMakeLists.txt"] =
+    cmake.project("C", "add_executable(g src/main.c)\nkeapack_add_pack(g SKU s)") })
+  cmake.configure(folder, "-B out -G Ninja")
+  folder:sh "ninja -C out"
+  check.contains(folder:read "out/g", "libdeflate_zlib_decompress_ex")
+  cmake.configure(folder, "-B out -DKEAPACK_LIBDEFLATE=OFF")
+  folder:sh "ninja -C out"
+  check.lacks(folder:read "out/g", "libdeflate_")
 end)
