@@ -34,7 +34,7 @@ sums("gcc -DREFERENCE sums.c -lz", "", "expected")
 
 for _, case in ipairs {
   { "gcc sums.c -lz", "" },
-  { "clang -x c++ -DKEA_NO_ZLIB sums.c", "" },
+  { "clang-19 -x c++ -DKEA_NO_ZLIB sums.c", "" },
   { "gcc -DKEA_NO_ZLIB sums.c", "qemu-x86_64 -cpu qemu64" }, -- which has no PCLMULQDQ
   { "aarch64-linux-gnu-gcc -static -DKEA_NO_ZLIB sums.c", "qemu-aarch64" },
 } do
