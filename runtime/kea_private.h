@@ -325,6 +325,11 @@ size_t kea_compare_assets(const kea_pack *before, const kea_pack *after, int is_
                           uint64_t *out);
 size_t kea_compare_holes(const kea_pack *before, const kea_pack *after, uint64_t *out);
 
+/* Sets the range of the file that a record's blocks and their table take. Returns 0 if that does
+ * not lie within the data. */
+int kea_find_payload(const kea_pack *file, const unsigned char *record, uint64_t *start,
+                     uint64_t *end);
+
 /* Is given each record of a walk. Any status but KEA_OK ends the walk. */
 typedef kea_status kea_record_visitor(void *context, const kea_pack *file, uint32_t record);
 

@@ -11,20 +11,6 @@ typedef struct kea_payloads {
     size_t count, room;
 } kea_payloads;
 
-/* Sets the range of the file that a record's blocks and their table take, unless it is damaged. */
-static int kea_find_extent(const kea_pack *file, uint32_t number, uint64_t *start, uint64_t *end)
-{
-    const unsigned char *record = kea_item(file, KEA_ASSETS, number);
-    uint64_t offset = kea_load64(record + KEA_ASSET_OFFSET);
-    uint64_t stored = kea_load64(record + KEA_ASSET_STORED);
-    uint64_t blocks = kea_block_count(kea_load64(record + KEA_ASSET_LENGTH), file->block_size);
-    uint64_t data_size = file->size - file->data_offset;
-    *start = file->data_offset + offset;
-    *end = *start + stored + blocks * KEA_BLOCK_ROW_SIZE;
-    return kea_within(offset, stored, data_size) &&
-           kea_within(offset + stored, blocks * KEA_BLOCK_ROW_SIZE, data_size);
-}
-
 static kea_status kea_grow_payloads(kea_payloads *list)
 {
     size_t room = list->room ? list->room * 2 : 64;
@@ -45,7 +31,7 @@ static kea_status kea_add_payload(void *context, const kea_pack *file, uint32_t 
     kea_payloads *list = (kea_payloads *)context;
     kea_entry *entry;
     uint64_t start, end;
-    if (!kea_find_extent(file, record, &start, &end))
+    if (!kea_find_payload(file, kea_item(file, KEA_ASSETS, record), &start, &end))
         return KEA_DAMAGED;
     if (start == end)
         return KEA_OK;
@@ -73,9 +59,10 @@ static size_t kea_ask_for_range(const kea_payloads *list, size_t at)
 {
     const kea_pack *file = kea_file(list->pack, list->entries[at].file);
     uint64_t start, end, next_start, next_end;
-    kea_find_extent(file, list->entries[at].record, &start, &end);
+    kea_find_payload(file, kea_item(file, KEA_ASSETS, list->entries[at].record), &start, &end);
     for (at++; at < list->count && list->entries[at].file == file->number; at++) {
-        kea_find_extent(file, list->entries[at].record, &next_start, &next_end);
+        kea_find_payload(file, kea_item(file, KEA_ASSETS, list->entries[at].record), &next_start,
+                         &next_end);
         if (next_start > end + KEA_WIDEST_GAP)
             break;
         if (next_end > end)

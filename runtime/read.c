@@ -22,26 +22,34 @@ static kea_status kea_check_empty(const kea_pack *pack, const kea_asset *asset)
     return status == KEA_DAMAGED ? status : KEA_OK;
 }
 
+int kea_find_payload(const kea_pack *file, const unsigned char *record, uint64_t *start,
+                     uint64_t *end)
+{
+    uint64_t offset = kea_load64(record + KEA_ASSET_OFFSET);
+    uint64_t stored = kea_load64(record + KEA_ASSET_STORED);
+    uint64_t blocks = kea_block_count(kea_load64(record + KEA_ASSET_LENGTH), file->block_size);
+    uint64_t table_size = blocks * KEA_BLOCK_ROW_SIZE, data_size = file->size - file->data_offset;
+    *start = file->data_offset + offset;
+    *end = *start + stored + table_size;
+    return kea_within(offset, stored, data_size) &&
+           kea_within(offset + stored, table_size, data_size);
+}
+
 static kea_status kea_start_reader(kea_reader *reader, const kea_pack *stack,
                                    const kea_asset *asset)
 {
     const kea_pack *pack = stack;
     const unsigned char *record = NULL;
-    uint64_t offset, table_size, data_size;
+    uint64_t end;
     kea_status status = kea_record_of(&pack, asset, &record);
     memset(reader, 0, sizeof *reader);
     if (status != KEA_OK)
         return status;
-    offset = kea_load64(record + KEA_ASSET_OFFSET);
-    data_size = pack->size - pack->data_offset;
     reader->pack = pack;
-    reader->start = pack->data_offset + offset;
     reader->size = kea_load64(record + KEA_ASSET_LENGTH);
     reader->stored = kea_load64(record + KEA_ASSET_STORED);
     reader->codec = record[KEA_ASSET_CODEC];
-    table_size = kea_block_count(reader->size, pack->block_size) * KEA_BLOCK_ROW_SIZE;
-    if (!kea_within(offset, reader->stored, data_size) ||
-        !kea_within(offset + reader->stored, table_size, data_size))
+    if (!kea_find_payload(pack, record, &reader->start, &end))
         return KEA_DAMAGED;
     return reader->size ? KEA_OK : kea_check_empty(stack, asset);
 }
