@@ -72,6 +72,12 @@ function check.path(value, place, what)
   return text and (text:gsub("\\", "/"))
 end
 
+---A path on disk, with `/` for `\`. It keeps its bytes: NFC could make it another file.
+---@type Check
+function check.disk_path(value, place, what)
+  return check.string(value, place, what) and (value:gsub("\\", "/"))
+end
+
 ---@param pattern string
 ---@param expected string
 ---@return Check

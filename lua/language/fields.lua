@@ -26,10 +26,10 @@ local function define(value, place, what)
     value:find "^%-D" and "leave out the -D" or nil)
 end
 
----A file on disk keeps its bytes: NFC could make it another file.
 ---@type Check
 local function trace_file(value, place, what)
-  return check.string(value, place, what) and { place = place, path = (value:gsub("\\", "/")) }
+  local path = check.disk_path(value, place, what)
+  return path and { place = place, path = path }
 end
 
 ---@param names string[]
@@ -44,9 +44,9 @@ local function tags_or_function(value, place, what)
   return type(value) == "function" and value or tags.given(value, place, what)
 end
 
--- A folder on disk keeps its bytes: NFC could make it another folder.
 local function folder_path(value, place, what)
-  return check.string(value, place, what) and (value:gsub("\\", "/"):gsub("(.)/+$", "%1"))
+  local path = check.disk_path(value, place, what)
+  return path and (path:gsub("(.)/+$", "%1"))
 end
 
 local function name_prefix(value, place, what)

@@ -18,9 +18,9 @@ local stacks = {}
 
 ---@return Base?
 local function one_base(value, place, what)
-  if not check.string(value, place, what) then return nil end
-  -- A file on disk keeps its bytes: NFC could make it another file.
-  if value:lower():find "%.kea$" then return { place = place, path = (value:gsub("\\", "/")) } end
+  local path = check.disk_path(value, place, what)
+  if not path then return nil end
+  if path:lower():find "%.kea$" then return { place = place, path = path } end
   return { place = place, sku = check.text(value, place, what) }
 end
 

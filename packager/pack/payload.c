@@ -39,6 +39,11 @@ static bool wants_speed(const kp_encoder *encoder)
     return level_of(encoder) <= usual_level(encoder);
 }
 
+static bool takes_quick_level(const kp_encoder *encoder, const void *bytes, size_t size)
+{
+    return wants_speed(encoder) && looks_like_noise(bytes, size);
+}
+
 /* Decoding a large block that has barely shrunk takes longer than reading the bytes it saves. */
 static bool is_worth_decoding(const kp_encoder *encoder, size_t size, size_t stored)
 {
@@ -50,7 +55,7 @@ static bool is_worth_decoding(const kp_encoder *encoder, size_t size, size_t sto
 static bool compress_zlib(kp_encoder *encoder, const void *bytes, size_t size, void *out,
                           size_t *stored)
 {
-    bool is_quick = wants_speed(encoder) && looks_like_noise(bytes, size);
+    bool is_quick = takes_quick_level(encoder, bytes, size);
     struct libdeflate_compressor **compressor = is_quick ? &encoder->quick_zlib : &encoder->zlib;
     if (!*compressor)
         *compressor = libdeflate_alloc_compressor(is_quick ? QUICK_ZLIB_LEVEL : level_of(encoder));
@@ -69,8 +74,7 @@ static bool compress_zstd(kp_encoder *encoder, const void *bytes, size_t size, v
         encoder->zstd = ZSTD_createCCtx();
     if (!encoder->zstd)
         return false;
-    bool is_quick = wants_speed(encoder) && looks_like_noise(bytes, size);
-    int level = is_quick ? QUICK_ZSTD_LEVEL : level_of(encoder);
+    int level = takes_quick_level(encoder, bytes, size) ? QUICK_ZSTD_LEVEL : level_of(encoder);
     size_t result = ZSTD_compressCCtx(encoder->zstd, out, size, bytes, size, level);
     if (ZSTD_isError(result))
         return ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall;
