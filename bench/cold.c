@@ -122,12 +122,6 @@ static uint64_t load_loose(void)
     return sum;
 }
 
-static int compare_seconds(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void compare(void)
 {
     double seconds[2][ROUNDS];
@@ -143,9 +137,7 @@ static void compare(void)
         }
         REQUIRE(sums[0] == sums[1]);
     }
-    for (size_t side = 0; side < 2; side++)
-        qsort(seconds[side], ROUNDS, sizeof(double), compare_seconds);
-    printf("%.9f %.9f\n", seconds[0][ROUNDS / 2], seconds[1][ROUNDS / 2]);
+    printf("%.9f %.9f\n", median(seconds[0], ROUNDS), median(seconds[1], ROUNDS));
 }
 
 int main(int argument_count, char **arguments)

@@ -13,6 +13,19 @@ static inline double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+static inline int compare_seconds(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Sorts them. */
+static inline double median(double *seconds, size_t count)
+{
+    qsort(seconds, count, sizeof *seconds, compare_seconds);
+    return seconds[count / 2];
+}
+
 /* SplitMix64. */
 static inline uint64_t next_random(uint64_t *seed)
 {

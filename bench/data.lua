@@ -1,5 +1,6 @@
 -- The projects that are measured. Each is made once, under build/bench.
 local measure = require "measure"
+local media = require "types.media"
 local shell = require "support.shell"
 
 local data = { keapack = shell.quote(shell.keapack) }
@@ -47,8 +48,7 @@ end
 ---@param height integer
 ---@return string
 function data.image(colour, width, height)
-  return ("<BBBc9I2I2BB"):pack(0, 0, 2, "", width, height, 32, 8)
-    .. ("<I3B"):pack(colour, 255):rep(width * height)
+  return media.image(width, height, ("<I3B"):pack(colour, 255):rep(width * height))
 end
 
 local WHOLE_GAME = [[
@@ -58,13 +58,15 @@ sku "zstd" { inherits = "zlib", compression = "zstd" }
 sku "again" { inherits = "zlib" }
 ]]
 
+data.games = { "Flare", "Wesnoth" }
+local INSTALLED = { Flare = "/usr/share/games/flare", Wesnoth = "/usr/share/games/wesnoth/1.16" }
+
 ---A copy of a real game's data, with the stock scanners on.
----@param name string
----@param source string
+---@param name string one of data.games
 ---@return string dir
-function data.game(name, source)
+function data.game(name)
   return data.folder(name, function(dir)
-    shell.must { "cp", "-r", source, dir .. "/assets" }
+    shell.must { "cp", "-r", INSTALLED[name], dir .. "/assets" }
     -- The links lead to other packages' fonts, which may not be installed.
     shell.must { "find", dir .. "/assets", "-type", "l", "-delete" }
     shell.write(dir .. "/keapack.lua", WHOLE_GAME)

@@ -79,6 +79,16 @@ function measure.ratio(work, unit, ours, peer, most)
     most and "<= " .. most or "", most and ours / peer <= most)
 end
 
+---Runs one of the benchmark's programs, which prints our seconds and then the peer's.
+---@param work string
+---@param most number?
+---@param program string
+---@param ... string its arguments
+function measure.race(work, most, program, ...)
+  local ours, peer = shell.must { measure.programs .. "/" .. program, ... }:match "(%S+) (%S+)"
+  measure.ratio(work, "s", tonumber(ours), tonumber(peer), most)
+end
+
 ---@param work string
 ---@param unit string
 ---@param value number

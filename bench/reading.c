@@ -198,12 +198,6 @@ static void choose_queries(void)
     }
 }
 
-static int compare_times(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Of the processor, so that other programs on the machine do not count. */
 static double seconds_used(void)
 {
@@ -223,10 +217,8 @@ static int race(uint64_t (*ours)(void), uint64_t (*peer)(void), size_t operation
         times[0][round] = middle - start;
         times[1][round] = seconds_used() - middle;
     }
-    for (size_t side = 0; side < 2; side++) {
-        qsort(times[side], rounds, sizeof(double), compare_times);
-        printf("%g ", times[side][rounds / 2] / (double)operations);
-    }
+    for (size_t side = 0; side < 2; side++)
+        printf("%g ", median(times[side], rounds) / (double)operations);
     return 0;
 }
 

@@ -9,17 +9,6 @@
 
 enum { SAVES = 51, CALLS = 100000, ROUNDS = 5, LONGEST_WAIT = 60 };
 
-static int compare_seconds(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *seconds, size_t count)
-{
-    qsort(seconds, count, sizeof *seconds, compare_seconds);
-    return seconds[count / 2];
-}
-
 static double save_and_read(kea_pack *pack, const char *path, const char *name)
 {
     char text[64], seen[64] = "";

@@ -8,11 +8,6 @@
 
 enum { RUNS = 201 };
 
-static int compare_seconds(const void *a, const void *b)
-{
-    return KP_ORDER(*(const double *)a, *(const double *)b);
-}
-
 static size_t plan(kp_workspace *workspace, const char *sku)
 {
     kp_diag diag = {0};
@@ -58,7 +53,6 @@ int main(int count, char **arguments)
     }
     save(path, &text, NULL, 0);
     kp_close_workspace(&workspace);
-    qsort(seconds, RUNS, sizeof *seconds, compare_seconds);
-    printf("%.9f\n", seconds[RUNS / 2]);
+    printf("%.9f\n", median(seconds, RUNS));
     return 0;
 }

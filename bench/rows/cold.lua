@@ -24,12 +24,11 @@ local function pack(sku)
   return ("%s/build/%s/flare.kea"):format(dir, sku)
 end
 
-local program, trace = measure.programs .. "/cold", dir .. "/level.trace"
-shell.write(trace, shell.must { program, "play", pack "whole", LEVEL })
+local trace = dir .. "/level.trace"
+shell.write(trace, shell.must { measure.programs .. "/cold", "play", pack "whole", LEVEL })
 
 local function compare(work, way, sku, most)
-  local ours, peer = shell.must { program, way, pack(sku), mods, trace }:match "(%S+) (%S+)"
-  measure.ratio(work, "s", tonumber(ours), tonumber(peer), most)
+  measure.race(work, most, "cold", way, pack(sku), mods, trace)
 end
 
 for _, codec in ipairs { "zlib", "zstd" } do

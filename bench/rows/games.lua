@@ -3,8 +3,6 @@ local data = require "data"
 local measure = require "measure"
 local shell = require "support.shell"
 
-local GAMES = { { "Flare", "/usr/share/games/flare" },
-  { "Wesnoth", "/usr/share/games/wesnoth/1.16" } }
 local SQUASH = "mksquashfs assets peer.out -quiet -no-progress -comp %s -Xcompression-level %d"
 local OTHERS = {
   zlib = { { "zip", "zip -qr peer.out assets" },
@@ -32,9 +30,8 @@ local function cold(name, dir, sku, squash, target)
   end
 end
 
-for _, game in ipairs(GAMES) do
-  local name = game[1]
-  local dir = data.game(name, game[2])
+for _, name in ipairs(data.games) do
+  local dir = data.game(name)
   cold(name, dir, "zstd", SQUASH:format("zstd", 3), 0.8)
   cold(name, dir, "zlib", SQUASH:format("gzip", 6), 0.5)
   local ours, copy = measure.sides(9,

@@ -11,10 +11,8 @@ sku "tight" { code = false, keep = "**", compression = "zstd", level = 19 }
 local SQUASH = "mksquashfs %s peer.out -quiet -no-progress -comp zstd -Xcompression-level 19 \z
   && sync peer.out"
 
-for _, game in ipairs { { "Flare", "/usr/share/games/flare" },
-  { "Wesnoth", "/usr/share/games/wesnoth/1.16" } } do
-  local name = game[1]
-  local assets = data.game(name, game[2]) .. "/assets"
+for _, name in ipairs(data.games) do
+  local assets = data.game(name) .. "/assets"
   local dir = data.folder(name .. "-19", function(dir)
     shell.write(dir .. "/keapack.lua", PROJECT:format("../" .. name))
   end)

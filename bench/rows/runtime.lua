@@ -10,8 +10,7 @@ local function pack(count)
 end
 
 local function compare(work, most, ...)
-  local ours, peer = shell.must { measure.programs .. "/reading", ... }:match "(%S+) (%S+)"
-  measure.ratio(work, "s", tonumber(ours), tonumber(peer), most)
+  measure.race(work, most, "reading", ...)
 end
 
 local million = pack(1000000)
